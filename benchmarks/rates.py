@@ -9,7 +9,7 @@ from benchmarks.timing import baseline, command, median_seconds, row, seconds, t
 from mathkb import MathKBError
 from mathkb.demo import PAPERS
 from mathkb.ingest import Source, find_sources, read
-from mathkb.pipeline import Pipeline
+from mathkb.pipeline.stages import Pipeline
 
 
 def throughput(pages: Sequence[Path], count: int, scratch: Path, neo4j: str | None) -> None:

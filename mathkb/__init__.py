@@ -4,14 +4,19 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from mathkb.analysis import analyze, analyze_all
     from mathkb.errors import MathKBError
     from mathkb.knowledge_base import KnowledgeBase
+    from mathkb.pipeline.analyze import analyze, analyze_all
 
 __all__ = ["KnowledgeBase", "MathKBError", "analyze", "analyze_all"]
 __version__ = "0.1.0"
 
-_HOMES = {"KnowledgeBase": "knowledge_base", "MathKBError": "errors", "analyze": "analysis", "analyze_all": "analysis"}
+_HOMES = {
+    "KnowledgeBase": "knowledge_base",
+    "MathKBError": "errors",
+    "analyze": "pipeline.analyze",
+    "analyze_all": "pipeline.analyze",
+}
 
 if not TYPE_CHECKING:
 

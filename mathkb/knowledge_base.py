@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TextIO
 
 from mathkb.cypher import named_query
-from mathkb.home import default_db
 from mathkb.library import categories, concepts, search
 from mathkb.library.categories import CategoryReport
 from mathkb.library.concepts import ConceptEntry, ConceptReport, Dependent
@@ -22,11 +21,11 @@ from mathkb.store.address import locate
 from mathkb.store.connection import Login, QueryResult
 from mathkb.store.paper import Paper
 from mathkb.store.store import Store
+from mathkb.support.home import default_db
 
 if TYPE_CHECKING:
     import networkx
 
-    from mathkb.analysis import Inputs
     from mathkb.classify import Explanation
     from mathkb.library.backup_file import Backup, Contents
     from mathkb.library.comparison import ComparedEdge
@@ -35,6 +34,7 @@ if TYPE_CHECKING:
     from mathkb.library.report import IngestReport, Progress
     from mathkb.linking.phrases.options import PhraseOptions
     from mathkb.model import LabelledGraph, Link, Role
+    from mathkb.pipeline.analyze import Inputs
     from mathkb.store.doubts import Doubt
 
 StrPath = str | os.PathLike[str]
@@ -90,18 +90,18 @@ class KnowledgeBase:
 
         With `scheduler`, the address of a Dask scheduler, the papers are analysed on its workers.
         """
-        from mathkb.analysis import listed, set_up
         from mathkb.ingest import find_sources
         from mathkb.library.ingestion import Ingestion
+        from mathkb.pipeline.analyze import listed, set_up
 
         run = Ingestion(self.store, *set_up(extractor, options, phrases, jobs, timeout, scheduler), progress, force)
         return run.ingest(find_sources(listed(inputs)))
 
     def ingest_bytes(self, name: str, data: bytes, *, progress: Progress | None = None) -> IngestReport:
         """Add an uploaded file. Its name is only a label."""
-        from mathkb.analysis import set_up
         from mathkb.ingest import sources_from_bytes
         from mathkb.library.ingestion import Ingestion
+        from mathkb.pipeline.analyze import set_up
 
         run = Ingestion(self.store, *set_up("default", None, None, None, None), progress)
         return run.ingest(sources_from_bytes(name, data))
@@ -117,8 +117,8 @@ class KnowledgeBase:
         progress: Progress | None = None,
     ) -> IngestReport:
         """Link the stored texts with the present vocabulary; and find their edges anew, if an extractor is named."""
-        from mathkb.analysis import set_up
         from mathkb.library.ingestion import Ingestion
+        from mathkb.pipeline.analyze import set_up
 
         run = Ingestion(self.store, *set_up(extractor or "default", options, phrases, jobs, None), progress, force)
         return run.relink(extract=extractor is not None)

@@ -6,13 +6,14 @@ from pathlib import Path
 import mathkb
 
 LAYERS = [
-    "compression digest errors files home ids model graph text wording",
-    "extras politeness records formula demo",
+    "errors",
+    "support",
+    "model",
+    "formula demo",
     "ingest extractors linking cypher",
-    "workers export",
+    "export",
     "classify",
     "pipeline",
-    "analysis",
     "evaluation",
     "studies",
     "store",

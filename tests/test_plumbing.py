@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from mathkb.files import replacing
-from mathkb.politeness import seconds_asked, taking_turn
+from mathkb.support.files import replacing
+from mathkb.support.rate_limit import seconds_asked, taking_turn
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from mathkb.errors import InputError
 from mathkb.ingest import Failure, Source
 from mathkb.ingest.reading import with_metadata
 from mathkb.model import Article, Metadata
-from mathkb.workers import Workers
+from mathkb.pipeline.workers import Workers
 
 Paths = Iterable[str | PathLike[str]]
 

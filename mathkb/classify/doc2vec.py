@@ -7,7 +7,7 @@ import numpy as np
 
 from mathkb.classify.learners import Matrix
 from mathkb.classify.model import Floats
-from mathkb.extras import import_extra
+from mathkb.support.extras import import_extra
 
 _DIMENSIONS = 200
 _TOKENS_TO_TRAIN_ON = 20_000_000

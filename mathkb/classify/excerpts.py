@@ -4,9 +4,9 @@ import re
 
 from msgspec.structs import replace
 
-from mathkb.ids import ARXIV_ARCHIVES
 from mathkb.ingest.sentences import split_sentences
 from mathkb.model import MARK, MATH, Article, Paragraph, Sentence
+from mathkb.model.ids import ARXIV_ARCHIVES
 
 _FORMULA = re.compile(r"(?<!\\)\$\$?((?:\\.|[^$\\]){1,2000}+)\$\$?")
 _ARCHIVE = "|".join([*ARXIV_ARCHIVES.split(), "econ", "eess", "q-fin", "stat"])

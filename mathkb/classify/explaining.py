@@ -12,9 +12,9 @@ from mathkb.classify.features import Features
 from mathkb.classify.model import Floats, Model
 from mathkb.classify.reasons import Reason, gather
 from mathkb.errors import NotFoundError, UsageError, did_you_mean
-from mathkb.extras import import_extra
 from mathkb.ingest.categories import canonical_category
 from mathkb.model import Article
+from mathkb.support.extras import import_extra
 
 _SAMPLES = 2000
 _MOST_SAMPLED = 300  # reasons; in a full text the faint others stay in every sample

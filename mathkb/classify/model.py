@@ -17,8 +17,8 @@ from numpy.typing import NDArray
 from mathkb.classify.features import Features
 from mathkb.classify.settings import Settings
 from mathkb.errors import InputError
-from mathkb.files import replacing
 from mathkb.model import Article
+from mathkb.support.files import replacing
 
 Floats = NDArray[np.floating[Any]]
 

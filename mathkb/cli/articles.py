@@ -6,7 +6,7 @@ import typer
 
 from mathkb.cli.options import ArticleId, Db, Json, Offset, opened
 from mathkb.cli.output import note, print_json, print_rows, print_table, say, say_hanging, warn
-from mathkb.wording import plural
+from mathkb.support.wording import plural
 
 if TYPE_CHECKING:
     from mathkb.model import Equation
@@ -100,7 +100,7 @@ def _show_article(paper: "Paper") -> None:
 
 
 def _record(paper: "Paper", equation: "Equation") -> dict[str, Any]:
-    from mathkb.records import identifier_record, link_record
+    from mathkb.pipeline.json_form import identifier_record, link_record
 
     return {
         "article": paper.id,

@@ -6,7 +6,7 @@ import typer
 
 from mathkb.cli.options import Db, Json, Limit, Offset, opened, row_limit
 from mathkb.cli.output import note, note_if_more, print_json, print_rows, print_table, say
-from mathkb.wording import plural
+from mathkb.support.wording import plural
 
 
 def categories(

@@ -9,7 +9,7 @@ from mathkb.cli.corpora import Corpus, Inputs
 from mathkb.cli.options import Db, Jobs, Json
 from mathkb.cli.output import note, print_json, print_rows, print_table, say, warn
 from mathkb.errors import UsageError
-from mathkb.wording import plural
+from mathkb.support.wording import plural
 
 if TYPE_CHECKING:
     from mathkb.classify import Explanation

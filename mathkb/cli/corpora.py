@@ -10,7 +10,7 @@ import typer
 from mathkb.cli.options import opened
 from mathkb.cli.output import fail
 from mathkb.errors import NotFoundError, StoreError, UsageError
-from mathkb.home import default_db
+from mathkb.support.home import default_db
 
 if TYPE_CHECKING:
     from mathkb.ingest import Failure

@@ -13,7 +13,7 @@ from mathkb.cli.lineage import print_tree
 from mathkb.cli.options import opened
 from mathkb.cli.output import note, say
 from mathkb.errors import InputError
-from mathkb.wording import plural
+from mathkb.support.wording import plural
 
 _OWN_STORE = "mathkb-demo"
 _LAW = "Hooke's law"

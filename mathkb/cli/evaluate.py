@@ -10,7 +10,7 @@ from mathkb.cli.link_scores import evaluate_links
 from mathkb.cli.options import ExtractorName, ExtractorOptions, Json, key_values
 from mathkb.cli.output import print_rows, warn
 from mathkb.errors import UsageError
-from mathkb.wording import plural
+from mathkb.support.wording import plural
 
 app = typer.Typer(help="Score a stage against labels.", no_args_is_help=True, rich_markup_mode=None)
 app.callback()(lambda: None)  # keeps it a group, however few commands it has

@@ -14,7 +14,7 @@ from mathkb.cli.options import ArticleId, Db, ExtractorName, ExtractorOptions, J
 from mathkb.cli.output import fail, note, print_json, print_rows, say, warn
 from mathkb.cli.progress import progress_bar
 from mathkb.cli.wikidata import Lemmatise, Ngram, Titles
-from mathkb.wording import plural
+from mathkb.support.wording import plural
 
 if TYPE_CHECKING:
     from mathkb.library.gold import ImportReport
@@ -58,8 +58,8 @@ def ingest(
     as_json: Json = False,
 ) -> None:
     """Read papers into the store."""
-    from mathkb.analysis import set_up
     from mathkb.linking.phrases.options import phrase_options
+    from mathkb.pipeline.analyze import set_up
 
     began, options = time.monotonic(), key_values(option)
     linker = phrase_options(phrases, ngram, lemmatise, titles=titles)
@@ -98,10 +98,10 @@ def analyze(
     timeout: Timeout = None,
 ) -> None:
     """Print each paper's edges and links as a JSON line, with no store."""
-    from mathkb.analysis import analyze_all
     from mathkb.ingest import Failure
     from mathkb.linking.phrases.options import phrase_options
-    from mathkb.records import as_record
+    from mathkb.pipeline.analyze import analyze_all
+    from mathkb.pipeline.json_form import as_record
 
     linker = phrase_options(phrases, ngram, lemmatise, titles=titles)
     failed = False

@@ -8,7 +8,7 @@ import typer
 
 from mathkb.cli.options import Json
 from mathkb.cli.output import note, print_rows
-from mathkb.wording import plural
+from mathkb.support.wording import plural
 
 
 def evaluate_links(

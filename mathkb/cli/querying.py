@@ -51,7 +51,7 @@ def query(
     if as_csv and as_json:
         raise UsageError("--csv and --json cannot both be met; give one")
     if file is not None:
-        from mathkb.text import decode
+        from mathkb.support.text import decode
 
         cypher = decode(sys.stdin.buffer.read() if str(file) == "-" else file.read_bytes())
     with opened(db) as kb:

@@ -21,8 +21,8 @@ def serve(
     db: Db = None,
 ) -> None:
     """Read, search and correct the papers in a browser."""
-    from mathkb.home import default_db
     from mathkb.store.address import import_driver_alone
+    from mathkb.support.home import default_db
 
     import_driver_alone()
     from mathkb.web import server

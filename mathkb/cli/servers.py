@@ -10,7 +10,7 @@ import typer
 from mathkb.cli.interrupts import interruptible
 from mathkb.cli.options import Db, Json, Overwrite, opened
 from mathkb.cli.output import note, print_rows, print_table, say
-from mathkb.wording import plural
+from mathkb.support.wording import plural
 
 BackupFile = Annotated[Path, typer.Argument(metavar="FILE", help="Such as library.jsonl.gz.")]
 
@@ -36,9 +36,9 @@ def connect(
 
 def stop(db: Db = None) -> None:
     """Stop the embedded server now. It also stops by itself when idle."""
-    from mathkb.home import default_db
     from mathkb.store import embedded
     from mathkb.store.address import locate
+    from mathkb.support.home import default_db
 
     place = locate(db or default_db())
     if not isinstance(place, Path):

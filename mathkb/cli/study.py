@@ -11,7 +11,7 @@ from mathkb.cli.corpora import Corpus, Inputs
 from mathkb.cli.options import Db, Jobs, Json
 from mathkb.cli.output import fail, note, print_json, print_rows, say, warn
 from mathkb.errors import InputError
-from mathkb.extras import how_to_install
+from mathkb.support.extras import how_to_install
 
 if TYPE_CHECKING:
     from mathkb.studies import Result

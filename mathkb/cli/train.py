@@ -8,7 +8,7 @@ import typer
 from mathkb.cli.evaluate import Extra, Labels, Papers
 from mathkb.cli.link_scores import train_identifiers
 from mathkb.cli.output import note, warn
-from mathkb.wording import plural
+from mathkb.support.wording import plural
 
 app = typer.Typer(help="Fit a model to labels.", no_args_is_help=True, rich_markup_mode=None)
 app.callback()(lambda: None)  # keeps it a group, however few commands it has

@@ -10,7 +10,7 @@ import typer
 from mathkb.cli.output import note, print_json, print_table, say
 from mathkb.cli.progress import progress_bar
 from mathkb.errors import UsageError
-from mathkb.wording import plural
+from mathkb.support.wording import plural
 
 if TYPE_CHECKING:
     from mathkb.linking.vocabulary.stored import Provenance

@@ -13,8 +13,8 @@ from typing import Any
 from msgspec import Struct
 
 from mathkb.errors import NotFoundError, UsageError, did_you_mean
-from mathkb.ids import canonical_id
 from mathkb.model import number_key
+from mathkb.model.ids import canonical_id
 
 _FOLDER = Path(__file__).parent
 _SPELLINGS: dict[str, Callable[[str], str]] = {"article": canonical_id, "qid": str.upper}

@@ -11,7 +11,7 @@ from mathkb.export import rdf
 from mathkb.export.graphs import to_networkx, write_dot, write_graphml
 from mathkb.export.quickstatements import write_quickstatements
 from mathkb.export.triples import DEFAULT_BASE, Description, checked_base, describe, describe_ontology
-from mathkb.graph import Edge, Node
+from mathkb.model.graph import Edge, Node
 
 __all__ = ["DEFAULT_BASE", "FORMATS", "Format", "choose_format", "to_networkx", "write", "write_ontology"]
 

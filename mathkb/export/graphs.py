@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TextIO
 
 from mathkb.cypher.schema import EDGES, NODES, Property
 from mathkb.export.values import exported, writable
-from mathkb.graph import Edge, Node
+from mathkb.model.graph import Edge, Node
 
 if TYPE_CHECKING:
     import networkx

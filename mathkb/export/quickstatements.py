@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from typing import TextIO
 
 from mathkb.export.values import writable
-from mathkb.graph import Edge, Node
-from mathkb.ids import parse_arxiv_id
+from mathkb.model.graph import Edge, Node
+from mathkb.model.ids import parse_arxiv_id
 
 MINIMUM_SCORE = 0.8
 

@@ -10,8 +10,8 @@ from urllib.parse import quote
 
 from mathkb.errors import UsageError
 from mathkb.export.values import exported
-from mathkb.graph import Edge, Node
-from mathkb.ids import parse_arxiv_id
+from mathkb.model.graph import Edge, Node
+from mathkb.model.ids import parse_arxiv_id
 
 DEFAULT_BASE = "urn:mathkb:"
 PREFIXES = {

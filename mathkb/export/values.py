@@ -5,7 +5,7 @@ from pathlib import PureWindowsPath
 from typing import Any
 
 from mathkb.cypher.schema import EDGES, NODES, Property
-from mathkb.graph import Edge, Node
+from mathkb.model.graph import Edge, Node
 
 # XML cannot hold these, and RDF is often converted to it.
 _UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")

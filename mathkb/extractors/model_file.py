@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mathkb.errors import InputError
-from mathkb.files import replacing
+from mathkb.support.files import replacing
 
 Arrays = Mapping[str, NDArray[Any]]
 

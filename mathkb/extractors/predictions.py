@@ -8,9 +8,9 @@ from msgspec import Struct, field
 
 from mathkb.errors import InputError
 from mathkb.extractors.base import Extraction
-from mathkb.ids import canonical_id
 from mathkb.model import Derivation
-from mathkb.text import decode
+from mathkb.model.ids import canonical_id
+from mathkb.support.text import decode
 
 
 class _Edge(Struct):

@@ -11,9 +11,9 @@ from contextlib import contextmanager
 from functools import partial
 from typing import IO, TYPE_CHECKING, NamedTuple, Self
 
-from mathkb.compression import opener_for
 from mathkb.errors import InputError
 from mathkb.ingest import limits
+from mathkb.support.compression import opener_for
 
 if TYPE_CHECKING:
     from _typeshed import WriteableBuffer

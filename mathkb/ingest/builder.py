@@ -10,7 +10,6 @@ from unicodedata import normalize
 from msgspec.structs import replace
 
 from mathkb.errors import InputError
-from mathkb.ids import canonical_id, find_arxiv_id
 from mathkb.ingest.displays import Row, equations_of, trimmed
 from mathkb.ingest.drafts import Draft, joined_around_displays
 from mathkb.ingest.references import NUMBER, Pointer, ReferenceResolver
@@ -24,6 +23,7 @@ from mathkb.model import (
     REFERENCE,
     Article,
     Category,
+    Citation,
     Equation,
     Paragraph,
     ParagraphKind,
@@ -31,6 +31,7 @@ from mathkb.model import (
     Sentence,
     number_key,
 )
+from mathkb.model.ids import canonical_id, find_arxiv_id
 
 # Our own marks, control characters, invisible operators and the end-of-proof sign must not come in with the prose.
 _UNWANTED = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\u00ad\u200b\u2061-\u2064∎\ue000-\ue004\ufeff\ufffe\uffff]")
@@ -101,9 +102,9 @@ class ArticleBuilder:
             draft.pieces.append(MATH)
             draft.maths.append(latex)
 
-    def citation(self, printed: str) -> None:
+    def citation(self, printed: str, keys: Iterable[str] = (), locator: str | None = None) -> None:
         self._drafts[-1].pieces.append(CITATION)
-        self._drafts[-1].citations.append(clean(printed))
+        self._drafts[-1].citations.append(Citation(clean(printed), tuple(keys), clean(locator or "") or None))
 
     def reference(self, target: str, printed: str = "", *, to_equation: bool = False) -> None:
         """A link to an anchor, alias or group. One that turns out to name no equation stays as its printed text.
@@ -156,6 +157,7 @@ class ArticleBuilder:
             authors=tuple(filter(None, map(clean, self.authors))),
             date=self.date,
             licence=self.licence,
+            doi=canonical_id(self.doi) if self.doi else None,
             categories=tuple(dict.fromkeys(self.categories)),
             source=self.source.name,
             sections=tuple(self._sections),

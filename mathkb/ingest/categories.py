@@ -2,8 +2,8 @@
 
 import re
 
-from mathkb.ids import ARXIV_ARCHIVES
 from mathkb.model import Category
+from mathkb.model.ids import ARXIV_ARCHIVES
 
 # arXiv's aliases, and the old archives that became categories.
 _CURRENT_NAMES = {

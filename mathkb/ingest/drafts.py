@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from msgspec import Struct
 
 from mathkb.ingest.references import Pointer
-from mathkb.model import DISPLAY, MATH, REFERENCE, Paragraph
+from mathkb.model import DISPLAY, MATH, REFERENCE, Citation, Paragraph
 
 
 class Draft(Struct):
@@ -15,7 +15,7 @@ class Draft(Struct):
     pieces: list[str | Pointer] = []
     maths: list[str] = []
     equations: list[int] = []
-    citations: list[str] = []
+    citations: list[Citation] = []
 
     def closing_formula(self) -> str | None:
         """The inline formula that the text so far ends with."""

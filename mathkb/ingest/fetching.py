@@ -10,12 +10,12 @@ from typing import TypeVar
 import httpx
 
 from mathkb import __version__
-from mathkb.digest import digest
 from mathkb.errors import InputError, ServiceError, UsageError
-from mathkb.files import replacing
-from mathkb.home import home
 from mathkb.ingest.limits import MAX_BUFFERED_BYTES, too_large
-from mathkb.politeness import seconds_asked, taking_turn
+from mathkb.support.digest import digest
+from mathkb.support.files import replacing
+from mathkb.support.home import home
+from mathkb.support.rate_limit import seconds_asked, taking_turn
 
 T = TypeVar("T")
 

@@ -12,13 +12,13 @@ from pathlib import Path
 from typing import IO
 
 from mathkb.errors import InputError, did_you_mean
-from mathkb.ids import parse_arxiv_id
 from mathkb.ingest.finding.folders import DiskFolder, printable
 from mathkb.ingest.finding.search import Place, guarded, in_named_file, in_named_folder, in_stream
 from mathkb.ingest.limits import MAX_BUFFERED_BYTES, read_at_most
 from mathkb.ingest.reading import read
 from mathkb.ingest.source import ArxivId, Failure, Found, Source
 from mathkb.model import Article
+from mathkb.model.ids import parse_arxiv_id
 
 _URL = re.compile(r"https?://|(?:[\w.]+\.)?(?:arxiv|ar5iv|doi)\.org/", re.IGNORECASE)
 

@@ -10,12 +10,12 @@ import msgspec
 from msgspec import Struct, field
 
 from mathkb.errors import InputError
-from mathkb.ids import canonical_id
 from mathkb.ingest.archives import explained
 from mathkb.ingest.formats import EMPTY_FILE
 from mathkb.ingest.limits import MAX_PAPER_BYTES, read_at_most
 from mathkb.model import LabelledGraph
-from mathkb.text import decode
+from mathkb.model.ids import canonical_id
+from mathkb.support.text import decode
 
 _WRAPPER = "Manually Parsed Articles"
 

@@ -4,11 +4,11 @@ import re
 from pathlib import PurePosixPath
 
 from mathkb.errors import InputError
-from mathkb.ids import find_arxiv_id
 from mathkb.ingest.builder import ArticleBuilder
 from mathkb.ingest.latexml import write_page
 from mathkb.ingest.source import Source
 from mathkb.model import Article
+from mathkb.model.ids import find_arxiv_id
 
 _PARAGRAPH_FILE = re.compile(r"(?P<paper>.+)_(?P<part>\d{1,6})_(?P<paragraph>\d{1,6})\.x?html?", re.IGNORECASE)
 _WRAPPER = re.compile(r"<ARXIVFILESPLIT\b(?:[^<>]*?Filename=\"([^\"]*)\")?[^<>]*>", re.IGNORECASE)

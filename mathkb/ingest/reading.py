@@ -3,10 +3,10 @@
 from msgspec.structs import replace
 
 from mathkb.errors import InputError
-from mathkb.ids import parse_arxiv_id
 from mathkb.ingest.formats import detect
 from mathkb.ingest.source import Source
 from mathkb.model import Article, Metadata
+from mathkb.model.ids import parse_arxiv_id
 
 
 def read(source: Source) -> Article:

@@ -5,7 +5,7 @@ import hashlib
 from msgspec import Struct, msgpack
 
 from mathkb.model import Metadata
-from mathkb.text import decode
+from mathkb.support.text import decode
 
 ArxivId = tuple[str, int | None]  # with its version
 

@@ -2,10 +2,10 @@
 
 import re
 
-from mathkb.ids import parse_arxiv_id
 from mathkb.ingest.builder import ArticleBuilder
 from mathkb.ingest.dates import find_date
 from mathkb.model import Category
+from mathkb.model.ids import parse_arxiv_id
 
 # The version and date tell it from a citation.
 STAMP = re.compile(r"(?P<id>arXiv: ?\S{8,30}v\d+)\s+(?:\[(?P<category>[\w.-]+)\]\s+)?(?P<date>\d\d? \w{3} \d{4})")

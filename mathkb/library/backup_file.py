@@ -15,11 +15,11 @@ from msgspec import Struct
 
 from mathkb.cypher.schema import FORMAT_VERSION
 from mathkb.errors import InputError
-from mathkb.files import replacing
-from mathkb.graph import Edge, Node
 from mathkb.library import consistency
+from mathkb.model.graph import Edge, Node
 from mathkb.store.assertions import Assertion, timestamp
 from mathkb.store.entry import Entry
+from mathkb.support.files import replacing
 
 _LONGEST_LINE = 512 << 20
 _GZIP = b"\x1f\x8b"

@@ -11,7 +11,7 @@ from msgspec.structs import asdict, replace
 from mathkb.library import entries
 from mathkb.library.batches import batches
 from mathkb.model import Metadata
-from mathkb.pipeline import Pipeline
+from mathkb.pipeline.stages import Pipeline
 from mathkb.store import projection
 from mathkb.store.assertions import new_assertion, timestamp
 from mathkb.store.paper import Paper

@@ -11,8 +11,8 @@ from msgspec.structs import replace
 
 from mathkb.classify.associations import counterparts, telling_concepts
 from mathkb.errors import NotFoundError, did_you_mean
-from mathkb.graph import Edge
 from mathkb.library import search
+from mathkb.model.graph import Edge
 from mathkb.store.paper import Paper
 from mathkb.store.store import Store
 from mathkb.store.transaction import Transaction

@@ -9,8 +9,8 @@ from typing import TypeVar
 from msgspec import Struct
 
 from mathkb.errors import NotFoundError, did_you_mean
-from mathkb.graph import Node
 from mathkb.model import Concept, Link
+from mathkb.model.graph import Node
 from mathkb.store import lineage
 from mathkb.store.paper import Paper
 from mathkb.store.store import Store

@@ -7,9 +7,9 @@ from typing import Any
 import msgspec
 
 from mathkb.cypher.schema import EDGES, NODES, Property
-from mathkb.graph import Edge, Node
 from mathkb.library.entries import LONGEST_ID
 from mathkb.model import CITATION, DISPLAY, MATH, REFERENCE, Article
+from mathkb.model.graph import Edge, Node
 from mathkb.store import projection
 from mathkb.store.assertions import Assertion
 from mathkb.store.entry import Entry

@@ -10,10 +10,10 @@ from msgspec.structs import replace
 
 from mathkb.errors import NotFoundError, UsageError, did_you_mean
 from mathkb.formula import canonical_symbol
-from mathkb.ids import canonical_id
 from mathkb.library import entries
 from mathkb.library.concepts import find_concept
 from mathkb.model import Equation, Identifier, Role
+from mathkb.model.ids import canonical_id
 from mathkb.store import lineage
 from mathkb.store.assertions import USER, Assertion, new_assertion, timestamp
 from mathkb.store.doubts import Doubt, doubts

@@ -10,7 +10,7 @@ from mathkb.ingest import Source
 from mathkb.ingest.reading import with_metadata
 from mathkb.library.search import formula_keys
 from mathkb.model import Analysis, Article, Metadata
-from mathkb.pipeline import Pipeline
+from mathkb.pipeline.stages import Pipeline
 from mathkb.store.assertions import Assertion
 from mathkb.store.entry import Entry
 from mathkb.store.paper import Paper

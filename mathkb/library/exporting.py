@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import TextIO
 
 from mathkb.export import choose_format, write, write_ontology
-from mathkb.files import replacing
 from mathkb.library.subgraph import Subgraph
+from mathkb.support.files import replacing
 
 Destination = str | os.PathLike[str] | TextIO
 

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterable
 from itertools import count, pairwise
 
-from mathkb.digest import digest
 from mathkb.ingest import format_rank
 from mathkb.model import Article
 from mathkb.store.words import fold
+from mathkb.support.digest import digest
 
 # The share of the shorter text that must be in the other for two files to be one paper.
 _RETITLED_IN_PLACE = 0.3

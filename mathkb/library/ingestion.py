@@ -5,7 +5,6 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from mathkb.digest import digest
 from mathkb.ingest import Failure, Source
 from mathkb.library import entries
 from mathkb.library.batches import batches
@@ -15,12 +14,13 @@ from mathkb.library.identity import choose_id, reason_to_keep
 from mathkb.library.report import IngestReport, Outcome, Progress
 from mathkb.library.saving import save_all
 from mathkb.model import Article, Metadata
-from mathkb.pipeline import Pipeline, file_version
+from mathkb.pipeline.stages import Pipeline, file_version
+from mathkb.pipeline.workers import Workers
 from mathkb.store.entry import Entry, stamp_of
 from mathkb.store.paper import Paper
 from mathkb.store.store import Store
 from mathkb.store.transaction import Transaction
-from mathkb.workers import Workers
+from mathkb.support.digest import digest
 
 _SOURCES_A_LOOKUP = 32
 

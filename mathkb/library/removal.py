@@ -1,8 +1,8 @@
 """Taking an article out of the store."""
 
-from mathkb.ids import canonical_id
 from mathkb.library import entries
 from mathkb.library.categories import relate_after
+from mathkb.model.ids import canonical_id
 from mathkb.store.store import Store
 from mathkb.store.transaction import Transaction
 

@@ -6,16 +6,16 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import Any, TextIO
 
-from mathkb.digest import digest
 from mathkb.errors import UsageError
 from mathkb.export import DEFAULT_BASE, choose_format
 from mathkb.export.triples import PREFIXES, Description, Iri, Value, describe, node_iri
 from mathkb.export.values import writable
-from mathkb.graph import Edge, Node
 from mathkb.library.subgraph import SharedNodes, public
+from mathkb.model.graph import Edge, Node
 from mathkb.store import projection
 from mathkb.store.store import Store
 from mathkb.store.user_query import QueryResult
+from mathkb.support.digest import digest
 
 _RESULT_SET = "http://www.w3.org/2001/sw/DataAccess/tests/result-set#"
 _KEYS = {"Article": "id", "Equation": "id", "Identifier": "id", "Concept": "qid"}

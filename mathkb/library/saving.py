@@ -8,11 +8,11 @@ from mathkb.errors import ServiceError
 from mathkb.ingest import Failure
 from mathkb.library.batches import NODES_A_TRANSACTION, batches, nodes_in
 from mathkb.library.report import Outcome
+from mathkb.pipeline.workers.job import failure_of
 from mathkb.store.entry import Entry
 from mathkb.store.failures import is_outage
 from mathkb.store.store import Store
 from mathkb.store.transaction import Transaction
-from mathkb.workers.job import failure_of
 
 Save = Callable[[Sequence[Entry], Transaction], list[Outcome]]
 Tell = Callable[[Iterable[Outcome]], None]

@@ -7,9 +7,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from mathkb.errors import NotFoundError, UsageError
-from mathkb.graph import Edge, Node
 from mathkb.library import concepts
 from mathkb.library.batches import batches
+from mathkb.model.graph import Edge, Node
 from mathkb.store import lineage, projection
 from mathkb.store.paper import Paper
 from mathkb.store.store import Store

@@ -7,8 +7,8 @@ from typing import Literal
 
 from msgspec import Struct
 
-from mathkb.digest import digest
 from mathkb.model import Article, Equation, Metadata, Role, equation_name
+from mathkb.support.digest import digest
 
 Kind = Literal["gold", "accepted", "rejected", "linked", "unlinked", "metadata"]
 USER = "user"

@@ -5,8 +5,8 @@ import zlib
 import msgspec
 from msgspec import Struct
 
-from mathkb.digest import digest
 from mathkb.model import Analysis, Derivation, Metadata
+from mathkb.support.digest import digest
 
 
 class Entry(Struct, frozen=True, omit_defaults=True):

@@ -7,13 +7,13 @@ from typing import Any
 import msgspec
 
 from mathkb.cypher.schema import FORMULA_KEYS
-from mathkb.digest import digest
-from mathkb.graph import Edge, Node
 from mathkb.model import Category, Concept, Identifier, Link
+from mathkb.model.graph import Edge, Node
 from mathkb.store.assertions import Assertion
 from mathkb.store.doubts import doubts
 from mathkb.store.paper import Paper
 from mathkb.store.words import searchable, shelved
+from mathkb.support.digest import digest
 
 _LONGEST_SYMBOL_IN_ID = 200  # Neo4j cannot index long strings
 

@@ -9,8 +9,8 @@ from typing import Any, TypeVar
 from mathkb.cypher import internal, statements
 from mathkb.cypher.schema import FORMAT_VERSION
 from mathkb.errors import NotFoundError, StoreError, UsageError, did_you_mean
-from mathkb.graph import Node
-from mathkb.ids import canonical_id
+from mathkb.model.graph import Node
+from mathkb.model.ids import canonical_id
 from mathkb.store.commit_clock import Reading, commit_clock
 from mathkb.store.connection import Run, connect
 from mathkb.store.failures import is_outage

@@ -8,8 +8,8 @@ import msgspec
 
 from mathkb.cypher import internal, statements
 from mathkb.cypher.schema import EDGES, NODES
-from mathkb.graph import Edge, Node
 from mathkb.model import Concept
+from mathkb.model.graph import Edge, Node
 from mathkb.store import projection
 from mathkb.store.assertions import Assertion
 from mathkb.store.connection import Run

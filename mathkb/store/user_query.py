@@ -17,9 +17,9 @@ from neo4j.api import BookmarkManager
 from neo4j.graph import Node, Path, Relationship
 
 from mathkb.errors import QueryError
-from mathkb.extras import import_extra
 from mathkb.store import guard
 from mathkb.store.failures import DRIVER_ERRORS
+from mathkb.support.extras import import_extra
 
 if TYPE_CHECKING:
     import pandas

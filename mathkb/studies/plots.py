@@ -4,8 +4,8 @@ from pathlib import Path
 
 import numpy as np
 
-from mathkb.extras import import_extra
 from mathkb.studies.results import Plot
+from mathkb.support.extras import import_extra
 
 _COLOURS = ("#2b6cb0", "#dd8a2c", "#3d8f63", "#9a5aa5")
 _INCHES_A_BAR = 0.2

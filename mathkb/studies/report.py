@@ -10,9 +10,9 @@ from msgspec.structs import replace
 
 from mathkb.errors import InputError
 from mathkb.export.tables import write_csv
-from mathkb.files import replacing
 from mathkb.studies.plots import draw
 from mathkb.studies.results import Result
+from mathkb.support.files import replacing
 
 _ROWS_ON_THE_PAGE = 15
 _SUMMARY = "study.json"

@@ -15,7 +15,7 @@ from mathkb.ingest.builder import clean
 from mathkb.ingest.categories import canonical_category, msc_codes
 from mathkb.ingest.limits import MAX_PAPER_BYTES, read_at_most
 from mathkb.ingest.metadata.tables import REMARK
-from mathkb.text import decode
+from mathkb.support.text import decode
 
 _SEPARATORS = ",\t;|"
 _TITLE_ROWS = 20

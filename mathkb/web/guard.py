@@ -11,8 +11,8 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from mathkb.digest import digest
 from mathkb.ingest.limits import MB
+from mathkb.support.digest import digest
 from mathkb.web.failures import failure
 from mathkb.web.rendering import SAFETY_HEADERS
 from mathkb.web.settings import Settings, ip_address, is_loopback

@@ -10,8 +10,8 @@ from starlette.responses import HTMLResponse
 from mathkb import __version__
 from mathkb.display.maths import typeset, typeset_text
 from mathkb.model import equation_name, wikipedia_url
+from mathkb.support.wording import plural
 from mathkb.web import urls
-from mathkb.wording import plural
 
 SAFETY_HEADERS = {
     "Content-Security-Policy": (

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from mathkb.errors import UsageError
 from mathkb.ingest.limits import MAX_PAPER_BYTES
-from mathkb.workers import SECONDS_A_PAPER
+from mathkb.pipeline.workers import SECONDS_A_PAPER
 
 
 class Settings(Struct, frozen=True):

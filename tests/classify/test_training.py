@@ -12,9 +12,9 @@ from msgspec.structs import replace
 from mathkb.classify import Model, Settings, read_corpus, scoring, train
 from mathkb.classify.features import Features
 from mathkb.errors import InputError, MathKBError, UsageError
-from mathkb.extras import import_extra
 from mathkb.ingest import read_file
 from mathkb.model import Article, Category
+from mathkb.support.extras import import_extra
 from tests.classify.corpora import BLACK_HOLES, articles, records, write_records
 
 EVERYTHING = ("words", "symbols", "names", "concepts")

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from mathkb import export
 from mathkb.cypher.schema import EDGES, NODES
-from mathkb.graph import Edge, Node
+from mathkb.model.graph import Edge, Node
 
 PAPER = "hep-th/9901001"
 NASTY = [

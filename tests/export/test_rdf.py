@@ -9,7 +9,7 @@ from rdflib import PROV, RDF, RDFS, Literal, URIRef
 from mathkb import export
 from mathkb.errors import UsageError
 from mathkb.export.triples import PREFIXES, Iri, describe, node_iri
-from mathkb.graph import Node
+from mathkb.model.graph import Node
 from tests.export.graphs import edge, equation, hostile_graphs, hostile_text, spring, whole_schema, written
 
 SYNTAXES = {"turtle": "turtle", "ntriples": "nt", "jsonld": "json-ld"}

@@ -17,9 +17,9 @@ PATIENCE = 200  # seconds, for a heavily loaded machine
 
 # The real command line, but with a few articles a transaction, so that a small library has many moments to fail in.
 _IN_SMALL_BATCHES = """
-import mathkb.cli, mathkb.library.batches, mathkb.workers.local
+import mathkb.cli, mathkb.library.batches, mathkb.pipeline.workers.local
 mathkb.library.batches.NODES_A_TRANSACTION = 100
-mathkb.workers.local._PAPERS_AHEAD = 4
+mathkb.pipeline.workers.local._PAPERS_AHEAD = 4
 {}
 mathkb.cli.main()
 """

@@ -9,8 +9,8 @@ import pytest
 
 from mathkb import KnowledgeBase
 from mathkb.errors import InputError, RequestError
+from mathkb.pipeline.workers import Workers, process
 from mathkb.store.transaction import Transaction
-from mathkb.workers import Workers, process
 from tests.extractors.test_llm import StandIn
 from tests.faults import troubles
 from tests.faults.runs import finish, workers_of

@@ -12,7 +12,7 @@ from distributed import Client
 
 from mathkb import KnowledgeBase
 from mathkb.errors import ServiceError, UsageError
-from mathkb.workers import Workers
+from mathkb.pipeline.workers import Workers
 from tests.commands import mathkb
 from tests.faults import troubles
 from tests.faults.runs import PATIENCE, finish, is_running, wait_until, workers_of
@@ -112,7 +112,7 @@ def test_workers_that_would_give_other_results_are_refused(dask, embedded_db, tm
     address, paper = dask.grow_to(1), write(tmp_path / "spring.html")
     with KnowledgeBase(embedded_db) as kb:
         with monkeypatch.context() as patch, pytest.raises(ServiceError, match=r"worker at tcp.*mathkb is .*, not 0.0"):
-            patch.setattr("mathkb.workers.cluster.__version__", "0.0")
+            patch.setattr("mathkb.pipeline.workers.cluster.__version__", "0.0")
             kb.ingest(paper, scheduler=address)
         monkeypatch.setenv("MATHKB_HOME", str(tmp_path / "home"))
         mathkb("wikidata", "import", write(tmp_path / "items.jsonl", '{"qid": "Q999999991", "label": "frob"}\n'))
@@ -129,7 +129,7 @@ def test_a_cluster_that_loses_its_workers_or_its_scheduler_is_one_line(dask, emb
         for worker in dask.workers:
             worker.kill()
         wait_until(lambda: not dask.client.nthreads())
-        monkeypatch.setattr("mathkb.workers.cluster._SECONDS_WITHOUT_WORKERS", 0)
+        monkeypatch.setattr("mathkb.pipeline.workers.cluster._SECONDS_WITHOUT_WORKERS", 0)
         with pytest.raises(ServiceError, match="no workers; start some"):
             kb.ingest(library.folder, scheduler=dask.address)
         dask.client.close()
@@ -140,7 +140,7 @@ def test_a_cluster_that_loses_its_workers_or_its_scheduler_is_one_line(dask, emb
 
 
 def test_a_cluster_that_cannot_be_used_is_one_line_and_leaves_no_store(tmp_path, monkeypatch):
-    monkeypatch.setattr("mathkb.workers.cluster._CONNECT_SECONDS", 0.2)
+    monkeypatch.setattr("mathkb.pipeline.workers.cluster._CONNECT_SECONDS", 0.2)
     with socket.socket() as closed, socket.create_server(("127.0.0.1", 0)) as silent:
         closed.bind(("127.0.0.1", 0))
         for port in (closed.getsockname()[1], silent.getsockname()[1]):

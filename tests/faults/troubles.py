@@ -11,8 +11,8 @@ from msgspec.structs import replace
 
 from mathkb.ingest import find_sources
 from mathkb.library.ingestion import Ingestion
-from mathkb.pipeline import Pipeline
-from mathkb.workers import Workers
+from mathkb.pipeline.stages import Pipeline
+from mathkb.pipeline.workers import Workers
 from tests.papers import write
 
 

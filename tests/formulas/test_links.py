@@ -5,12 +5,12 @@ from hypothesis import given
 
 from mathkb import ingest
 from mathkb.formula import outline
-from mathkb.home import home
 from mathkb.linking import link
 from mathkb.linking.formulas import law_meanings, link_formulas
 from mathkb.linking.formulas.index import built_in_index
 from mathkb.linking.vocabulary import built_in_vocabulary, load_vocabulary
 from mathkb.linking.wikidata.local import import_file
+from mathkb.support.home import home
 from tests.formula.strategies import tex_soup
 
 

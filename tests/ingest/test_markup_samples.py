@@ -6,7 +6,7 @@ import json
 import pytest
 
 from mathkb import ingest
-from mathkb.ids import canonical_id, find_arxiv_id
+from mathkb.model.ids import canonical_id, find_arxiv_id
 from tests.shared import shared
 
 # The index says 0, but the file has <label>(1)</label> and <label>(2)</label> in its two <disp-formula> elements.

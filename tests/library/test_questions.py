@@ -10,7 +10,7 @@ from mathkb.cypher import named_queries
 from mathkb.cypher.schema import EDGES, NODES
 from mathkb.demo import GOLD, PAPERS
 from mathkb.errors import NotFoundError, UsageError
-from mathkb.graph import Node
+from mathkb.model.graph import Node
 from tests.papers import snapshot
 from tests.servers import emptied
 

@@ -10,7 +10,7 @@ from mathkb.ingest import Source, format_rank, read, read_file
 from mathkb.ingest.formats import detect
 from mathkb.ingest.labels import read_labels
 from mathkb.model import Category, Metadata
-from mathkb.text import decode
+from mathkb.support.text import decode
 from tests.shared import shared
 from tests.sources.samples import DEMO, PAGE, failure, papers, tex
 

@@ -15,7 +15,7 @@ from mathkb.ingest.builder import ArticleBuilder
 from mathkb.ingest.displays import Row
 from mathkb.linking.identifiers.subjects import subject_of
 from mathkb.model import Article
-from mathkb.text import decode
+from mathkb.support.text import decode
 
 _Record = TypeVar("_Record")
 

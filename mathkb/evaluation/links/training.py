@@ -15,12 +15,12 @@ from mathkb.errors import InputError
 from mathkb.evaluation.links.lexicon import learn_word_classes
 from mathkb.evaluation.links.scores import same_head
 from mathkb.evaluation.links.sets import Document, read_set
-from mathkb.files import replacing
 from mathkb.ingest import Source, find_sources, read
 from mathkb.ingest.metadata import read_metadata
 from mathkb.linking.identifiers.candidates import OUTRIGHT, Candidate, find_candidates
 from mathkb.linking.identifiers.model import Model
 from mathkb.model import Article
+from mathkb.support.files import replacing
 
 ABSTRACTS = "corpus/abstracts.jsonl.gz"
 PAPERS = "corpus/fulltext/latex.tar.xz"

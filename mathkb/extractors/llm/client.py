@@ -10,7 +10,7 @@ import stamina
 from msgspec import Struct
 
 from mathkb.errors import ServiceError, UsageError
-from mathkb.politeness import seconds_asked
+from mathkb.support.rate_limit import seconds_asked
 
 _KEY = "MATHKB_LLM_KEY"
 # A provider's own variable is sent to that provider alone, and only encrypted.

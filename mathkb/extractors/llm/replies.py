@@ -8,9 +8,9 @@ from itertools import pairwise
 import msgspec
 from msgspec import Struct
 
-from mathkb.digest import digest
-from mathkb.home import home
 from mathkb.model import Equation
+from mathkb.support.digest import digest
+from mathkb.support.home import home
 
 _THINKING = re.compile(r"<think>.*?(?:</think>|$)", re.DOTALL)
 _ARROW = re.compile(r"-{1,2}>|=>|→|⟶|\\(?:to|rightarrow)\b")

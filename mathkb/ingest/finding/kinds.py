@@ -4,11 +4,11 @@ import posixpath
 import re
 from typing import Literal
 
-from mathkb.ids import find_arxiv_id, parse_arxiv_id
 from mathkb.ingest.archives import ARCHIVE_SUFFIXES, COMPRESSION_SUFFIXES
 from mathkb.ingest.finding.folders import Folder
 from mathkb.ingest.formats import HTML_SUFFIXES, PAPER_SUFFIXES, suffix_of
 from mathkb.ingest.metadata import METADATA_SUFFIXES
+from mathkb.model.ids import find_arxiv_id, parse_arxiv_id
 
 Kind = Literal["paper", "archive", "metadata", "pdf", "other"]
 

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from mathkb.errors import InputError
-from mathkb.ids import find_arxiv_id
 from mathkb.ingest.finding.folders import Folder
 from mathkb.ingest.formats import HTML_SUFFIXES, detect, suffix_of
 from mathkb.ingest.limits import MAX_PAPER_BYTES, too_large
 from mathkb.ingest.source import Source
+from mathkb.model.ids import find_arxiv_id
 
 
 def article_of(file: str) -> str | None:

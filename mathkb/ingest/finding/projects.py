@@ -8,11 +8,11 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from mathkb.errors import InputError
-from mathkb.ids import find_arxiv_id
 from mathkb.ingest.finding.folders import Contents, Folder, printable
 from mathkb.ingest.formats import LATEX_SUFFIXES, TEX_DOCUMENT, detect, suffix_of
 from mathkb.ingest.latex.project import included_files, is_named_as_side_document, main_files, reads_as_side_document
 from mathkb.ingest.source import ArxivId, Source
+from mathkb.model.ids import find_arxiv_id
 
 _DOCUMENT = re.compile(TEX_DOCUMENT.encode())
 _COMPUTED_INPUT = re.compile(rb"\\(?:input|include|subfile|import|subimport)(?![a-zA-Z])\s*(?:\\|\{[^{}]{0,200}[\\#])")

@@ -1,9 +1,9 @@
 """A JATS article's front matter."""
 
-from mathkb.ids import parse_arxiv_id
 from mathkb.ingest.dates import find_date
 from mathkb.ingest.trees import Element, local_name, text_of
 from mathkb.ingest.walker import Walker
+from mathkb.model.ids import parse_arxiv_id
 
 _OWN_ARXIV_ID = (
     "article-id[@pub-id-type='arxiv' or @pub-id-type='arXiv']"

@@ -5,7 +5,6 @@ from itertools import groupby
 
 from msgspec.structs import replace
 
-from mathkb.ids import parse_arxiv_id
 from mathkb.ingest.builder import ArticleBuilder
 from mathkb.ingest.dates import find_date
 from mathkb.ingest.latex import title_page
@@ -27,6 +26,7 @@ from mathkb.ingest.latex.front import names
 from mathkb.ingest.latex.reader import Reader
 from mathkb.ingest.latex.tokens import Tokens
 from mathkb.model import Category
+from mathkb.model.ids import parse_arxiv_id
 
 _UNKNOWN = Label("", "??")
 _COMMANDS_NAMED = 12

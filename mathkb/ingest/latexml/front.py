@@ -2,11 +2,11 @@
 
 import re
 
-from mathkb.ids import parse_arxiv_id
 from mathkb.ingest.builder import ArticleBuilder
 from mathkb.ingest.dates import find_date
 from mathkb.ingest.stamp import STAMP, note_stamp
 from mathkb.ingest.trees import Element, text_of
+from mathkb.model.ids import parse_arxiv_id
 
 _ID_IN_TITLE = re.compile(r"\[([^\]]+)\]\s*")
 _GENERATED = re.compile(r"Generated\s+on\s+[^<]{0,60}")

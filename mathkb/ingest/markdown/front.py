@@ -2,9 +2,9 @@
 
 import re
 
-from mathkb.ids import parse_arxiv_id
 from mathkb.ingest.builder import ArticleBuilder
 from mathkb.ingest.dates import find_date
+from mathkb.model.ids import parse_arxiv_id
 
 _BLOCK = re.compile(r"\s*---[ \t]*\n(?=[\w-]+:|#[^\n]*\n[\w-]+:)(.*?)\n(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
 

@@ -14,7 +14,7 @@ from mathkb.ingest.limits import MAX_PAPER_BYTES, MB, too_large
 from mathkb.ingest.metadata.tables import REMARK, json_records, table_records
 from mathkb.ingest.source import Failure
 from mathkb.model import Metadata
-from mathkb.text import decode
+from mathkb.support.text import decode
 
 METADATA_SUFFIXES = frozenset({".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".tab", ".atom"})
 

@@ -6,11 +6,11 @@ from datetime import date, timedelta
 from functools import lru_cache
 
 from mathkb.errors import InputError
-from mathkb.ids import canonical_id, parse_arxiv_id
 from mathkb.ingest.builder import clean
 from mathkb.ingest.categories import stated_categories
 from mathkb.ingest.dates import find_date
 from mathkb.model import Metadata
+from mathkb.model.ids import canonical_id, parse_arxiv_id
 
 # Each field's names, without case or punctuation. Where a record has several, the earliest here is taken.
 _NAMES = {

@@ -10,13 +10,13 @@ import msgspec
 from msgspec.structs import replace
 
 from mathkb import formula
-from mathkb.digest import digest
-from mathkb.files import replacing
-from mathkb.home import home
 from mathkb.linking.formulas.patterns import Pattern, Trust, law_patterns, wikidata_patterns
 from mathkb.linking.laws import FOLDER, laws
 from mathkb.linking.vocabulary import Vocabulary, built_in_vocabulary
 from mathkb.linking.vocabulary.stored import read_imported
+from mathkb.support.digest import digest
+from mathkb.support.files import replacing
+from mathkb.support.home import home
 
 Entries = Iterable[tuple[str, Pattern]]
 

@@ -10,10 +10,7 @@ import msgspec
 from filelock import FileLock
 from msgspec import Struct
 
-from mathkb.digest import digest
 from mathkb.errors import InputError
-from mathkb.files import replacing
-from mathkb.home import home
 from mathkb.linking.phrases.options import PhraseOptions
 from mathkb.linking.vocabulary import Vocabulary
 from mathkb.linking.wikidata.api import BATCH, entities_by_title
@@ -21,6 +18,9 @@ from mathkb.linking.wikidata.dumps import open_text
 from mathkb.linking.wikidata.items import read_entity
 from mathkb.linking.wikidata.service import Service
 from mathkb.linking.wikidata.sparql import QueryTimeoutError, literal, qid_of, select
+from mathkb.support.digest import digest
+from mathkb.support.files import replacing
+from mathkb.support.home import home
 
 _DISAMBIGUATION_PAGE = "Q4167410"
 _CACHED_FOR = 30 * 24 * 3600  # seconds

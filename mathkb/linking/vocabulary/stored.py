@@ -7,10 +7,10 @@ import msgspec
 from msgspec import Struct
 
 from mathkb.errors import InputError
-from mathkb.files import replacing
-from mathkb.home import home
 from mathkb.linking.vocabulary.senses import Index
 from mathkb.model import Concept
+from mathkb.support.files import replacing
+from mathkb.support.home import home
 
 # Raise this with any change to these records or to spelling.name_key, since the index is stored by key.
 FORMAT = 1

@@ -7,11 +7,11 @@ from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
-from mathkb.digest import digest
 from mathkb.errors import ServiceError
-from mathkb.home import home
 from mathkb.linking.wikidata.items import Entity
 from mathkb.linking.wikidata.service import Service, UnavailableError, politely, refusal
+from mathkb.support.digest import digest
+from mathkb.support.home import home
 
 BATCH = 50  # the most ids or titles that one request may name
 

@@ -9,8 +9,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
-from mathkb.compression import opener_for
 from mathkb.errors import InputError
+from mathkb.support.compression import opener_for
 
 
 @contextmanager

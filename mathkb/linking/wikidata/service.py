@@ -9,10 +9,10 @@ from urllib.parse import urlsplit
 from msgspec import Struct
 
 from mathkb import __version__
-from mathkb.digest import digest
 from mathkb.errors import ServiceError, UsageError
-from mathkb.home import home
-from mathkb.politeness import seconds_asked, taking_turn
+from mathkb.support.digest import digest
+from mathkb.support.home import home
+from mathkb.support.rate_limit import seconds_asked, taking_turn
 
 T = TypeVar("T")
 

@@ -13,7 +13,6 @@ import msgspec
 from filelock import FileLock, Timeout
 
 from mathkb.errors import ServiceError
-from mathkb.home import home
 from mathkb.linking.vocabulary import built_in_vocabulary
 from mathkb.linking.vocabulary.stored import Provenance, save
 from mathkb.linking.wikidata.api import BATCH, entities_by_id
@@ -21,6 +20,7 @@ from mathkb.linking.wikidata.compile import compile_items
 from mathkb.linking.wikidata.items import INSTANCE_OF, WANTED_CLASSES, WANTED_PROPERTIES, Item, read_entity
 from mathkb.linking.wikidata.service import Service
 from mathkb.linking.wikidata.sparql import QueryTimeoutError, qid_of, select
+from mathkb.support.home import home
 
 Report = Callable[[str, int, int | None], None]  # stage, done, total
 

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import arcadedb_embedded
 
-from mathkb.home import home
+from mathkb.support.home import home
 
 _ENGINE = Path(arcadedb_embedded.__file__).resolve().parent
 _CLASS_LIST = Path("classes.lst")  # in the store's folder

@@ -11,7 +11,7 @@ import msgspec
 from filelock import FileLock, Timeout
 
 from mathkb.errors import StoreError
-from mathkb.files import replacing
+from mathkb.support.files import replacing
 
 DATABASE = "kb"
 WRITER = "root"

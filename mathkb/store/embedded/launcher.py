@@ -11,8 +11,8 @@ from functools import cache
 from pathlib import Path
 
 from mathkb.errors import StoreError
-from mathkb.home import home
 from mathkb.store.embedded.folder import Folder, State, is_nearly_full
+from mathkb.support.home import home
 
 FAILED = 3  # the exit code of a server that could not start
 CAUSE = "Cannot start:"  # opens the line of its log that says why

@@ -6,7 +6,7 @@ from fastapi import Depends, Query, Request
 from pydantic import BaseModel, Field
 
 from mathkb.errors import UsageError
-from mathkb.ids import parse_arxiv_id
+from mathkb.model.ids import parse_arxiv_id
 from mathkb.web.api.description import Api
 from mathkb.web.guard import UPLOAD_PATH
 from mathkb.web.jobs import Job, Jobs

@@ -92,7 +92,7 @@ class Text:
                     inline, start = f'<span class="unbroken">{inline}{tail[0]}</span>', tail.end()
                 pieces.append(inline)
             elif mark == CITATION:
-                pieces.append(f"<cite>{escape(sentence.citations[at])}</cite>")
+                pieces.append(f"<cite>{escape(sentence.citations[at].text)}</cite>")
             elif mark != DISPLAY:
                 pieces.append(self._reference(sentence.references[at]))
             elif (equation := self._article.equations[sentence.equations[at]]).anchor not in self._shown:

@@ -8,12 +8,12 @@ from msgspec.structs import replace
 
 from mathkb import ingest, linking
 from mathkb.classify.shipped import with_predicted_category
-from mathkb.digest import digest
 from mathkb.extractors import Extractor, get_extractor
 from mathkb.ingest import Source
 from mathkb.linking.phrases.options import LIVE, PhraseOptions
 from mathkb.linking.vocabulary import load_vocabulary, vocabulary_version
 from mathkb.model import Analysis, Article
+from mathkb.support.digest import digest
 
 
 class Pipeline(Struct, frozen=True):
@@ -77,5 +77,5 @@ def _extractor(name: str, options: tuple[tuple[str, object], ...]) -> Extractor:
 @cache
 def _code_version(*parts: str) -> str:
     """A hash of the code and models of some stages, so that any upgrade that could change a result is noticed."""
-    files = (path for part in parts for path in sorted((Path(__file__).parent / part).rglob("*.*")))
+    files = (path for part in parts for path in sorted((Path(__file__).parents[1] / part).rglob("*.*")))
     return digest(*(path.read_bytes() for path in files if "__pycache__" not in path.parts and path.is_file()))

@@ -19,8 +19,8 @@ from msgspec.structs import replace
 from mathkb import __version__
 from mathkb.errors import MathKBError, ServiceError, UsageError
 from mathkb.ingest import Failure
-from mathkb.workers import local
-from mathkb.workers.job import Job
+from mathkb.pipeline.workers import local
+from mathkb.pipeline.workers.job import Job
 
 Batch = list[tuple[str, Any]]
 Versions = Callable[[], Mapping[str, str]]

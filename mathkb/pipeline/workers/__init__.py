@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, TypeVar
 from msgspec import Struct
 
 from mathkb.errors import ServiceError
-from mathkb.extras import import_extra
 from mathkb.ingest import Failure
-from mathkb.workers import local
-from mathkb.workers.job import Job, ServiceFailure
+from mathkb.pipeline.workers import local
+from mathkb.pipeline.workers.job import Job, ServiceFailure
+from mathkb.support.extras import import_extra
 
 if TYPE_CHECKING:
-    from mathkb.workers.cluster import Cluster
+    from mathkb.pipeline.workers.cluster import Cluster
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -49,7 +49,7 @@ class Workers(Struct, frozen=True):
     @staticmethod
     def _cluster(address: str) -> "Cluster":
         import_extra("distributed", "cluster")
-        from mathkb.workers.cluster import Cluster
+        from mathkb.pipeline.workers.cluster import Cluster
 
         return Cluster(address)
 

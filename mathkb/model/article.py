@@ -1,14 +1,12 @@
-"""The records that pass between the stages: file → Article → Analysis. All are frozen, and none does I/O.
-
-Those that come by the thousand have `gc=False`: they can hold no cycle, so the collector need not visit them.
-"""
+"""A paper as every reader gives it: text, equations, statements and bibliography."""
 
 import re
 from collections.abc import Iterator
 from typing import Literal
-from urllib.parse import quote
 
 from msgspec import Struct
+
+from mathkb.model.bibliography import BibEntry, Citation
 
 # In a sentence's text, each thing that is not prose is one private-use character, so no pattern trips over TeX.
 MATH = "\ue000"
@@ -19,7 +17,6 @@ MARK = re.compile(f"[{MATH}{DISPLAY}{REFERENCE}{CITATION}]")
 CELL_SEPARATOR = " │ "
 
 ParagraphKind = Literal["text", "abstract", "item", "theorem", "definition", "proof", "caption", "footnote", "table"]
-Role = Literal["law", "quantity"]
 
 
 def number_key(number: str) -> str:
@@ -30,10 +27,6 @@ def number_key(number: str) -> str:
 def equation_name(anchor: str, number: str | None) -> str:
     """What a reader calls an equation: `(7)`, or its anchor where no number is printed."""
     return anchor if number is None else f"({number})"
-
-
-def wikipedia_url(title: str) -> str:
-    return f"https://en.wikipedia.org/wiki/{quote(title.replace(' ', '_'), safe='/:(),')}"
 
 
 class Section(Struct, frozen=True):
@@ -65,7 +58,7 @@ class Sentence(Struct, frozen=True, omit_defaults=True, gc=False):
     maths: tuple[str, ...] = ()  # TeX, for each MATH
     equations: tuple[int, ...] = ()  # index into Article.equations, for each DISPLAY
     references: tuple[Reference, ...] = ()  # for each REFERENCE
-    citations: tuple[str, ...] = ()  # as printed, for each CITATION
+    citations: tuple[Citation, ...] = ()  # for each CITATION
 
     def marks(self, start: int = 0, end: int | None = None) -> Iterator[tuple[int, str, int]]:
         """Yield each mark in text[start:end] as (offset, mark, index into its tuple)."""
@@ -87,6 +80,7 @@ class Equation(Struct, frozen=True, omit_defaults=True, gc=False):
     group: str | None = None  # the anchor of the display that it shares with other equations
     aliases: tuple[str, ...] = ()  # its \label names, and the anchors of the rows joined into it
     continues: bool = False  # its row began with a relation, and took the left side of the row above
+    page: int | None = None  # from 1, where the source has pages
 
     @property
     def name(self) -> str:
@@ -96,6 +90,20 @@ class Equation(Struct, frozen=True, omit_defaults=True, gc=False):
         from mathkb.display.notebook import equation_html
 
         return equation_html(self)
+
+
+class Statement(Struct, frozen=True, omit_defaults=True, gc=False):
+    """A theorem, definition or the like. Its anchor differs from that of every equation."""
+
+    anchor: str
+    kind: str  # the printed word, in lower case and in full
+    number: str | None  # as printed
+    position: int  # index into Article.statements
+    sentences: tuple[int, int]  # the start and stop of its text in Article.sentences
+    name: str | None = None  # its bracketed title
+    aliases: tuple[str, ...] = ()  # its \label names
+    proofs: tuple[tuple[int, int], ...] = ()  # the start and stop of each proof
+    page: int | None = None  # from 1, where the source has pages
 
 
 class Category(Struct, frozen=True):
@@ -138,6 +146,9 @@ class Article(Struct, frozen=True, omit_defaults=True):
     sentences: tuple[Sentence, ...] = ()
     equations: tuple[Equation, ...] = ()
     warnings: tuple[str, ...] = ()
+    statements: tuple[Statement, ...] = ()
+    bibliography: tuple[BibEntry, ...] = ()
+    doi: str | None = None  # one that the paper states as its own
 
     def section_of(self, sentence: int) -> Section | None:
         index = self.paragraphs[self.sentences[sentence].paragraph].section
@@ -154,103 +165,6 @@ class Article(Struct, frozen=True, omit_defaults=True):
             elif mark == DISPLAY:
                 pieces.append(f"[{self.equations[found.equations[index]].name}]")
             else:
-                pieces.append(found.references[index].text if mark == REFERENCE else found.citations[index])
+                pieces.append((found.references if mark == REFERENCE else found.citations)[index].text)
             start = offset + 1
         return ("".join(pieces) + found.text[start:end]).strip()
-
-
-class Derivation(Struct, frozen=True, gc=False):
-    """The claim that `result` was derived from `premise`; both are anchors."""
-
-    premise: str
-    result: str
-    score: float
-    evidence: str
-
-
-class LabelledGraph(Struct, frozen=True):
-    """A gold graph as a label file gives it. It speaks only of the pairs among `equations`."""
-
-    article: str
-    equations: tuple[str, ...]
-    edges: tuple[tuple[str, str], ...]  # (premise, result)
-    numbers: dict[str, str] = {}  # anchor → printed number
-    key_equation: str | None = None
-
-
-class Concept(Struct, frozen=True, omit_defaults=True):
-    """A Wikidata item, as the vocabulary describes it."""
-
-    qid: str
-    label: str
-    kind: Literal["concept", "quantity", "constant", "law"] = "concept"
-    description: str = ""
-    aliases: tuple[str, ...] = ()
-    symbols: tuple[str, ...] = ()  # TeX, the most usual first
-    subjects: tuple[str, ...] = ()  # arXiv archives in which this sense is the usual one; none means any
-    formulas: tuple[str, ...] = ()  # TeX, the defining one first
-    enwiki: str | None = None
-    subclass_of: tuple[str, ...] = ()
-    instance_of: tuple[str, ...] = ()
-    part_of: tuple[str, ...] = ()
-    built_in: bool = False
-
-
-class Link(Struct, frozen=True, gc=False):
-    qid: str
-    label: str
-    score: float
-    evidence: str
-
-
-class Identifier(Struct, frozen=True, omit_defaults=True, gc=False):
-    """One meaning of a symbol in an article. `name` is None where nothing says what it means."""
-
-    symbol: str  # canonical TeX
-    name: str | None = None
-    score: float = 0.0  # of the name
-    evidence: str = ""
-    sentence: int | None = None  # the defining sentence
-    definition: str | None = None  # the inline formula that defines it
-    link: Link | None = None
-    equations: tuple[str, ...] = ()  # anchors of the equations that use this meaning
-    defined_by: tuple[str, ...] = ()  # those of them that define it
-
-
-class FormulaLink(Struct, frozen=True, gc=False):
-    """An equation is a law, or gives a quantity."""
-
-    equation: str
-    role: Role
-    link: Link
-
-
-class Mention(Struct, frozen=True, gc=False):
-    """A concept named in the prose; `text` is its first spelling there."""
-
-    text: str
-    count: int
-    link: Link
-    enwiki: str | None = None
-
-
-class Analysis(Struct, frozen=True):
-    """All that the stages found in an article. Links, a symbol's meanings and `ranking` come best first."""
-
-    article: Article
-    extractor: str
-    derivations: tuple[Derivation, ...] = ()
-    ranking: tuple[str, ...] = ()  # anchors, by how likely each is the key equation
-    identifiers: tuple[Identifier, ...] = ()
-    formula_links: tuple[FormulaLink, ...] = ()
-    mentions: tuple[Mention, ...] = ()
-    warnings: tuple[str, ...] = ()
-
-    @property
-    def key_equation(self) -> str | None:
-        return self.ranking[0] if self.ranking else None
-
-    def _repr_html_(self) -> str:
-        from mathkb.display.notebook import graph_html
-
-        return graph_html(self)

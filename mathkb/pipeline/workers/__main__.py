@@ -1,9 +1,9 @@
-"""A worker in an interpreter of its own: `python -m mathkb.workers PARENT`."""
+"""A worker in an interpreter of its own: `python -m mathkb.pipeline.workers PARENT`."""
 
 import os
 import sys
 
-from mathkb.workers.child import serve
+from mathkb.pipeline.workers.child import serve
 
 if __name__ == "__main__":
     replies = os.fdopen(os.dup(1), "wb")

@@ -16,8 +16,8 @@ from mathkb.ingest.reading import with_metadata
 from mathkb.linking.phrases.options import PhraseOptions
 from mathkb.linking.vocabulary import load_vocabulary, vocabulary_version
 from mathkb.model import DISPLAY, MATH, Analysis, Article, Equation, Metadata, Paragraph, Sentence
-from mathkb.pipeline import Pipeline, file_version
-from mathkb.workers import SECONDS_A_PAPER, Workers
+from mathkb.pipeline.stages import Pipeline, file_version
+from mathkb.pipeline.workers import SECONDS_A_PAPER, Workers
 
 Inputs = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 

@@ -10,7 +10,7 @@ import time
 from pathlib import Path
 from typing import IO, NoReturn
 
-from mathkb.workers.job import BYTES_A_PAPER, explained
+from mathkb.pipeline.workers.job import BYTES_A_PAPER, explained
 
 _IDLE_SECONDS = 60
 _WATCH_SECONDS = 0.2

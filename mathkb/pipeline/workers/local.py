@@ -15,8 +15,8 @@ from typing import Any
 
 from mathkb.errors import MathKBError
 from mathkb.ingest import Failure
-from mathkb.workers.job import Job, failure_of
-from mathkb.workers.process import DiedError, Process, can_fork
+from mathkb.pipeline.workers.job import Job, failure_of
+from mathkb.pipeline.workers.process import DiedError, Process, can_fork
 
 _ATTEMPTS = 3
 _PAPERS_AHEAD = 96  # enough to keep the workers busy while a batch is being written

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import IO, Any, Self
 
 from mathkb.errors import MathKBError
-from mathkb.workers.child import serve
+from mathkb.pipeline.workers.child import serve
 
 _OPEN_FILES = Path("/proc/self/fd")
 
@@ -32,7 +32,7 @@ class Process:
     def fresh(cls) -> Self:
         """A new interpreter. Unlike multiprocessing's, it does not import the user's script again."""
         child = subprocess.Popen(
-            [sys.executable, "-P", "-m", "mathkb.workers", str(os.getpid())],
+            [sys.executable, "-P", "-m", "mathkb.pipeline.workers", str(os.getpid())],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env={"OPENBLAS_NUM_THREADS": "1", **os.environ, "PYTHONPATH": os.pathsep.join(map(str, sys.path))},
