@@ -65,6 +65,7 @@ class ArticleBuilder:
         self.categories: list[Category] = []
         self.arxiv_id: ArxivId | None = None  # only one that the paper states as its own
         self.doi: str | None = None
+        self.missing_files: list[str] = []
         self._sections: list[Section] = []
         self._drafts = [Draft(Paragraph())]
         self._equations: list[Equation] = []
@@ -160,6 +161,7 @@ class ArticleBuilder:
             doi=canonical_id(self.doi) if self.doi else None,
             categories=tuple(dict.fromkeys(self.categories)),
             source=self.source.name,
+            missing_files=tuple(dict.fromkeys(self.missing_files)),
             sections=tuple(self._sections),
             paragraphs=tuple(paragraphs),
             sentences=tuple(sentences),

@@ -149,6 +149,7 @@ class Article(Struct, frozen=True, omit_defaults=True):
     statements: tuple[Statement, ...] = ()
     bibliography: tuple[BibEntry, ...] = ()
     doi: str | None = None  # one that the paper states as its own
+    missing_files: tuple[str, ...] = ()  # what the body of a LaTeX source takes in with \input, but was not found
 
     def section_of(self, sentence: int) -> Section | None:
         index = self.paragraphs[self.sentences[sentence].paragraph].section

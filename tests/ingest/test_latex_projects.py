@@ -71,6 +71,11 @@ def test_a_file_outside_the_source_is_a_warning(tmp_path, monkeypatch):
     assert ["no such file" in warning for warning in article.warnings] == [True] * 3
 
 
+def test_missing_parts_of_the_body_are_named():
+    article = paper(r"A \input{one} \include{parts/two} \input{one} \input{plot.tikz}", r"\input{macros}")
+    assert article.missing_files == ("one", "parts/two")
+
+
 @pytest.mark.parametrize("style", [r"\def\a{\a}\a", r"\iffalse", r"\def\b{"])
 def test_a_style_that_cannot_be_followed_does_not_cost_the_paper(style):
     article = project({"main.tex": document(r"\[\E\]", r"\usepackage{own}"), "own.sty": r"\def\E{e}" + style})

@@ -93,6 +93,7 @@ def input_file(reader: Reader, token: str) -> None:
         open_file(reader, path)
     elif not _SYSTEM_FILE.fullmatch(name):
         reader.warn(f"{token}{{{name}}} was skipped: no such file is in the paper's folder")
+        reader.missing_files += [] if reader.in_preamble else [name]
 
 
 @COMMANDS.on(r"\IfFileExists \InputIfFileExists")

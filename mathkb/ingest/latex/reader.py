@@ -64,6 +64,7 @@ class Reader:
         self.subequations: Subequations | None = None
         self.open_files: dict[str, int] = {}  # each with the number of groups that were open around it
         self.seen_files: set[str] = set()
+        self.missing_files: list[str] = []
         self.bytes_read = self.tokens_read = 0
         self.at_begin_document: Tokens = []
         self.undefined: dict[str, None] = {}

@@ -43,6 +43,7 @@ class Transcript:
 
     def write(self) -> ArticleBuilder:
         self._front_matter()
+        self._builder.missing_files = self._reader.missing_files
         events = (
             self._reader.events if self._reader.front.has_abstract else title_page.mark_abstract(self._reader.events)
         )
