@@ -18,8 +18,8 @@ class Source(Struct, frozen=True):
     warnings: tuple[str, ...] = ()  # choices made in finding it, such as that of a main file
     named_after: ArxivId | None = None  # the id in the name of its folder or archive
 
-    def text(self, path: str | None = None) -> str:
-        return decode(self.files[path or self.main])
+    def text(self, path: str | None = None, declared: str | None = None) -> str:
+        return decode(self.files[path or self.main], declared)
 
     def checksum(self) -> str:
         digest = hashlib.sha256(self.files[self.main])

@@ -2,12 +2,25 @@
 
 import codecs
 
+import webencodings
 
-def decode(data: bytes) -> str:
-    """Bytes as text with `\\n` line ends: as a byte-order mark says, else UTF-8, else Windows-1252 or Latin-1."""
-    from bs4.dammit import UnicodeDammit  # slow to import
+_WINDOWS_1252 = "mathkb.windows-1252"
 
-    if data in (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
-        return ""  # the library takes no text for a failure, and logs it
-    text = UnicodeDammit(data, user_encodings=["utf-8", "cp1252", "latin-1"]).unicode_markup or ""
+
+def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeDecodeError)
+    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
+
+
+codecs.register_error(_WINDOWS_1252, _as_windows_1252)
+
+
+def decode(data: bytes, declared: str | None = None) -> str:
+    """Bytes as text with `\\n` line ends: as a byte-order mark says, else as `declared`, else as UTF-8.
+
+    `declared` is the name of a Python codec. A byte that is invalid in the encoding is read as Windows-1252, so one
+    stray byte changes only itself, and a whole Windows-1252 file is read too.
+    """
+    codec = codecs.lookup(declared or "utf-8")
+    text: str = webencodings.decode(data, webencodings.Encoding(codec.name, codec), _WINDOWS_1252)[0]
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text

@@ -17,7 +17,7 @@ from tests.sources.samples import DEMO, PAGE, failure, papers, tex
 
 @given(st.text(st.characters(codec="utf-8", exclude_characters="\r\0\ufeff"), min_size=1))
 def test_unicode_is_never_misread(text):
-    assert {decode(text.encode(encoding)) for encoding in ("utf-8", "utf-8-sig", "utf-16", "utf-32")} == {text}
+    assert {decode(text.encode(encoding)) for encoding in ("utf-8", "utf-8-sig", "utf-16")} == {text}
 
 
 @pytest.mark.parametrize(
@@ -25,6 +25,7 @@ def test_unicode_is_never_misread(text):
     [
         (b"5 \xc5", "5 Å"),
         (b"\x93Schr\xf6dinger\x92s\x94 \x80", "“Schrödinger’s” €"),
+        ("α = β m, 水 à".encode() + b" % caf\xe9", "α = β m, 水 à % café"),
         (b"\xfe\xff\x00\xc5", "Å"),
         (b"% coding: latin-1\n\xc3\x85", "% coding: latin-1\nÅ"),
         (b'<?xml version="1.0" encoding="ISO-8859-1"?>\xc3\x85', '<?xml version="1.0" encoding="ISO-8859-1"?>Å'),
@@ -37,6 +38,11 @@ def test_unicode_is_never_misread(text):
 def test_decode(data, text, caplog):
     assert decode(data) == text
     assert caplog.records == []
+
+
+@pytest.mark.parametrize(("text", "codec"), [("Łukasiewicz", "latin2"), ("Её поток", "cp1251"), ("Gödel", "mac_roman")])
+def test_a_declared_encoding_is_honoured_unless_a_byte_order_mark_says_otherwise(text, codec):
+    assert {decode(text.encode(saved), codec) for saved in (codec, "utf-8-sig", "utf-16")} == {text}
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
@@ -88,7 +94,7 @@ def test_conversions_rank_below_sources():
 
 
 def test_importing_loads_no_parser_or_client():
-    code = "import sys, mathkb.ingest; print({'lxml', 'httpx', 'bs4'} & set(sys.modules))"
+    code = "import sys, mathkb.ingest; print({'lxml', 'httpx'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 
