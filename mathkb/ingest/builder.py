@@ -11,10 +11,13 @@ from msgspec.structs import replace
 
 from mathkb.errors import InputError
 from mathkb.ingest.displays import Row, equations_of, trimmed
-from mathkb.ingest.drafts import Draft, joined_around_displays
+from mathkb.ingest.drafts import OpenParagraph, joined_around_displays
 from mathkb.ingest.references import NUMBER, Pointer, ReferenceResolver
 from mathkb.ingest.sentences import split_sentences
 from mathkb.ingest.source import ArxivId, Source
+from mathkb.ingest.statements.blocks import PROOF, Block
+from mathkb.ingest.statements.collect import statements_of
+from mathkb.ingest.statements.kinds import is_proof_word, kind_of
 from mathkb.model import (
     CITATION,
     DISPLAY,
@@ -22,6 +25,7 @@ from mathkb.model import (
     MATH,
     REFERENCE,
     Article,
+    BibEntry,
     Category,
     Citation,
     Equation,
@@ -66,8 +70,13 @@ class ArticleBuilder:
         self.arxiv_id: ArxivId | None = None  # only one that the paper states as its own
         self.doi: str | None = None
         self.missing_files: list[str] = []
+        self.page: int | None = None  # of what is written next, from 1
+        self._blocks: list[Block] = []
+        self._open: Block | None = None
+        self._emphasis: list[tuple[OpenParagraph, int]] = []
+        self._bibliography: list[BibEntry] = []
         self._sections: list[Section] = []
-        self._drafts = [Draft(Paragraph())]
+        self._drafts = [OpenParagraph(Paragraph())]
         self._equations: list[Equation] = []
         self._anchors: Counter[str] = Counter()
         self._groups: dict[str, list[int]] = {}
@@ -81,15 +90,112 @@ class ArticleBuilder:
 
     def paragraph(self, kind: ParagraphKind = "text", heading: str | None = None) -> None:
         """Begin a paragraph. Empty ones are dropped, and pass their heading on."""
+        if self._open and kind not in ("footnote", "caption", "table"):
+            kind = self._open.paragraph_kind
         last = self._drafts[-1]
         if last.is_blank():
-            heading = heading or (last.paragraph.heading if last.paragraph.kind == kind else None)
+            if last.paragraph.kind == kind and last.block is self._open:
+                heading = heading or last.paragraph.heading
             self._drafts.pop()
         section = len(self._sections) - 1 if self._sections else None
-        self._drafts.append(Draft(Paragraph(kind, section, clean(heading) if heading else None)))
+        self._drafts.append(OpenParagraph(Paragraph(kind, section, clean(heading) if heading else None), self._open))
 
     def text(self, prose: str) -> None:
-        self._drafts[-1].pieces.append(_normalized(prose))
+        draft = self._drafts[-1]
+        if draft.page is None:
+            draft.page = self.page
+        if "∎" in prose:
+            self.end_of_proof_sign()
+        draft.pieces.append(_normalized(prose))
+
+    def begin_emphasis(self) -> None:
+        """What follows is bold, italic or in small capitals. Calls nest.
+
+        This marks headings typed by hand ("**Lemma 3.**", "*Proof.*") and the terms that a definition introduces.
+        Where a whole statement is set in italics, call it for the upright words instead.
+        """
+        self._emphasis.append((self._drafts[-1], len(self._drafts[-1].pieces)))
+
+    def end_emphasis(self) -> None:
+        if self._emphasis:
+            draft, start = self._emphasis.pop()
+            draft.emphasised.append((start, len(draft.pieces)))
+
+    def end_of_proof_sign(self) -> None:
+        """A `\\qed` or a drawn box: a typed proof ends with this paragraph. A sign in the text needs no call."""
+        blank = len(self._drafts) > 1 and self._drafts[-1].is_blank()
+        self._drafts[-2 if blank else -1].ends_proof = True
+
+    def begin_statement(
+        self,
+        kind: str,
+        number: str | None = None,
+        name: str | None = None,
+        *,
+        anchor: str | None = None,
+        labels: Iterable[str] = (),
+        targets: Iterable[str] = (),
+        citations: Iterable[Citation] = (),
+    ) -> None:
+        """Begin a theorem, definition or the like, in a paragraph of its own. The builder writes the heading.
+
+        `kind` is the printed word, and `name` the bracketed title as plain text, with maths as `$TeX$`; `targets` and
+        `citations` are the links and citations in that title. A theorem that is printed again is begun again, with
+        the same number or label. A `kind` such as "Proof of Theorem" begins a proof, which `end_statement` ends.
+        """
+        number, name = clean(number or "").strip(".: ") or None, clean(name or "") or None
+        heading = " ".join(filter(None, (clean(kind), number, name and f"({name})")))
+        kind = PROOF if is_proof_word(heading) else kind_of(kind)
+        block = Block(kind, heading, self._place(), self._open, number, name, anchor, self.page, list(labels))
+        block.targets, block.citations = tuple(targets), tuple(citations)
+        self._begin(block)
+
+    def begin_proof(self, heading: str | None = None, targets: Iterable[str] = ()) -> None:
+        """Begin a proof. `heading` is its printed head ("Proof of Theorem 2"), and `targets` are the links in that."""
+        heading = clean(heading or "").strip(" .:") or "Proof"
+        self._begin(Block(PROOF, heading, self._place(), self._open, targets=tuple(targets)))
+
+    def end_statement(self) -> None:
+        """End the innermost statement or proof. What follows is a new paragraph."""
+        if self._open:
+            self._open = self._open.parent
+            self.paragraph()
+
+    end_proof = end_statement
+
+    def label_statement(self, label: str) -> None:
+        """Give the open statement a label. In a proof, links to the label reach the statement that is proved."""
+        if self._open:
+            self._open.labels.append(label)
+
+    def label_part(self, label: str) -> None:
+        """Let links to an item of the open statement or proof reach the statement. Elsewhere this does nothing."""
+        if self._open:
+            self._open.part_labels.append(label)
+
+    def _begin(self, block: Block) -> None:
+        self._blocks.append(block)
+        self._open = block
+        self.paragraph(heading=block.heading)
+
+    def bibliography_entry(
+        self,
+        key: str,
+        label: str,
+        text: str,
+        *,
+        title: str | None = None,
+        authors: Iterable[str] = (),
+        year: int | None = None,
+        arxiv: str | None = None,
+        doi: str | None = None,
+        journal: str | None = None,
+        volume: str | None = None,
+        page: str | None = None,
+    ) -> None:
+        """Add an entry: plain text with maths as `$TeX$` and emphasis between `*`s, and the fields that are stated."""
+        fields = (title, tuple(authors), year, arxiv, doi, journal, volume, page)
+        self._bibliography.append(BibEntry(key, clean(label), clean(text), *fields))
 
     def math(self, latex: str) -> None:
         latex = clean(latex)
@@ -108,9 +214,9 @@ class ArticleBuilder:
         self._drafts[-1].citations.append(Citation(clean(printed), tuple(keys), clean(locator or "") or None))
 
     def reference(self, target: str, printed: str = "", *, to_equation: bool = False) -> None:
-        """A link to an anchor, alias or group. One that turns out to name no equation stays as its printed text.
+        """A link to an anchor, label or group. One that turns out to name no equation stays as its printed text.
 
-        That is worth a warning if the format says that the link is `to_equation`.
+        It may name a statement. Naming neither is worth a warning if the format says that the link is `to_equation`.
         """
         if to_equation:
             self._wanted.append((target, self._place()))
@@ -125,7 +231,9 @@ class ArticleBuilder:
             position = len(self._equations)
             number = (number_key(clean(row.number)) or None) if row.number is not None else None
             anchor = self._unused_anchor(row.anchor or (f"E{number}" if number else f"Ex{position + 1}"))
-            self._equations.append(Equation(anchor, number, row.latex, position, 0, group, row.aliases, row.continues))
+            self._equations.append(
+                Equation(anchor, number, row.latex, position, 0, group, row.aliases, row.continues, self.page)
+            )
             draft.pieces.append(f" {DISPLAY}{row.punctuation} ")
             draft.equations.append(position)
             positions.append(position)
@@ -150,6 +258,7 @@ class ArticleBuilder:
 
     def build(self) -> Article:
         paragraphs, sentences = self._split()
+        statements = statements_of(self._blocks, self._unused_anchor)
         if not sentences:
             raise InputError("it holds no text and no equations; give the paper's full text")
         home = {position: index for index, sentence in enumerate(sentences) for position in sentence.equations}
@@ -166,6 +275,8 @@ class ArticleBuilder:
             paragraphs=tuple(paragraphs),
             sentences=tuple(sentences),
             equations=tuple(replace(equation, sentence=home[equation.position]) for equation in self._equations),
+            statements=tuple(statements),
+            bibliography=tuple(self._bibliography),
             warnings=tuple(dict.fromkeys(self._warnings)),
         )
         abstract = (i for i, sentence in enumerate(sentences) if paragraphs[sentence.paragraph].kind == "abstract")
@@ -211,6 +322,7 @@ class ArticleBuilder:
             equations_before += len(draft.equations)
             maths, equations = iter(draft.maths), iter(draft.equations)
             references, citations = iter(found), iter(draft.citations)
+            first = len(sentences)
             sentences += (
                 Sentence(
                     sentence,
@@ -223,4 +335,8 @@ class ArticleBuilder:
                 for sentence in ([text] if draft.paragraph.kind == "table" else split_sentences(text))
             )
             paragraphs.append(draft.paragraph)
+            block = draft.block
+            while block:
+                block.start, block.stop = block.start if block.stop else first, len(sentences)
+                block = block.parent
         return paragraphs, sentences

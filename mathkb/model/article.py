@@ -104,6 +104,13 @@ class Statement(Struct, frozen=True, omit_defaults=True, gc=False):
     aliases: tuple[str, ...] = ()  # its \label names
     proofs: tuple[tuple[int, int], ...] = ()  # the start and stop of each proof
     page: int | None = None  # from 1, where the source has pages
+    terms: tuple[str, ...] = ()  # the phrases that its text emphasises, with maths as `$TeX$`
+    citations: tuple[Citation, ...] = ()  # those in its heading
+
+    @property
+    def heading(self) -> str:
+        """What a reader calls it: `Theorem 2.1`."""
+        return f"{self.kind.capitalize()} {self.number or ''}".strip()
 
 
 class Category(Struct, frozen=True):
@@ -155,8 +162,16 @@ class Article(Struct, frozen=True, omit_defaults=True):
         index = self.paragraphs[self.sentences[sentence].paragraph].section
         return None if index is None else self.sections[index]
 
-    def quote(self, sentence: int, start: int = 0, end: int | None = None) -> str:
-        """A sentence, or a slice of its text, for people to read: maths as `$TeX$`, a display as `[(7)]`."""
+    def statement_text(self, statement: Statement) -> str:
+        """What a statement says, without heading or proof: inline maths as `$TeX$`, displays as `$$TeX$$`."""
+        return " ".join(self.quote(at, displays=True) for at in range(*statement.sentences))
+
+    def equations_in(self, extent: tuple[int, int]) -> list[Equation]:
+        """The equations of a statement's `sentences`, or of one of its `proofs`."""
+        return [self.equations[at] for sentence in self.sentences[slice(*extent)] for at in sentence.equations]
+
+    def quote(self, sentence: int, start: int = 0, end: int | None = None, *, displays: bool = False) -> str:
+        """A sentence, or a slice of it, for people to read: maths as `$TeX$`, a display as `[(7)]` or in full."""
         found = self.sentences[sentence]
         pieces = []
         for offset, mark, index in found.marks(start, end):
@@ -164,7 +179,8 @@ class Article(Struct, frozen=True, omit_defaults=True):
             if mark == MATH:
                 pieces.append(f"${found.maths[index]}$")
             elif mark == DISPLAY:
-                pieces.append(f"[{self.equations[found.equations[index]].name}]")
+                equation = self.equations[found.equations[index]]
+                pieces.append(f"$${equation.latex}$$" if displays else f"[{equation.name}]")
             else:
                 pieces.append((found.references if mark == REFERENCE else found.citations)[index].text)
             start = offset + 1

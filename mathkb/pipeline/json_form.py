@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec.structs import asdict
 
-from mathkb.model import Analysis, FormulaLink, Identifier
+from mathkb.model import Analysis, Article, Derivation, FormulaLink, Identifier, Statement
 
 
 def as_record(analysis: Analysis) -> dict[str, Any]:
@@ -22,19 +22,42 @@ def as_record(analysis: Analysis) -> dict[str, Any]:
         "key_equation": analysis.key_equation,
         "ranking": list(analysis.ranking),
         "equations": [
-            {"id": e.anchor, "number": e.number, "latex": e.latex, "group": e.group, "concepts": concepts[e.anchor]}
+            {
+                "id": e.anchor,
+                "number": e.number,
+                "latex": e.latex,
+                "group": e.group,
+                "page": e.page,
+                "concepts": concepts[e.anchor],
+            }
             for e in article.equations
         ],
-        "edges": [
-            {"from": edge.premise, "to": edge.result, "score": edge.score, "evidence": edge.evidence}
-            for edge in analysis.derivations
-        ],
+        "edges": [edge_record(edge) for edge in analysis.derivations],
+        "statements": [statement_record(article, statement) for statement in article.statements],
+        "dependencies": [edge_record(edge) for edge in analysis.dependencies],
+        "bibliography": [{**asdict(entry), "authors": list(entry.authors)} for entry in article.bibliography],
         "identifiers": [identifier_record(meaning) for meaning in analysis.identifiers],
         "mentions": [
             {"text": mention.text, **asdict(mention.link), "enwiki": mention.enwiki, "count": mention.count}
             for mention in analysis.mentions
         ],
         "warnings": [*article.warnings, *analysis.warnings],
+    }
+
+
+def edge_record(edge: Derivation) -> dict[str, Any]:
+    return {"from": edge.premise, "to": edge.result, "score": edge.score, "evidence": edge.evidence}
+
+
+def statement_record(article: Article, statement: Statement) -> dict[str, Any]:
+    return {
+        "id": statement.anchor,
+        "kind": statement.kind,
+        "number": statement.number,
+        "name": statement.name,
+        "labels": list(statement.aliases),
+        "text": article.statement_text(statement),
+        "page": statement.page,
     }
 
 
