@@ -2,7 +2,6 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from importlib.metadata import distribution
 from pathlib import Path
 
 from fastapi import FastAPI
@@ -52,10 +51,5 @@ def _serve_files(app: FastAPI) -> None:
     @app.get("/static/graph.css", include_in_schema=False)
     async def graph_style() -> FileResponse:
         return FileResponse(Path(display.__file__).with_name("graph.css"))
-
-    @app.get("/static/math.ttf", include_in_schema=False)
-    async def math_font() -> FileResponse:
-        font = distribution("ziamath").locate_file("ziamath/fonts/STIXTwoMath-Regular.ttf")
-        return FileResponse(str(font), headers={"Cache-Control": "max-age=2592000"})
 
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))

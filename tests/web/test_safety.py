@@ -1,6 +1,7 @@
 """Who is let in, what is refused, and what the reader survives."""
 
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -46,10 +47,16 @@ def test_other_sites_may_link_to_a_page_and_do_nothing_else(site, local_kb, chai
 
 
 def test_every_reply_has_the_strict_policy(site):
-    for path in ("/", "/docs", "/nothing", "/api/articles", "/static/dom.js", "/static/math.ttf"):
+    for path in ("/", "/docs", "/nothing", "/api/articles", "/static/dom.js"):
         policy = site.get(path).headers["content-security-policy"]
         assert "default-src 'none'" in policy
         assert "unsafe" not in policy
+
+
+def test_the_maths_font_is_served_with_its_licence(site):
+    [font] = re.findall(r'url\("([^"]+woff2)"', site.get("/static/base.css").text)
+    assert site.get(f"/static/{font}").content.startswith(b"wOF2")
+    assert "SIL OPEN FONT LICENSE" in site.get("/static/STIXTwoMath-LICENSE.txt").text
 
 
 def test_a_token_is_asked_of_everyone(local_kb, embedded_db):
