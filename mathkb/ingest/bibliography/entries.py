@@ -1,0 +1,115 @@
+"""The fields of a bibliography's entry, from its text."""
+
+import re
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from mathkb.ingest.bibliography.authors import split_authors
+from mathkb.ingest.bibliography.titles import split_title
+from mathkb.ingest.bibliography.words import CLOSE, CUT, LETTER, MONTH, OPEN, UPPER, YEAR
+from mathkb.model import BibEntry
+from mathkb.model.ids import ARXIV_ARCHIVES, canonical_id, find_arxiv_id
+
+_LONGEST_PARSED = 1500  # characters; the fields stand at the start of an entry that runs on into a note
+# A star in a formula, or that of "C*-algebra", is no emphasis.
+_EMPHASIS = re.compile(r"\$[^$]*\$|(?<![\w^])\*{1,3}(?!-)((?:\$[^$]*\$|[^*]|(?<=\b[A-Z])\*(?=-))+)\*{1,3}")
+_DOI = re.compile(r"\b10\.\d{4,9} ?/ ?(?:[^\s\"“”,\ue010-\ue012]|(?<=[/_-]) (?=\w*\d))+")
+_ARXIV = re.compile(
+    rf"(?<![\d.])\d\d[01]\d\. ?\d{{4,5}}(?![\d/])(?:v\d+)?"
+    rf"|\b(?:{ARXIV_ARCHIVES.replace(' ', '|').replace('-', '[-– ]{0,2}')})(?:\.[A-Za-z-]{{2,9}})? ?/ ?\d{{7}}(?:v\d+)?"
+)
+_ADDRESS = re.compile(
+    rf"(?:URL:? ?)?(?:https? ?:|www\.)\S*|(?:\b(?i:arxiv|doi|e-?print|corr|abs/)(?: preprint)?[:., ]*)+(?={CUT})"
+    rf"|(?<={CUT}) ?\[ ?[a-z-]+(?:\.[\w-]+)? ?\]|\bMR ?\d{{5,}}(?: \([\w:]+\))?|\bIS[BS]N:? [\dXx-]+"
+)
+_SAME_AUTHORS = re.compile(r"(?:[-–—―_]{2,}|[—―])[ ,.:]*|, ")
+_YEAR_AFTER_AUTHORS = re.compile(
+    rf"[ ,.:;]*(?:[(\[](?:{MONTH}\.? )?(?P<bracketed>{YEAR})[a-z]?(?:, [\w .-]+)?[)\]]"
+    rf"|(?P<bare>{YEAR})(?:[a-z]| ?\([a-z]\))?(?![\w-]))"
+)
+_YEAR_IN_BRACKETS = re.compile(rf"\( ?({YEAR})[a-z]? ?\)")
+_BRACKETS = re.compile(r"\([^()]*\)")
+_YEAR = re.compile(rf"(?<![\w–/-])(?<!\d[.:])({YEAR})[a-z]?(?![\w–/]|-+\d|\.\d)")
+_PAGE = r"(?P<page>[A-Z]{0,2}\d+)"
+_ISSUE = r"(?: ?\([\w/–-]{1,7}\)|,? (?i:no|number|issue)\.? ?[\d/–-]+)"
+_JOURNAL = re.compile(
+    rf"(?P<journal>{UPPER}(?:{LETTER}|[.&'’ -]|: )*?)[ ,]*(?:{YEAR}[;,] ?)?(?i:vol\.? ?|volume )?"
+    rf"(?P<volume>\d{{1,4}})(?!\d)(?:{_ISSUE}{{1,3}}[ ,:]*|[,:] ?| )(?:\({YEAR}\)[ ,]*)?"
+    rf"(?:(?i:no)\.? ?[\d/–-]+, ?)?(?i:pp?\.? ?|pages? )?{_PAGE}"
+)
+
+
+def parse_bibliography(entries: Iterable[BibEntry]) -> tuple[BibEntry, ...]:
+    """Parse each entry. One with a dash for its authors has those of the entry above."""
+    parsed: list[BibEntry] = []
+    for entry in entries:
+        if parsed and not entry.authors and _SAME_AUTHORS.match(entry.text):
+            entry = replace(entry, authors=parsed[-1].authors)
+        parsed.append(parse_entry(entry))
+    return tuple(parsed)
+
+
+def parse_entry(entry: BibEntry) -> BibEntry:
+    """Fill the entry's empty fields from its text, and take the `*`s of emphasis out of that text."""
+    marked = " ".join(entry.text.split())
+    if "*" in marked:
+        marked = " ".join(_EMPHASIS.sub(_marked, marked).split())
+    text, arxiv, doi = _without_ids(marked[:_LONGEST_PARSED])
+    dash = _SAME_AUTHORS.match(text)
+    authors, rest = ([], text[dash.end() :]) if dash else split_authors(text)
+    dated = _YEAR_AFTER_AUTHORS.match(rest)
+    rest = rest[dated.end() :] if dated else rest
+    title, rest = split_title(rest.lstrip(" ,.:;"), after_comma=rest.startswith(",") and not dated)
+    rest = _plain(rest)
+    journal = _JOURNAL.search(rest)
+    stated = canonical_id(entry.arxiv) if entry.arxiv else None
+    return replace(
+        entry,
+        text=_plain(marked),
+        title=entry.title or title,
+        authors=entry.authors or tuple(authors),
+        year=entry.year or (int(dated["bracketed"] or dated["bare"]) if dated else _year(rest)),
+        arxiv=stated or arxiv,
+        doi=canonical_id(entry.doi) if entry.doi else doi,
+        journal=entry.journal or (journal["journal"].strip(" -") if journal else None),
+        volume=entry.volume or (journal["volume"] if journal else None),
+        page=entry.page or (journal["page"] if journal else None),
+    )
+
+
+def _marked(found: re.Match[str]) -> str:
+    if found[1] is None:
+        return found.group()
+    before, after = " " * found[1].startswith(" "), " " * found[1].endswith(" ")
+    return f"{before}{OPEN}{found[1].strip()}{CLOSE}{after}"
+
+
+def _plain(text: str) -> str:
+    return text.replace(OPEN, "").replace(CLOSE, "")
+
+
+def _without_ids(text: str) -> tuple[str, str | None, str | None]:
+    """The text with its ids and addresses cut out, then its arXiv id and its DOI."""
+    arxiv = doi = None
+    if found := _DOI.search(text):
+        doi = found.group().replace(" ", "").rstrip(".;:")
+        while doi.endswith((")", "]")) and doi.count(")") + doi.count("]") > doi.count("(") + doi.count("["):
+            doi = doi[:-1].rstrip(".")
+        doi = canonical_id(doi)
+        if not doi.startswith("10."):  # arXiv's own DOI
+            arxiv, doi = doi, None
+        text = _DOI.sub(CUT, text)
+    if found := _ARXIV.search(text):
+        named = find_arxiv_id(found.group().replace(" ", "").replace("–", "-"))
+        arxiv = arxiv or (named[0] if named else None)
+        text = _ARXIV.sub(CUT, text)
+    return _ADDRESS.sub(CUT, text), arxiv, doi
+
+
+def _year(text: str) -> int | None:
+    """The year in brackets of its own, else the last one. Longer brackets may date a meeting or an original."""
+    if alone := _YEAR_IN_BRACKETS.search(text):
+        return int(alone[1])
+    years = _YEAR.findall(_BRACKETS.sub("", text)) or _YEAR.findall(text)
+    return int(years[-1]) if years else None
