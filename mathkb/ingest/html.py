@@ -32,7 +32,7 @@ class HtmlWalker(Walker):
             pass
         elif tag in STYLES:
             if not write_variable(element, self.builder):
-                self.children(element)
+                self.emphasis(element)
         elif tag in SCRIPTS and is_script(element):
             self.builder.math("{}" + typeset_tex(element))
         elif tag == "br":

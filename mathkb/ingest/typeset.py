@@ -43,7 +43,10 @@ def with_scripts(element: Element) -> str:
 
 def is_script(element: Element) -> bool:
     """Whether this is an index or exponent, as opposed to a footnote's or citation's mark."""
-    if element.tag not in SCRIPTS or next(element.iter("a", "xref", "piece", "inline-formula"), None) is not None:
+    if (
+        element.tag not in SCRIPTS
+        or next(element.iter("a", "xref", "citation", "piece", "inline-formula"), None) is not None
+    ):
         return False
     return 0 < len(text_of(element)) <= _LONGEST_SCRIPT
 

@@ -1,12 +1,28 @@
 """The part of reading an element tree that is the same in LaTeXML, JATS and Wikipedia."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from urllib.parse import unquote
 
 from mathkb.ingest.builder import ArticleBuilder, clean
 from mathkb.ingest.trees import Element
 from mathkb.model import CELL_SEPARATOR, ParagraphKind
+from mathkb.model.ids import parse_arxiv_id
+
+_DOI = re.compile(r"(?:^|doi\.org/|doi: ?)(10\.\d{4,9}/\S+)", re.IGNORECASE)
+
+
+def linked_ids(addresses: Iterable[str]) -> tuple[str | None, str | None]:
+    """The first arXiv id and the first DOI among the links of a bibliography entry."""
+    arxiv = doi = None
+    for address in addresses:
+        if found := parse_arxiv_id(address):
+            arxiv = arxiv or found[0]
+        elif stated := _DOI.search(unquote(address)):
+            doi = doi or stated[1].lower()
+    return arxiv, doi
 
 
 class Walker(ABC):
@@ -26,6 +42,9 @@ class Walker(ABC):
     def plain_form(self, element: Element) -> str | None:
         """What stands for the element in a title or name, or None if that is simply its content."""
 
+    def is_italic(self, element: Element) -> bool:
+        return element.tag in ("i", "em", "italic")
+
     def read(self, root: Element) -> None:
         self.children(root)
         self.paragraph()
@@ -44,6 +63,26 @@ class Walker(ABC):
     def plain(self, element: Element | None) -> str:
         """The element as one line, with maths as `$TeX$`."""
         return "" if element is None else clean(self._plain(element))
+
+    def with_italics(self, element: Element) -> str:
+        """As `plain`, with italics between `*`s, as a bibliography entry wants them."""
+        return clean(self._plain(element, mark_italics=True))
+
+    def plain_after(self, element: Element) -> str:
+        """As `plain`, for all that follows the element within its parent."""
+        return clean((element.tail or "") + self._plain_run(element.itersiblings()))
+
+    def emphasis(self, element: Element) -> None:
+        self.builder.begin_emphasis()
+        self.children(element)
+        self.builder.end_emphasis()
+
+    def statement_body(self, element: Element) -> None:
+        """Write the content of the statement or proof that was just begun, and end it."""
+        self.children(element)
+        self.paragraph()
+        self.builder.end_statement()
+        self.paragraph()
 
     def paragraph(self, heading: str | None = None) -> None:
         if self.kind == "table":
@@ -88,9 +127,15 @@ class Walker(ABC):
         yield
         self.kind = outer
 
-    def _plain(self, element: Element) -> str:
-        pieces = [element.text or ""]
-        for child in element:
-            form = self.plain_form(child)
-            pieces += [self._plain(child) if form is None else form, child.tail or ""]
+    def _plain(self, element: Element, mark_italics: bool = False) -> str:
+        return (element.text or "") + self._plain_run(element, mark_italics)
+
+    def _plain_run(self, elements: Iterable[Element], mark_italics: bool = False) -> str:
+        pieces = []
+        for element in elements:
+            form = self.plain_form(element)
+            if form is None and mark_italics and self.is_italic(element):
+                form = self._plain(element)
+                form = form.replace(words, f"*{words}*") if (words := form.strip()) else form
+            pieces += [self._plain(element, mark_italics) if form is None else form, element.tail or ""]
         return "".join(pieces)

@@ -29,6 +29,20 @@ def kinds(article):
     return [(paragraph.kind, paragraph.heading) for paragraph in article.paragraphs]
 
 
+def statements(article):
+    quoted = sentences(article)
+    return [(one.kind, one.number, one.name, " ".join(quoted[slice(*one.sentences)])) for one in article.statements]
+
+
+def proofs(article):
+    quoted = sentences(article)
+    return [[" ".join(quoted[slice(*extent)]) for extent in found.proofs] for found in article.statements]
+
+
+def citations(article):
+    return [(found.text, found.keys, found.locator) for sentence in article.sentences for found in sentence.citations]
+
+
 def math(tex):
     return f'<math class="ltx_Math" alttext="{escape(tex)}"><mi>unread</mi></math>'
 

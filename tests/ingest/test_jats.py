@@ -41,6 +41,12 @@ def test_mathml_alone_is_kept_and_an_empty_formula_warns():
         tex(r"\documentclass{minimal}\usepackage{amsmath}\begin{document}$$V=IR$$\end{document}"),
         tex(r"\begin{equation}\label{a}V=IR.\end{equation}"),
         tex("\\[V=I%\nR\\]"),
+        tex("\\documentclass{minimal}\n\\begin{document}\n}{}\\begin{equation*}V=IR\\end{equation*}\\end{document}"),
+        tex(r"\begin{document}}{}$$\begin{eqnarray*}V&=&IR\end{eqnarray*}$$\end{document}"),
+        tex("\\usepackage{amsmath}\\pagestyle{empty}% MathType!MTEF!2\n$$ V=IR $$."),
+        tex(r"\begin{subequations}\begin{equation}V=IR\end{equation}\end{subequations}"),
+        tex(r"\vspace*{-2pt}\[$V=IR$\]"),
+        tex(r"$$V=IR"),
         r"<tex-math><?CDATA \begin{eqnarray}V&=&IR\end{eqnarray}?></tex-math>",
     ],
 )
@@ -139,3 +145,32 @@ def test_namespaces_that_are_left_to_the_dtd():
     formula = display(f'{MATHML}<graphic xlink:href="e1.gif"/>', 1)
     article = jats.read(source(f"{DOCTYPE}<article><body><p>So {formula}</p></body></article>", "paper.xml"))
     assert equations(article) == [("1", "y=2x")]
+
+
+def test_elements_inside_the_tex_give_numbers_anchors_and_words():
+    row = '{} <target id="{}"><tag parens="yes">{}</tag></target>'.format
+    rows = row("a&amp;=1", "first", "2.1") + r"\\" + row("b&amp;=2<text> if wet</text>", "second", "2.2")
+    article = read(
+        rf"<p><disp-formula><tex-math>\begin{{align}}{rows}\end{{align}}</tex-math></disp-formula>"
+        'So <xref ref-type="disp-formula" rid="second">it</xref> holds.</p>'
+    )
+    assert equations(article) == [("2.1", "a=1"), ("2.2", r"b=2\text{ if wet}")]
+    assert references(article) == [("(2.2)", ("E2.2",))]
+
+
+@pytest.mark.parametrize(
+    ("stated", "expected"),
+    [
+        ("}{}$P$", "P"),
+        (r"\begin{math}P\end{math}", "P"),
+        (r"\begin{equation*}P\end{equation*}", "P"),
+        ("${}^{14}C$", "{}^{14}C"),
+        ("$a$ or $b$", r"a\text{ or }b"),
+    ],
+)
+def test_an_inline_formula_loses_its_wrappers(stated, expected):
+    assert maths(read(f"<p>Let <inline-formula>{tex(stated)}</inline-formula> be.</p>")) == [expected]
+
+
+def test_a_number_typed_beside_the_formula():
+    assert equations(read(f"<disp-formula>{MATHML}, (4)</disp-formula>")) == [("4", "y=2x")]

@@ -7,6 +7,7 @@ from lxml import etree
 
 from mathkb.errors import InputError
 from mathkb.ingest.builder import ArticleBuilder
+from mathkb.ingest.jats.bibliography import join_citations, write_entries
 from mathkb.ingest.jats.body import JatsWalker
 from mathkb.ingest.jats.front import read_front
 from mathkb.ingest.source import Source
@@ -28,6 +29,7 @@ def read(source: Source) -> Article:
     etree.strip_elements(root, etree.Entity, with_tail=False)
     article = _the_article(root)
     walker = JatsWalker(builder)
+    join_citations(article, write_entries(article, walker), walker)
     read_front(article, walker)
     if article.find("body") is None:
         builder.warn(

@@ -6,19 +6,22 @@ from msgspec.structs import replace
 
 from mathkb.ingest.builder import ArticleBuilder
 from mathkb.ingest.displays import Row
-from mathkb.ingest.jats.formulas import formula_tex
+from mathkb.ingest.jats.formulas import formula_tex, number_beside
 from mathkb.ingest.references import NUMBER
+from mathkb.ingest.statement_titles import split_title, unbracketed
+from mathkb.ingest.statements.kinds import KINDS, is_proof_word, kind_of
 from mathkb.ingest.tex_display import numbered, parts_of_display
 from mathkb.ingest.trees import Element, local_name, text_of
 from mathkb.ingest.typeset import SCRIPTS, STYLES, is_script, typeset_tex, write_variable
 from mathkb.ingest.walker import Walker
-from mathkb.model import ParagraphKind
+from mathkb.model import Citation
 
 _SKIPPED = frozenset(
     {"label", "title", "ref-list", "object-id", "graphic", "inline-graphic", "media", "alt-text", "long-desc"}
     | {"permissions", "code", "preformat", "sec-meta", "supplementary-material"}
 )
 _FORMULAS = frozenset({"inline-formula", "math", "tex-math"})
+_MARKS = frozenset({"fn", "table-fn", "aff", "corresp", "author-notes"})
 _FLOATS = frozenset({"fig", "fig-group", "table-wrap"})
 # "Equation (5)" as a link's text: the word and any bracket that is not the number's own stay prose.
 _LINK_TEXT = re.compile(rf"(.*?)(\({NUMBER}\)|{NUMBER})(\W*)")
@@ -39,6 +42,8 @@ class JatsWalker(Walker):
                 self._inline_formula(element)
             case name if name in STYLES and write_variable(element, self.builder):
                 pass
+            case name if name in STYLES or name == "sc":
+                self.emphasis(element)
             case name if name in SCRIPTS and is_script(element):
                 self.builder.math("{}" + typeset_tex(element))
             case name if name in _FLOATS:
@@ -53,11 +58,18 @@ class JatsWalker(Walker):
                 self._group = None
             case "xref":
                 self._link(element)
-            case "sec" | "app":
-                self._section(element)
+            case "citation":
+                cited = _citation(element)
+                self.builder.citation(cited.text, cited.keys, cited.locator)
             case "statement":
                 self._statement(element)
+            case "sec" | "boxed-text" if self._is_statement(element):
+                self._statement(element)
+            case "sec" | "app":
+                self._section(element)
             case "list-item":
+                if anchor := element.get("id"):
+                    self.builder.label_part(anchor)
                 self.block(element, "item" if self.kind == "text" else None)
             case "caption":
                 self._caption(element)
@@ -76,7 +88,8 @@ class JatsWalker(Walker):
         name = local_name(element)
         if name in _FORMULAS:
             return f"${formula_tex(element)}$"
-        return "" if name in ("fn", "xref") else " " if name == "break" else None
+        is_mark = name == "xref" and element.get("ref-type") in _MARKS
+        return "" if name == "fn" or is_mark else " " if name == "break" else None
 
     def _inline_formula(self, element: Element) -> None:
         if tex := formula_tex(element):
@@ -85,7 +98,7 @@ class JatsWalker(Walker):
             self.builder.warn(f"an inline formula is {_lack(element)} and is skipped")
 
     def _display(self, element: Element) -> None:
-        number = self.plain(element.find("label")) or None
+        number = self.plain(element.find("label")) or number_beside(element)
         if number and (printed := _LINK_TEXT.fullmatch(number)) and printed[1].lower().lstrip("(").startswith("eq"):
             number = printed[2]
         self._displays += 1
@@ -106,12 +119,14 @@ class JatsWalker(Walker):
                 self.builder.name_group(self._group, positions)
 
     def _link(self, element: Element) -> None:
-        kind, printed = element.get("ref-type"), self.plain(element)
-        if kind == "bibr":
-            self.builder.citation(printed)
-        elif kind == "disp-formula":
-            self._equation_link(element.get("rid", "").split(), printed)
-        elif kind not in ("fn", "table-fn"):
+        kind, targets = element.get("ref-type"), element.get("rid", "").split()
+        if kind == "disp-formula":
+            self._equation_link(targets, self.plain(element))
+        elif kind in _MARKS:
+            pass
+        elif len(targets) == 1 and kind not in ("fig", "table"):
+            self.builder.reference(targets[0], self.plain(element))
+        else:
             self.children(element)
 
     def _equation_link(self, targets: list[str], printed: str) -> None:
@@ -135,19 +150,52 @@ class JatsWalker(Walker):
         self.children(element)
         self._level -= 1
 
+    def _is_statement(self, section: Element) -> bool:
+        """Springer and others mark a theorem or a proof as a section whose title says what it is."""
+        heading = self._heading(section)
+        if is_proof_word(heading):
+            return section.get("id", "").startswith("FPar") or heading.strip(" .:").lower() == "proof"
+        title = split_title(heading)
+        is_marked = section.get("id", "").startswith("FPar") and " " not in title.kind and title.kind[-1:] != "s"
+        has_number = bool(title.number) and heading.startswith(title.kind)
+        return kind_of(title.kind) in KINDS and (has_number or is_marked) and section.find("sec") is None
+
+    def _heading(self, element: Element) -> str:
+        return f"{self.plain(element.find('label'))} {self.plain(element.find('title'))}".strip()
+
     def _statement(self, element: Element) -> None:
-        heading = f"{self.plain(element.find('label'))} {self.plain(element.find('title'))}".strip(" .:")
-        nature = f"{heading} {element.get('content-type', '')}".lower().strip()
-        kind: ParagraphKind = (
-            "proof" if nature.startswith("proof") else "definition" if "defin" in nature else "theorem"
-        )
-        self.block(element, kind, heading)
+        heading, nature = self._heading(element), element.get("content-type", "")
+        targets = element.xpath("(label | title)//xref/@rid")
+        self.paragraph()
+        if is_proof_word(heading) or is_proof_word(nature):
+            self.builder.begin_proof(heading, targets)
+        else:
+            label, name = split_title(self.plain(element.find("label"))), self.plain(element.find("title"))
+            title = split_title(heading)
+            if label.kind:
+                title = replace(label, name=unbracketed(name) or label.name)
+            elif nature and kind_of(title.kind) not in KINDS:
+                title = replace(label, name=unbracketed(name))
+            cited = map(_citation, element.xpath("(label | title)//citation"))
+            self.builder.begin_statement(
+                title.kind or nature,
+                title.number,
+                title.name,
+                anchor=element.get("id"),
+                targets=targets,
+                citations=cited,
+            )
+        self.statement_body(element)
 
     def _caption(self, element: Element) -> None:
         for title in element.iterchildren("title"):
             title.tag = "p"
         label = next(element.itersiblings("label", preceding=True), None)
         self.block(element, "caption", text_of(label).strip(" .:"))
+
+
+def _citation(element: Element) -> Citation:
+    return Citation(element.text or "", tuple(element.get("keys", "").split()), element.get("locator") or None)
 
 
 def _lack(formula: Element) -> str:

@@ -4,10 +4,30 @@ import re
 
 from mathkb.formula.from_mathml import from_mathml, stated_tex
 from mathkb.formula.mathml_characters import characters_to_tex, concatenate
-from mathkb.ingest.trees import Element, local_name
+from mathkb.ingest.references import NUMBER
+from mathkb.ingest.tex_display import ENVIRONMENTS
+from mathkb.ingest.trees import Element, local_name, text_of
 from mathkb.ingest.typeset import typeset_tex
 
-_DELIMITED = re.compile(r"\$\$(.*)\$\$|\$([^$]*|.*\{[^{}]*\$.*)\$|\\\[(.*)\\\]|\\\((.*)\\\)", re.DOTALL)
+# What publishers put before a formula: comments, set-up commands, and the braces that close a command of their own.
+_LEADING = re.compile(
+    r"(?:\s|%.*\n|<!\[CDATA\[|\}|\{\s*\}(?!\s*[_^])|\\(?:noindent|boldmath|centering|small|footnotesize|large)\b"
+    r"|\\(?:documentclass|usepackage|pagestyle|setlength|setcounter|mathversion|DeclareMathSizes|[vh]space\*?)"
+    r"(?:\[[^\]]*\]|\{[^{}]*\})+|\\begin\{(?:subequations|center)\})*"
+)
+_TRAILING = re.compile(r"(?:\]\]>|\\end\{(?:subequations|center)\}|\\vspace\*?\{[^{}]*\})$")
+_WRAPPED = re.compile(
+    r"(?:\$\$(.*)\$\$|\$([^$]*|.*\{[^{}]*\$.*)\$|\\\[(.*)\\\]|\\\((.*)\\\)|\\begin\{math\}(.*)\\end\{math\}"
+    r"|\\ensuremath\s*(\{.*\}))(?P<stop>\s*[.,;]?)",
+    re.DOTALL,
+)
+_NEXT_DISPLAY = re.compile(
+    rf"\$\$\s*\$\$|\\\]\s*\\\[|\\end\{{({ENVIRONMENTS})\}}\s*\\begin\{{\1\}}",
+)
+_ENVIRONMENT = re.compile(rf"\\(?:begin|end)\{{{ENVIRONMENTS}\}}")
+_DOLLAR = re.compile(r"(?<!\\)\$+")
+_PRINTED_NUMBER = re.compile(rf"[\s.,;]*[(\[]({NUMBER})[)\]]\s*")
+_MAX_WRAPPERS = 8
 _NOT_FORMULA = frozenset(
     {"label", "graphic", "inline-graphic", "alternatives", "alt-text", "tex-math", "math", "caption"}
 )
@@ -16,8 +36,8 @@ _NOT_FORMULA = frozenset(
 def formula_tex(formula: Element) -> str:
     """Empty where the formula is only an image, or nothing at all."""
     for source in formula.iter("tex-math"):
-        if tex := _undelimited(source.text or ""):
-            return tex
+        if tex := _unwrapped(_marked_up_tex(source)):
+            return tex if formula.tag == "disp-formula" else _ENVIRONMENT.sub("", tex)
     maths = formula.iter("{*}math")
     # MathML's alttext is TeX at some publishers and spoken English at others, so the markup comes first.
     if converted := [found for math in maths if (found := from_mathml(math) or stated_tex(math))]:
@@ -28,8 +48,41 @@ def formula_tex(formula: Element) -> str:
     return concatenate(*parts)
 
 
-def _undelimited(tex: str) -> str:
-    """PubMed Central wraps each formula in a whole LaTeX document."""
-    tex = tex.rpartition("\\begin{document}")[2].partition("\\end{document}")[0].strip()
-    delimited = _DELIMITED.fullmatch(tex)
-    return (delimited[delimited.lastindex or 0] if delimited else tex).strip()
+def number_beside(display: Element) -> str | None:
+    """A number that is typed after a display's formula, in place of a `<label>`."""
+    printed = _PRINTED_NUMBER.fullmatch(display[-1].tail or "") if len(display) else None
+    return printed[1] if printed and local_name(display[-1]) in _NOT_FORMULA else None
+
+
+def _marked_up_tex(element: Element) -> str:
+    """The AMS puts elements inside `<tex-math>` for numbers, anchors, words and links."""
+    inside = (element.text or "") + "".join(_marked_up_tex(child) + (child.tail or "") for child in element)
+    match local_name(element):
+        case "tag":
+            return f"\\tag{{{text_of(element)}}}"
+        case "target" if name := element.get("id"):
+            return f"{inside}\\label{{{name}}}"
+        case "text":
+            return f"\\text{{{inside}}}"
+        case "inline-formula":
+            return f"${inside}$"
+        case "fn":
+            return ""
+    return inside
+
+
+def _unwrapped(tex: str) -> str:
+    """The formula inside all its wrappers, of which the outermost may be a whole LaTeX document."""
+    tex = tex.rpartition("\\begin{document}")[2].partition("\\end{document}")[0]
+    tex = _NEXT_DISPLAY.sub(r"\\\\ ", tex)
+    for _ in range(_MAX_WRAPPERS):
+        inner = _TRAILING.sub("", _LEADING.sub("", tex, count=1).rstrip())
+        if wrapped := _WRAPPED.fullmatch(inner):
+            inner = "".join(filter(None, wrapped.groups()))
+        elif inner.startswith("$"):  # several formulas with words between them, or one that lacks its last dollar
+            runs = enumerate(_DOLLAR.split(inner))
+            inner = "".join(run if at % 2 or not run.strip(" ,.;") else f"\\text{{{run}}}" for at, run in runs)
+        if inner == tex:
+            break
+        tex = inner
+    return tex

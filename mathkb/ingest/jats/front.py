@@ -5,6 +5,7 @@ from mathkb.ingest.trees import Element, local_name, text_of
 from mathkb.ingest.walker import Walker
 from mathkb.model.ids import parse_arxiv_id
 
+XLINK_HREF = "{http://www.w3.org/1999/xlink}href"
 _OWN_ARXIV_ID = (
     "article-id[@pub-id-type='arxiv' or @pub-id-type='arXiv']"
     " | */custom-meta[contains(translate(meta-name, 'X', 'x'), 'arxiv')]/meta-value"
@@ -18,7 +19,7 @@ def read_front(article: Element, walker: Walker) -> None:
     builder = walker.builder
     builder.title = walker.plain(meta.find("title-group/article-title"))
     authors = meta.xpath("contrib-group/contrib[@contrib-type='author' or not(@contrib-type)]")
-    builder.authors = [_name(author) for author in authors]
+    builder.authors = [person_name(author) for author in authors]
     builder.doi = text_of(meta.find("article-id[@pub-id-type='doi']")) or None
     builder.arxiv_id = next(filter(None, (parse_arxiv_id(text_of(own)) for own in meta.xpath(_OWN_ARXIV_ID))), None)
     # The first full date of publication, else the first month or year.
@@ -31,10 +32,13 @@ def read_front(article: Element, walker: Walker) -> None:
         walker.block(abstract, "abstract")
 
 
-def _name(author: Element) -> str:
-    if author.find(".//surname") is not None and author.find("collab") is None:
-        return f"{text_of(author.find('.//given-names'))} {text_of(author.find('.//surname'))}"
-    return author.findtext("collab") or text_of(author.find("string-name"))
+def person_name(person: Element) -> str:
+    """The name in a `<contrib>`, `<name>`, `<string-name>` or `<collab>`, given names first."""
+    if (group := next(person.iter("collab"), None)) is not None:
+        return (group.text or "").strip() or text_of(group)
+    if person.find(".//surname") is None:
+        return text_of(next(person.iter("string-name", "name"), None))
+    return " ".join(filter(None, (text_of(person.find(f".//{part}")) for part in ("given-names", "surname", "suffix"))))
 
 
 def _date(published: Element) -> str | None:
@@ -48,6 +52,6 @@ def _licence(meta: Element) -> str | None:
         for element in licence.iter():
             if local_name(element) == "license_ref":
                 return text_of(element)
-            if address := element.get("{http://www.w3.org/1999/xlink}href"):
+            if address := element.get(XLINK_HREF):
                 return address
     return None

@@ -8,13 +8,16 @@ from urllib.parse import unquote
 from mathkb.ingest.categories import stated_categories
 from mathkb.ingest.dates import find_date
 from mathkb.ingest.displays import Row
+from mathkb.ingest.latexml.bibliography import citation_of, write_entry
 from mathkb.ingest.latexml.equations import is_math, parts_of, tex_of
+from mathkb.ingest.latexml.front import names_in
+from mathkb.ingest.statement_titles import split_title, unbracketed
 from mathkb.ingest.trees import Element, classes, text_of
 from mathkb.ingest.walker import Walker
 
 _SKIPPED_TAGS = frozenset({"script", "style", "nav", "button", "form", "header", "footer", "template"})
 _SKIPPED_CLASS = re.compile(
-    r"ltx_(?:bibliography|biblist|index|TOC|tag|note_mark|note_type|keywords|rdf|listing_data"
+    r"ltx_(?:index|TOC|tag|note_mark|note_type|keywords|rdf|listing_data"
     r"|verbatim|lstlisting|page_logo|page_footer|author_notes|contact|subtitle)|sr-only|package-alerts"
 )
 _LEVELS = {
@@ -25,12 +28,13 @@ _LEVELS = {
     "subparagraph": 5,
 }
 _EQUATION_ID = re.compile(r"\.Ex?\d+(?:\.\d+)?$")
+_WORD = re.compile(r"[^\W\d_]{2}")
 _ONLY_A_REFERENCE = re.compile(r"\(?\\(?:eq)?ref\{[^{}]*\}\)?")
-_INSTITUTION = re.compile(r"@|\b(?:Depart|Dept|Univ|Institu|Cent(?:er|re) |Laborator|School|Faculty|College)")
-_BETWEEN_NAMES = re.compile(r",(?! ?Jr)|\band\b|[&;\u2003]")
 
 
 class BodyWalker(Walker):
+    _statement_depth = 0
+
     def visit(self, element: Element) -> None:
         _handler(str(element.tag), element.get("class"))(self, element)
 
@@ -41,6 +45,9 @@ class BodyWalker(Walker):
             return " "
         handler = _handler(str(element.tag), element.get("class"))
         return "" if handler in (BodyWalker._skip, BodyWalker._note, BodyWalker._error) else None
+
+    def is_italic(self, element: Element) -> bool:
+        return not {"ltx_font_italic", "ltx_font_slanted", "ltx_emph"}.isdisjoint(classes(element))
 
     def _skip(self, element: Element) -> None:
         pass
@@ -92,7 +99,22 @@ class BodyWalker(Walker):
             self.children(element)
 
     def _citation(self, element: Element) -> None:
-        self.builder.citation(self.plain(element))
+        cited = citation_of(element, self)
+        self.builder.citation(cited.text, cited.keys, cited.locator)
+
+    def _bibliography(self, element: Element) -> None:
+        for item in element.iter("li"):
+            if "ltx_bibitem" in classes(item):
+                write_entry(item, self)
+
+    def _italics(self, element: Element) -> None:
+        """Italics are emphasis only beside upright words: a theorem is set in italics as a whole."""
+        previous, parent = element.getprevious(), element.getparent()
+        before = previous.tail if previous is not None else parent.text if parent is not None else None
+        if _WORD.search(f"{before or ''} {element.tail or ''}") or not self._statement_depth:
+            self.emphasis(element)
+        else:
+            self.children(element)
 
     def _note(self, element: Element) -> None:
         if {"ltx_role_footnote", "ltx_role_footnotetext", "ltx_role_endnote"}.intersection(classes(element)):
@@ -106,13 +128,13 @@ class BodyWalker(Walker):
         if "document" in roles:
             self.builder.title = self.builder.title or self.plain(element)
         elif level := next((_LEVELS[role] for role in roles if role in _LEVELS), None):
-            number = text_of(next((child for child in element if "ltx_tag" in classes(child)), None))
+            number = text_of(_child(element, "ltx_tag"))
             self.section(self.plain(element), level, number.removeprefix("Appendix").strip(" .:§"))
 
     def _authors(self, element: Element) -> None:
         for name in element.iter("span"):
             if "ltx_personname" in classes(name):
-                self.builder.authors += _names(name)
+                self.builder.authors += names_in(name)
 
     def _date(self, element: Element) -> None:
         self.builder.date = self.builder.date or find_date(text_of(element))
@@ -126,18 +148,37 @@ class BodyWalker(Walker):
         self.block(element, "abstract")
 
     def _theorem(self, element: Element) -> None:
-        heading = self._heading(element)
-        self.block(element, "definition" if re.match(r"(?i)defin|notation", heading) else "theorem", heading)
+        title = _child(element, "ltx_title")
+        printed = split_title(self.plain(_child(title, "ltx_tag")))
+        name = unbracketed(self.plain(title)) or printed.name
+        environment = classes(element)[-1].removeprefix("ltx_theorem_").removeprefix("ltx_")
+        cites = () if title is None else title.iter("cite")
+        self.paragraph()
+        self.builder.begin_statement(
+            printed.kind or environment,
+            printed.number,
+            name,
+            anchor=element.get("id"),
+            targets=_targets(title),
+            citations=[citation_of(cite, self) for cite in cites],
+        )
+        self._statement_depth += 1
+        self.statement_body(element)
+        self._statement_depth -= 1
 
     def _proof(self, element: Element) -> None:
-        self.block(element, "proof", self._heading(element))
+        title = _child(element, "ltx_title")
+        self.paragraph()
+        self.builder.begin_proof(self.plain(title), _targets(title))
+        self.statement_body(element)
 
     def _item(self, element: Element) -> None:
+        if name := element.get("id"):
+            self.builder.label_part(name)
         self.block(element, "item" if self.kind == "text" else None)
 
     def _caption(self, element: Element) -> None:
-        tag = next((child for child in element if "ltx_tag" in classes(child)), None)
-        self.block(element, "caption", text_of(tag).strip(" .:"))
+        self.block(element, "caption", text_of(_child(element, "ltx_tag")).strip(" .:"))
 
     def _picture(self, element: Element) -> None:
         """A drawing's labels are no prose, but a framed box is drawn too, and may hold theorems and equations."""
@@ -150,28 +191,15 @@ class BodyWalker(Walker):
     def _row(self, element: Element) -> None:
         self.table_row(element)
 
-    def _heading(self, element: Element) -> str:
-        title = next((child for child in element if "ltx_title" in classes(child)), None)
-        if title is None:
-            return ""
-        tag = next((child for child in title if "ltx_tag" in classes(child)), None)
-        return f"{self.plain(tag)} {self.plain(title)}".strip(" .:")
+
+def _child(element: Element | None, class_name: str) -> Element | None:
+    return None if element is None else next((child for child in element if class_name in classes(child)), None)
 
 
-def _names(personname: Element) -> list[str]:
-    """The people in one name field. Authors often type all names into it, with addresses on further lines."""
-    names = (name.strip(" \n\t\xa0*†‡0123456789") for name in _BETWEEN_NAMES.split(_first_line(personname)))
-    return [name for name in names if len(name) > 2 and not _INSTITUTION.search(name)]
-
-
-def _first_line(element: Element) -> str:
-    pieces = [element.text or ""]
-    for child in element:
-        if child.tag == "br" and "".join(pieces).strip():
-            break
-        is_text = child.tag == "span" and not {"ltx_text", "ltx_sentence", "ltx_word"}.isdisjoint(classes(child))
-        pieces += [_first_line(child) if is_text else " ", child.tail or ""]
-    return "".join(pieces)
+def _targets(title: Element | None) -> list[str]:
+    """The ids that a heading links to, outside its citations."""
+    links = [] if title is None else title.xpath(".//a[not(ancestor::cite)]/@href")
+    return [unquote(link.partition("#")[2]) for link in links if "#" in link]
 
 
 _Handler = Callable[[BodyWalker, Element], None]
@@ -185,6 +213,8 @@ _BY_CLASS: dict[str, _Handler] = {
     "ltx_acknowledgements": BodyWalker.block,
     "ltx_ref": BodyWalker._link,
     "ltx_cite": BodyWalker._citation,
+    "ltx_bibliography": BodyWalker._bibliography,
+    "ltx_biblist": BodyWalker._bibliography,
     "ltx_note": BodyWalker._note,
     "ltx_ERROR": BodyWalker._error,
     "ltx_title": BodyWalker._title,
@@ -199,6 +229,13 @@ _BY_CLASS: dict[str, _Handler] = {
     "ltx_caption": BodyWalker._caption,
     "ltx_picture": BodyWalker._picture,
     "ltx_tr": BodyWalker._row,
+}
+_BY_FONT: dict[str, _Handler] = {
+    "ltx_emph": BodyWalker.emphasis,
+    "ltx_font_bold": BodyWalker.emphasis,
+    "ltx_font_smallcaps": BodyWalker.emphasis,
+    "ltx_font_italic": BodyWalker._italics,
+    "ltx_font_slanted": BodyWalker._italics,
 }
 _BY_TAG: dict[str, _Handler] = {
     "br": BodyWalker._space,
@@ -215,4 +252,5 @@ def _handler(tag: str, class_names: str | None) -> _Handler:
         return BodyWalker._skip
     if tag.rpartition(":")[2] == "math":
         return BodyWalker._math
-    return next((_BY_CLASS[name] for name in names if name in _BY_CLASS), _BY_TAG.get(tag, BodyWalker.children))
+    known = (table[name] for table in (_BY_CLASS, _BY_FONT) for name in names if name in table)
+    return next(known, _BY_TAG.get(tag, BodyWalker.children))

@@ -5,11 +5,13 @@ import re
 from mathkb.ingest.builder import ArticleBuilder
 from mathkb.ingest.dates import find_date
 from mathkb.ingest.stamp import STAMP, note_stamp
-from mathkb.ingest.trees import Element, text_of
+from mathkb.ingest.trees import Element, classes, text_of
 from mathkb.model.ids import parse_arxiv_id
 
 _ID_IN_TITLE = re.compile(r"\[([^\]]+)\]\s*")
 _GENERATED = re.compile(r"Generated\s+on\s+[^<]{0,60}")
+_INSTITUTION = re.compile(r"@|\b(?:Depart|Dept|Univ|Institu|Cent(?:er|re) |Laborator|School|Faculty|College)")
+_BETWEEN_NAMES = re.compile(r",(?! ?Jr)|\band\b|[&;\u2003]")
 _OWN_ADDRESSES = (
     "head/base/@href | head/link[@rel='canonical']/@href | head/meta[@property='og:url']/@content"
     " | head/meta[@name='citation_arxiv_id']/@content"
@@ -45,3 +47,19 @@ def _read_watermark(page: Element, builder: ArticleBuilder) -> None:
             builder.licence = text_of(element).removeprefix("License:").strip() or None
         elif element.get("id") == "watermark-tr" and (stamp := STAMP.search(text_of(element))):
             note_stamp(stamp, builder)
+
+
+def names_in(personname: Element) -> list[str]:
+    """The people in one name field. Authors often type all names into it, with addresses on further lines."""
+    names = (name.strip(" \n\t\xa0*†‡0123456789") for name in _BETWEEN_NAMES.split(_first_line(personname)))
+    return [name for name in names if len(name) > 2 and not _INSTITUTION.search(name)]
+
+
+def _first_line(element: Element) -> str:
+    pieces = [element.text or ""]
+    for child in element:
+        if child.tag == "br" and "".join(pieces).strip():
+            break
+        is_text = child.tag == "span" and not {"ltx_text", "ltx_sentence", "ltx_word"}.isdisjoint(classes(child))
+        pieces += [_first_line(child) if is_text else " ", child.tail or ""]
+    return "".join(pieces)
