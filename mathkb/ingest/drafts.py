@@ -1,26 +1,78 @@
 """Paragraphs while they are being written, and where one runs on into the next."""
 
+import re
 from collections.abc import Iterable
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from mathkb.ingest.references import Pointer
 from mathkb.ingest.statements.blocks import Block
-from mathkb.model import DISPLAY, MATH, REFERENCE, Citation, Paragraph
+from mathkb.model import CITATION, DISPLAY, MATH, Citation, Paragraph
+
+# Marks that never leave the builder.
+LINK = "\ue005"
+EMPHASIS_ON, EMPHASIS_OFF = "\ue006", "\ue007"
+ASIDES = ("footnote", "caption", "table")
+
+_EMPHASIS = re.compile(f"([{EMPHASIS_ON}{EMPHASIS_OFF}])")
+_NAMED = re.compile(f"[{MATH}{LINK}{CITATION}{DISPLAY}]")
+
+
+class MarkedText(Struct):
+    """A paragraph as one string. The n-th mark of a kind stands for the n-th item of that kind's list."""
+
+    paragraph: Paragraph
+    block: Block | None  # the innermost statement or proof that holds it
+    page: int | None
+    ends_proof: bool  # it holds an end-of-proof sign
+    text: str
+    maths: list[str]
+    equations: list[int]
+    citations: list[Citation]
+    links: list[Pointer]
+    emphasised: list[tuple[int, int]]  # the start and stop of each bold or italic run
+
+    def part(self, start: int, stop: int | None = None) -> "MarkedText":
+        stop = len(self.text) if stop is None else stop
+
+        def within(mark: str) -> slice:
+            return slice(self.text.count(mark, 0, start), self.text.count(mark, 0, stop))
+
+        runs = ((max(first, start) - start, min(last, stop) - start) for first, last in self.emphasised)
+        return replace(
+            self,
+            text=self.text[start:stop],
+            maths=self.maths[within(MATH)],
+            equations=self.equations[within(DISPLAY)],
+            citations=self.citations[within(CITATION)],
+            links=self.links[within(LINK)],
+            emphasised=[(first, last) for first, last in runs if first < last],
+        )
+
+    def plain(self) -> str:
+        """The text for people to read, with maths as `$TeX$`."""
+        items = {
+            MATH: (f"${latex}$" for latex in self.maths),
+            LINK: (link.text for link in self.links),
+            CITATION: (citation.text for citation in self.citations),
+            DISPLAY: ("" for _ in self.equations),
+        }
+        return _NAMED.sub(lambda mark: next(items[mark[0]]), self.text).strip()
 
 
 class OpenParagraph(Struct):
     """A paragraph that is still being written."""
 
     paragraph: Paragraph
-    block: Block | None = None  # the innermost statement or proof that holds it
+    block: Block | None = None
     page: int | None = None
-    pieces: list[str | Pointer] = []
+    ends_proof: bool = False
+    pieces: list[str] = []
     maths: list[str] = []
     equations: list[int] = []
     citations: list[Citation] = []
-    emphasised: list[tuple[int, int]] = []  # the start and stop in `pieces` of each bold or italic run
-    ends_proof: bool = False  # it holds an end-of-proof sign
+    links: list[Pointer] = []
 
     def closing_formula(self) -> str | None:
         """The inline formula that the text so far ends with."""
@@ -28,6 +80,11 @@ class OpenParagraph(Struct):
 
     def is_blank(self) -> bool:
         return not _edge(self.pieces)
+
+    def finished(self) -> MarkedText:
+        text, runs = _without_emphasis(" ".join("".join(self.pieces).split()))
+        marked = (self.maths, self.equations, self.citations, self.links)
+        return MarkedText(self.paragraph, self.block, self.page, self.ends_proof, text, *marked, runs)
 
 
 def joined_around_displays(drafts: Iterable[OpenParagraph]) -> list[OpenParagraph]:
@@ -37,16 +94,15 @@ def joined_around_displays(drafts: Iterable[OpenParagraph]) -> list[OpenParagrap
     for draft in drafts:
         if draft.is_blank():
             continue
-        if draft.paragraph.kind in ("footnote", "caption", "table"):
+        if draft.paragraph.kind in ASIDES:
             running = None if draft.equations else running
         elif running and _runs_on(running, draft):
-            shift = len(running.pieces) + 1
-            running.emphasised += [(start + shift, stop + shift) for start, stop in draft.emphasised]
             running.ends_proof = draft.ends_proof
             running.pieces += [" ", *draft.pieces]
             running.maths += draft.maths
             running.equations += draft.equations
             running.citations += draft.citations
+            running.links += draft.links
             continue
         else:
             running = draft
@@ -66,6 +122,34 @@ def _runs_on(before: OpenParagraph, draft: OpenParagraph) -> bool:
     return end.startswith(DISPLAY) and start.islower() and second.kind in (first.kind, "text")
 
 
-def _edge(pieces: Iterable[str | Pointer]) -> str:
+def _edge(pieces: Iterable[str]) -> str:
     """The first piece that is not blank."""
-    return next(filter(None, (piece.strip() if isinstance(piece, str) else REFERENCE for piece in pieces)), "")
+    for piece in pieces:
+        if piece != EMPHASIS_ON and piece != EMPHASIS_OFF and (text := piece.strip()):
+            return text
+    return ""
+
+
+def _without_emphasis(text: str) -> tuple[str, list[tuple[int, int]]]:
+    """The text without its marks of emphasis, and the runs that they enclosed. An unclosed run goes to the end."""
+    if EMPHASIS_ON not in text and EMPHASIS_OFF not in text:
+        return text, []
+    kept: list[str] = []
+    starts: list[int] = []
+    runs = []
+    length = 0
+    for piece in _EMPHASIS.split(text):
+        if piece == EMPHASIS_ON:
+            starts.append(length)
+        elif piece == EMPHASIS_OFF:
+            runs.append((starts.pop() if starts else 0, length))
+        elif piece := (piece if kept and not kept[-1].endswith(" ") else piece.lstrip()):
+            kept.append(piece)
+            length += len(piece)
+    text = "".join(kept).rstrip()
+    runs += ((start, length) for start in starts)
+    trimmed = (
+        (start + text.startswith(" ", start), min(stop - text.endswith(" ", 0, stop), len(text)))
+        for start, stop in runs
+    )
+    return text, sorted((start, stop) for start, stop in trimmed if start < stop)

@@ -58,7 +58,7 @@ class Pointer(Struct, frozen=True):
 
 
 def _parent_number(number: str) -> str | None:
-    """The 4 of 4a."""
+    """An equation number without its letter: 4 for 4a."""
     match = re.fullmatch(r"(.*\d)[.-]?[a-z]", number)
     return match[1] if match else None
 
@@ -84,6 +84,7 @@ class ReferenceResolver:
                 self._by_number[number].append(equation.position)
                 if parent := _parent_number(number):
                     self._by_parent_number[parent].append(equation.position)
+        self.unknown_numbers: list[str] = []  # that the text calls equations, though no equation has them
         self._is_linked = sum(self.knows(link.target) for link in links) >= _HABITUAL_LINKS
 
     def knows(self, target: str) -> bool:
@@ -99,6 +100,9 @@ class ReferenceResolver:
             linked = [next(pointers) for _ in range(body.count(REFERENCE))]
             if not linked and not _reads_as_reference(match):
                 return match.group()
+            if not linked and (_is_announced(match) or (_stands_as_noun(match) and self._is_in_series(body))):
+                items = (number_key(part["item"]) for part in _PART.finditer(body))
+                self.unknown_numbers += (number for number in items if not self._numbered(number, 0))
             if not linked and not _is_announced(match) and not self._is_likely(body, match):
                 return match.group()
             positions = self._positions(body, iter(linked), equations_before + bisect(displays, match.start()))
@@ -134,6 +138,11 @@ class ReferenceResolver:
             return False
         # "(0.7-1.1)" is a range of values, though (1.1) is an equation.
         return all(self._numbered(number_key(part["item"]), 0) for part in _PART.finditer(body))
+
+    def _is_in_series(self, body: str) -> bool:
+        """Whether a typed "(2.7)" looks like an equation's number, since there is a (2.6) or a (2.8)."""
+        found = re.fullmatch(r"\((\w+\.)(\d+)\)", body)
+        return found is not None and any(f"{found[1]}{int(found[2]) + step}" in self._by_number for step in (-1, 1))
 
     def _with_numbers(self, positions: Iterable[int]) -> list[int]:
         return [at for at in positions if self._equations[at].number is not None]

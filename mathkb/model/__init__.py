@@ -34,6 +34,7 @@ from mathkb.model.article import (
     Section,
     Sentence,
     Statement,
+    StatementReference,
     equation_name,
     number_key,
 )
@@ -68,6 +69,7 @@ __all__ = [
     "Sentence",
     "Statement",
     "StatementLink",
+    "StatementReference",
     "TakenFrom",
     "TermUse",
     "equation_name",

@@ -50,6 +50,15 @@ class Reference(Struct, frozen=True, gc=False):
     anchors: tuple[str, ...]
 
 
+class StatementReference(Struct, frozen=True, gc=False):
+    """Words of a sentence that point at statements: `Lemmas 2–4`, `the previous lemma`, `(A1)`."""
+
+    start: int  # offsets in Sentence.text
+    end: int
+    statements: tuple[int, ...]  # indexes into Article.statements
+    form: Literal["link", "number", "words"] = "link"
+
+
 class Sentence(Struct, frozen=True, omit_defaults=True, gc=False):
     """Prose with marks in it. The n-th mark of a kind stands for the n-th item of that kind's tuple."""
 
@@ -59,6 +68,7 @@ class Sentence(Struct, frozen=True, omit_defaults=True, gc=False):
     equations: tuple[int, ...] = ()  # index into Article.equations, for each DISPLAY
     references: tuple[Reference, ...] = ()  # for each REFERENCE
     citations: tuple[Citation, ...] = ()  # for each CITATION
+    statement_references: tuple[StatementReference, ...] = ()
 
     def marks(self, start: int = 0, end: int | None = None) -> Iterator[tuple[int, str, int]]:
         """Yield each mark in text[start:end] as (offset, mark, index into its tuple)."""
@@ -106,6 +116,7 @@ class Statement(Struct, frozen=True, omit_defaults=True, gc=False):
     page: int | None = None  # from 1, where the source has pages
     terms: tuple[str, ...] = ()  # the phrases that its text emphasises, with maths as `$TeX$`
     citations: tuple[Citation, ...] = ()  # those in its heading
+    titled_after: tuple[int, ...] = ()  # the statements that its name refers to, as in "Theorem A (Theorem 4.2)"
 
     @property
     def heading(self) -> str:

@@ -1,9 +1,9 @@
 """A statement or a proof while the paper is being read."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from mathkb.ingest.statements.kinds import paragraph_kind
-from mathkb.model import Citation, ParagraphKind
+from mathkb.model import Citation, ParagraphKind, Section
 
 PROOF = "proof"
 
@@ -14,7 +14,6 @@ class Block:
 
     kind: str
     heading: str
-    place: str  # for warnings
     parent: "Block | None" = None
     number: str | None = None
     name: str | None = None
@@ -24,7 +23,10 @@ class Block:
     part_labels: list[str] = field(default_factory=list)  # of its items and steps
     targets: tuple[str, ...] = ()  # the links in its heading
     citations: tuple[Citation, ...] = ()  # those in its heading
-    start: int = 0  # its first sentence, once the text is split
+    section: int | None = None
+    opening: int = 0  # how many paragraphs were written before it
+    is_closed: bool = False
+    start: int = 0  # its sentences, once the text is split
     stop: int = 0
 
     @property
@@ -33,4 +35,14 @@ class Block:
 
     @property
     def paragraph_kind(self) -> ParagraphKind:
-        return "proof" if self.is_proof else paragraph_kind(self.kind)
+        return "proof" if self.is_proof else "definition" if self.kind in ("definition", "notation") else "theorem"
+
+    def lineage(self) -> Iterator["Block"]:
+        """This block and those around it, the innermost first."""
+        block: Block | None = self
+        while block:
+            yield block
+            block = block.parent
+
+    def place(self, sections: Sequence[Section]) -> str:
+        return "at the start" if self.section is None else f"in “{sections[self.section].title}”"
