@@ -7,8 +7,10 @@ from pathlib import PurePosixPath
 from msgspec.structs import replace
 
 from mathkb.errors import InputError
+from mathkb.ingest.bibliography import CitationFinder, parse_bibliography
 from mathkb.ingest.body import Body
 from mathkb.ingest.displays import Row, equations_of
+from mathkb.ingest.drafts import MarkedText
 from mathkb.ingest.numbering import numbering_warnings
 from mathkb.ingest.references import ReferenceResolver
 from mathkb.ingest.source import ArxivId, Source
@@ -93,6 +95,14 @@ class ArticleBuilder(TextWriter):
 
     def build(self) -> Article:
         items = in_reading_order(self._drafts, self._blocks, self._sections, self._warnings)
+        bibliography = parse_bibliography(self._bibliography)
+        linked = sum(bool(citation.keys) for draft in self._drafts for citation in draft.citations)
+        # Where citations are links, a typed "[1]" or "[1, 2]" is something else.
+        if 2 * linked < len(bibliography):
+            finder = CitationFinder(bibliography)
+            for item in items:
+                if isinstance(item, MarkedText):
+                    item.mark_citations(finder.find(item.text))
         items = with_typed_headings(items, self._sections)
         links = (link for draft in self._drafts for link in draft.links)
         resolver = ReferenceResolver(self._equations, self._groups, self._group_numbers, links)
@@ -120,7 +130,7 @@ class ArticleBuilder(TextWriter):
             sentences=tuple(sentences),
             equations=tuple(replace(equation, sentence=home[equation.position]) for equation in self._equations),
             statements=tuple(statements),
-            bibliography=tuple(self._bibliography),
+            bibliography=bibliography,
             warnings=tuple(dict.fromkeys(self._warnings)),
         )
         abstract = (i for i, sentence in enumerate(sentences) if paragraphs[sentence.paragraph].kind == "abstract")

@@ -50,6 +50,19 @@ class MarkedText(Struct):
             emphasised=[(first, last) for first, last in runs if first < last],
         )
 
+    def mark_citations(self, found: Iterable[tuple[int, int, Citation]]) -> None:
+        """Put a mark in place of each citation that was typed as text, given in order with its start and stop."""
+        for start, stop, citation in reversed(list(found)):
+            if _NAMED.search(self.text, start, stop):
+                continue
+            self.citations.insert(self.text.count(CITATION, 0, start), citation)
+            self.text = self.text[:start] + CITATION + self.text[stop:]
+            shift = stop - start - 1
+            self.emphasised = [
+                (min(first, max(start, first - shift)), min(last, max(start + 1, last - shift)))
+                for first, last in self.emphasised
+            ]
+
     def plain(self) -> str:
         """The text for people to read, with maths as `$TeX$`."""
         items = {

@@ -129,3 +129,16 @@ def test_punctuation_typed_inside_a_formula_ends_the_sentence(builder):
 )
 def test_dates(text, date):
     assert find_date(text) == date
+
+
+def test_citations_typed_as_text_reach_the_bibliography(builder):
+    builder.text("As [2, Theorem 3] shows, it is small [1].")
+    builder.bibliography_entry("a", "1", "A. Smith, *On things*, J. Math. 3 (2007) 1-9.")
+    builder.bibliography_entry("b", "2", "B. Lee, *More things*, arXiv:2101.00001.")
+    article = builder.build()
+    assert [(one.keys, one.locator) for one in article.sentences[0].citations] == [
+        (("b",), "Theorem 3"),
+        (("a",), None),
+    ]
+    assert next((entry.year, entry.arxiv) for entry in article.bibliography) == (2007, None)
+    assert article.bibliography[1].arxiv == "2101.00001"
