@@ -1,4 +1,4 @@
-"""What every extractor is, and what it gives."""
+"""The base class of extractors, and the record that they return."""
 
 from collections.abc import Iterable
 from typing import Annotated, ClassVar

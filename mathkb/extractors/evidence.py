@@ -1,4 +1,4 @@
-"""The words of an article that an edge rests on, cut to a length that a reader takes in at a glance."""
+"""Quotes the part of a sentence that is the evidence for an edge."""
 
 from mathkb.model import Article
 

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from mathkb.extractors.base import Extraction, Share
 from mathkb.extractors.learned import Learned
-from mathkb.extractors.learned.layout import Layout
+from mathkb.extractors.learned.context import EquationContext
 from mathkb.extractors.learner import Learner
 from mathkb.extractors.llm import LanguageModel, UnusableReplyError
 from mathkb.extractors.predictions import read_predictions
@@ -49,21 +49,21 @@ class Hybrid(LanguageModel, Learner, frozen=True):
         except UnusableReplyError as error:
             alone = Learned(self.edge_model).extract(article)
             return replace(alone, warnings=(f"these edges are the default extractor's alone, as {error}",))
-        layout = Layout(article)
+        context = EquationContext(article)
         position = {equation.anchor: equation.position for equation in article.equations}
         drawn = {
             (position[edge.premise], position[edge.result])
             for edge in answer.derivations
             if edge.premise in position and edge.result in position and edge.premise != edge.result
         }
-        beliefs = self._learned.beliefs(layout)
-        probabilities = dict.fromkeys(sorted(drawn), 0.0) | beliefs.probabilities
+        scored = self._learned.edge_probabilities(context)
+        probabilities = dict.fromkeys(sorted(drawn), 0.0) | scored.probabilities
         # Stored answers speak of numbered equations alone, so their silence on other pairs says nothing.
-        asked = set(layout.numbered if self.answers else position.values())
+        asked = set(context.numbered if self.answers else position.values())
         for pair, probability in probabilities.items():
             if pair in drawn or asked.issuperset(pair):
                 probabilities[pair] = _combined(probability, pair in drawn)
-        extraction = self._learned.decide(layout, replace(beliefs, probabilities=probabilities))
+        extraction = self._learned.decide(context, replace(scored, probabilities=probabilities))
         edges = [
             replace(edge, evidence=f"{edge.evidence} (the language model agrees)")
             if (position[edge.premise], position[edge.result]) in drawn

@@ -1,4 +1,4 @@
-"""What the extractors that learn from labels have in common."""
+"""The base class of extractors that load a trained model."""
 
 from functools import cached_property
 from typing import ClassVar, Self

@@ -1,4 +1,4 @@
-"""Which equation an article leads up to."""
+"""Ranks an article's equations by how likely each is its key equation."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence

@@ -8,11 +8,11 @@ from itertools import islice
 from msgspec.structs import replace
 
 from mathkb.ingest.drafts import ASIDES, LINK, MarkedText
-from mathkb.ingest.references import Pointer, ReferenceResolver
+from mathkb.ingest.references import ReferenceResolver, WrittenLink
 from mathkb.ingest.sentences import split_sentences
 from mathkb.ingest.statements.blocks import Block
 from mathkb.ingest.statements.index import StatementIndex
-from mathkb.ingest.statements.mentions import TAG, Mention, between, mentions_in
+from mathkb.ingest.statements.mentions import TAG, FoundReference, between, mentions_in
 from mathkb.ingest.statements.order import Item
 from mathkb.ingest.statements.proofs import ProofFinder
 from mathkb.model import (
@@ -119,7 +119,7 @@ class Body:
                 self._tags.setdefault(tag[1], self.index.original[block])
         return Paragraph(block.paragraph_kind, marked.paragraph.section, heading)
 
-    def _with_links(self, marked: MarkedText) -> tuple[str, list[Pointer], list[tuple[Block, int]]]:
+    def _with_links(self, marked: MarkedText) -> tuple[str, list[WrittenLink], list[tuple[Block, int]]]:
         """A link to an equation becomes a mark, and any other its printed text."""
         if not marked.links:
             return marked.text, [], []
@@ -132,7 +132,7 @@ class Body:
             elif block := self.index.by_target(link.target):
                 if not link.text:
                     word = "" if _WORD_BEFORE.search(pieces[at][-20:]) else f"{block.kind.capitalize()} "
-                    link = Pointer(link.target, word + block.number if block.number else block.name or block.kind)
+                    link = WrittenLink(link.target, word + block.number if block.number else block.name or block.kind)
                 to_statements.append((block, len(link.text)))
                 prose = link.as_prose()
                 pieces[at] += prose[:-1] + _LINKED + prose[-1]
@@ -140,7 +140,7 @@ class Body:
                 pieces[at] += link.as_prose()
         return " ".join("".join(pieces).split()), to_equations, to_statements
 
-    def _mentions(self, at: int) -> Iterator[Mention]:
+    def _mentions(self, at: int) -> Iterator[FoundReference]:
         text, holder = self.sentences[at].text, self._holders[at]
         links = self._links.get(at, ())
         before: tuple[int, Block] | None = None

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from msgspec import Struct
 from msgspec.structs import replace
 
-from mathkb.ingest.references import Pointer
+from mathkb.ingest.references import WrittenLink
 from mathkb.ingest.statements.blocks import Block
 from mathkb.model import CITATION, DISPLAY, MATH, Citation, Paragraph
 
@@ -30,7 +30,7 @@ class MarkedText(Struct):
     maths: list[str]
     equations: list[int]
     citations: list[Citation]
-    links: list[Pointer]
+    links: list[WrittenLink]
     emphasised: list[tuple[int, int]]  # the start and stop of each bold or italic run
 
     def part(self, start: int, stop: int | None = None) -> "MarkedText":
@@ -85,7 +85,7 @@ class OpenParagraph(Struct):
     maths: list[str] = []
     equations: list[int] = []
     citations: list[Citation] = []
-    links: list[Pointer] = []
+    links: list[WrittenLink] = []
 
     def closing_formula(self) -> str | None:
         """The inline formula that the text so far ends with."""

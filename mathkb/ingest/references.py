@@ -45,7 +45,7 @@ _WHOLE_NUMBERS = re.compile(r"[\d()–\- ]+")
 _GUARD = "\ue004"
 
 
-class Pointer(Struct, frozen=True):
+class WrittenLink(Struct, frozen=True):
     """A link as a reader met it: the anchor or label that it names, and its printed text."""
 
     target: str
@@ -69,7 +69,7 @@ class ReferenceResolver:
         equations: Sequence[Equation],
         groups: Mapping[str, Sequence[int]],
         group_numbers: Mapping[str, str],
-        links: Iterable[Pointer] = (),
+        links: Iterable[WrittenLink] = (),
     ) -> None:
         self._equations = equations
         self._group_numbers = group_numbers
@@ -90,7 +90,7 @@ class ReferenceResolver:
     def knows(self, target: str) -> bool:
         return target in self._by_target
 
-    def resolve(self, text: str, pointers: Iterator[Pointer], equations_before: int) -> tuple[str, list[Reference]]:
+    def resolve(self, text: str, pointers: Iterator[WrittenLink], equations_before: int) -> tuple[str, list[Reference]]:
         """Turn each reference in the text into one mark. Every REFERENCE already in it takes one of `pointers`."""
         references: list[Reference] = []
         displays = [found.start() for found in re.finditer(DISPLAY, text)]
@@ -120,7 +120,7 @@ class ReferenceResolver:
 
         return _CANDIDATE.sub(mark, text).replace(_GUARD, ""), references
 
-    def _positions(self, body: str, linked: Iterator[Pointer], equations_before: int) -> list[int]:
+    def _positions(self, body: str, linked: Iterator[WrittenLink], equations_before: int) -> list[int]:
         positions: list[int] = []
         for part in _PART.finditer(body):
             if part["item"] == REFERENCE:
@@ -153,7 +153,7 @@ class ReferenceResolver:
             return (positions[max(0, bisect(positions, equations_before - 1) - 1)],)
         return self._by_parent_number.get(number, ())
 
-    def _printed(self, pointer: Pointer) -> str:
+    def _printed(self, pointer: WrittenLink) -> str:
         numbers = [self._equations[at].number for at in self._by_target.get(pointer.target, ())]
         parents = {_parent_number(number) for number in numbers if number}
         shared = parents.pop() if len(numbers) > 1 and len(parents) == 1 else None

@@ -1,4 +1,4 @@
-"""Where the sentences of a paragraph end."""
+"""Splits a paragraph into sentences."""
 
 import re
 

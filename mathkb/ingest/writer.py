@@ -6,7 +6,7 @@ from unicodedata import normalize
 
 from mathkb.ingest.displays import Row, trimmed
 from mathkb.ingest.drafts import EMPHASIS_OFF, EMPHASIS_ON, LINK, OpenParagraph
-from mathkb.ingest.references import NUMBER, Pointer
+from mathkb.ingest.references import NUMBER, WrittenLink
 from mathkb.ingest.statements.blocks import PROOF, Block
 from mathkb.ingest.statements.kinds import is_proof_heading, kind_of, split_number
 from mathkb.model import CITATION, MATH, Citation, Equation, Paragraph, ParagraphKind, Section
@@ -90,7 +90,7 @@ class TextWriter:
         if to_equation:
             self._wanted.append((target, self._place()))
         self._drafts[-1].pieces.append(LINK)
-        self._drafts[-1].links.append(Pointer(target, clean(printed), to_equation))
+        self._drafts[-1].links.append(WrittenLink(target, clean(printed), to_equation))
 
     def begin_emphasis(self) -> None:
         """What follows is bold, italic or in small capitals. Calls nest.

@@ -3,7 +3,7 @@ import pytest
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.naive_bayes import MultinomialNB
 
-from mathkb.evaluation.edges.examples import Example
+from mathkb.evaluation.edges.examples import LabelledArticle
 from mathkb.evaluation.edges.training import train
 from mathkb.extractors import get_extractor
 from mathkb.extractors.naive_bayes import bags_of_words
@@ -56,7 +56,7 @@ def test_naive_bayes_agrees_with_scikit_learn_on_explicit_bags(tmp_path):
     anchors = [equation.anchor for equation in article.equations]
     gold = {(0, 2), (1, 2), (3, 2), (2, 4)}
     graph = LabelledGraph(article.id, tuple(anchors), tuple((anchors[one], anchors[other]) for one, other in gold))
-    extractor = train(get_extractor("naive-bayes"), [Example(article, (graph,))], tmp_path / "model.npz")
+    extractor = train(get_extractor("naive-bayes"), [LabelledArticle(article, (graph,))], tmp_path / "model.npz")
 
     bags = bags_of_words(article)
     pairs = [(one, other) for other in range(len(anchors)) for one in range(other)]

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mathkb.extractors import get_extractor
-from mathkb.extractors.learned.judges import Forest
-from mathkb.extractors.learned.layout import Layout
+from mathkb.extractors.learned.context import EquationContext
+from mathkb.extractors.learned.scorers import Forest
 from mathkb.model import MARK
 from tests.extractors.papers import SPRING, edges, paper
 
@@ -55,7 +55,7 @@ def test_a_reference_reaches_across_a_long_paper_and_candidates_stay_few():
         rf"Let <<first: E=mc^2.>> {filler} Substituting $m=2M$ into \eqref{{first}} gives <<last: E=2Mc^2.>>"
     )
     assert ("1", "402") in edges(article, DEFAULT.extract(article))
-    assert len(Layout(article).pairs) < 20 * len(article.equations)
+    assert len(EquationContext(article).pairs) < 20 * len(article.equations)
 
 
 PIECES = [

@@ -8,7 +8,7 @@ from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.neural_network import MLPClassifier
 
-from mathkb.extractors.learned.judges import Forest, Network, compressed
+from mathkb.extractors.learned.scorers import Forest, Network, compressed
 from mathkb.extractors.learned.wording import Matrix
 
 Weights = NDArray[np.float64]

@@ -18,7 +18,7 @@ Paths = Iterable[str | os.PathLike[str]]
 _EXTRA_WEIGHT = 1 / 3
 
 
-class Example(Struct, frozen=True):
+class LabelledArticle(Struct, frozen=True):
     """An article, and what one or more label sets say of it."""
 
     article: Article
@@ -39,14 +39,14 @@ class Dataset(Struct, frozen=True):
     articles: dict[str, Article]
     warnings: tuple[str, ...] = ()
 
-    def examples(self) -> list[Example]:
+    def examples(self) -> list[LabelledArticle]:
         graphs = defaultdict(list)
         for label_set in self.label_sets:
             for article, graph in label_set.graphs.items():
                 graphs[article].append(graph)
         main = {article for label_set in self.label_sets if not label_set.extra for article in label_set.graphs}
         return [
-            Example(self.articles[article], tuple(graphs[article]), 1.0 if article in main else _EXTRA_WEIGHT)
+            LabelledArticle(self.articles[article], tuple(graphs[article]), 1.0 if article in main else _EXTRA_WEIGHT)
             for article in sorted(graphs)
         ]
 

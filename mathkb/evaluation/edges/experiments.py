@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from mathkb.errors import InputError, UsageError
 from mathkb.evaluation.edges.examples import Dataset, LabelSet
-from mathkb.evaluation.edges.scores import Predictions, Score, Scorer, score
+from mathkb.evaluation.edges.scores import EdgeScore, Predictions, Scorer, score
 from mathkb.evaluation.edges.training import fit_folds, predict
 from mathkb.extractors import Extraction, Extractor, rank_equations
 from mathkb.extractors.learner import Learner
@@ -18,7 +18,7 @@ from mathkb.support.extras import import_extra
 THRESHOLDS = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.85, 0.9, 0.94, 0.98, 1.0)
 TRAINING_SHARES = (0.1, 0.25, 0.5, 0.75, 1.0)
 
-Curve = list[tuple[str, float, Score]]  # label set, value of the parameter, score
+Curve = list[tuple[str, float, EdgeScore]]  # label set, value of the parameter, score
 
 
 class Experiment(Struct, frozen=True):

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from mathkb.evaluation.edges.examples import Example
+from mathkb.evaluation.edges.examples import LabelledArticle
 from mathkb.evaluation.edges.targets import Targets
 from mathkb.extractors.model_file import Arrays, pack_words
 from mathkb.extractors.naive_bayes import BACKWARD, CLASSES, FORWARD, NO_EDGE, WINDOW, bags_of_words
 
 
-def fit_naive_bayes(examples: Sequence[Example]) -> Arrays:
+def fit_naive_bayes(examples: Sequence[LabelledArticle]) -> Arrays:
     """Multinomial, with add-one smoothing. A stretch of text counts once for each pair that spans it."""
     pairs = np.zeros(len(CLASSES))
     counts: dict[str, np.ndarray] = {}

@@ -14,51 +14,53 @@ from scipy.sparse import csr_matrix
 
 from mathkb.errors import InputError
 from mathkb.evaluation.edges.estimators import fit_forests, fit_linear, fit_network
-from mathkb.evaluation.edges.examples import Example
+from mathkb.evaluation.edges.examples import LabelledArticle
 from mathkb.evaluation.edges.targets import Targets
-from mathkb.extractors.learned.draft import Draft
+from mathkb.extractors.learned.context import EquationContext
 from mathkb.extractors.learned.features import pair_features
-from mathkb.extractors.learned.judges import Forest
-from mathkb.extractors.learned.layout import Layout
+from mathkb.extractors.learned.first_pass import FirstPassGraph
 from mathkb.extractors.learned.model import EdgeModel, both_ways
-from mathkb.extractors.learned.wording import Matrix, Wording, citing_terms, display_terms
+from mathkb.extractors.learned.scorers import Forest
+from mathkb.extractors.learned.wording import Matrix, WordingModel, citing_terms, display_terms
 from mathkb.extractors.model_file import Arrays, pack_words
 
 _FOLDS = 4
 _FEWEST_ARTICLES_A_TERM = 3
 
 
-def fit_learned(examples: Sequence[Example]) -> Arrays:
+def fit_learned(examples: Sequence[LabelledArticle]) -> Arrays:
     usable = [example for example in examples if len(example.article.equations) > 1]
-    layouts, targets = [Layout(example.article) for example in usable], list(map(Targets, usable))
-    pairs = list(map(Targets.pairs, targets, layouts))
+    contexts, targets = [EquationContext(example.article) for example in usable], list(map(Targets, usable))
+    pairs = list(map(Targets.pairs, targets, contexts))
     if not any((found > 0).any() for found in pairs):
         raise InputError("no labelled edge joins two equations of its article; check the equations' ids")
     displays, display_roles = _fit_wording(
-        [list(map(display_terms, layout.passages)) for layout in layouts], list(map(Targets.displays, targets, layouts))
+        [list(map(display_terms, context.passages)) for context in contexts],
+        list(map(Targets.displays, targets, contexts)),
     )
     citings, citing_roles = _fit_wording(
-        [list(map(citing_terms, layout.citings)) for layout in layouts], list(map(Targets.citings, targets, layouts))
+        [list(map(citing_terms, context.citings)) for context in contexts],
+        list(map(Targets.citings, targets, contexts)),
     )
-    sizes = [len(layout.pairs) for layout in layouts]
-    rows = np.vstack(list(map(pair_features, layouts, display_roles, citing_roles)))
+    sizes = [len(context.pairs) for context in contexts]
+    rows = np.vstack(list(map(pair_features, contexts, display_roles, citing_roles)))
     answers = np.vstack(pairs)
     weights = np.repeat([example.weight for example in usable], sizes)
     weights /= weights.min()
 
-    drafters, guesses = _fit_drafters(rows, answers, weights, sizes)
-    drafts = list(map(Draft, layouts, guesses))
+    first_pass, guesses = _fit_first_pass(rows, answers, weights, sizes)
+    graphs = list(map(FirstPassGraph, contexts, guesses))
     starts = np.cumsum([0, *sizes[:-1]])
-    plausible = np.concatenate([start + draft.plausible for start, draft in zip(starts, drafts, strict=True)])
+    plausible = np.concatenate([start + graph.plausible for start, graph in zip(starts, graphs, strict=True)])
     if np.isnan(answers[plausible]).all():
         raise InputError("the labels hold too few edges to learn from; label more articles")
-    rows = np.hstack([rows[plausible], np.vstack([draft.features() for draft in drafts if len(draft.plausible)])])
+    rows = np.hstack([rows[plausible], np.vstack([graph.features() for graph in graphs if len(graph.plausible)])])
     forests = fit_forests(rows, answers[plausible], weights[plausible], trees=140, rate=0.05)
     network = fit_network(rows, answers[plausible], weights[plausible])
-    return EdgeModel(displays, citings, *drafters, *forests, network).to_arrays()
+    return EdgeModel(displays, citings, *first_pass, *forests, network).to_arrays()
 
 
-def _fit_wording(articles: list[list[list[str]]], targets: list[Matrix]) -> tuple[Wording, list[Matrix]]:
+def _fit_wording(articles: list[list[list[str]]], targets: list[Matrix]) -> tuple[WordingModel, list[Matrix]]:
     """From each article's bags of terms: the model, and each article's held-out scores."""
     holders = Counter(chain.from_iterable(set(chain.from_iterable(bags)) for bags in articles))
     terms = sorted(term for term, count in holders.items() if count >= _FEWEST_ARTICLES_A_TERM)
@@ -71,13 +73,13 @@ def _fit_wording(articles: list[list[list[str]]], targets: list[Matrix]) -> tupl
     for held_out in _folds(sizes):
         weights.append(np.column_stack([fit_linear(rows[~held_out], one) for one in answers[~held_out].T]))
         scores[held_out] = rows[held_out] @ weights[-1]
-    return Wording(pack_words(terms), np.mean(weights, axis=0).astype(np.float32)), _by_article(scores, sizes)
+    return WordingModel(pack_words(terms), np.mean(weights, axis=0).astype(np.float32)), _by_article(scores, sizes)
 
 
-def _fit_drafters(
+def _fit_first_pass(
     rows: Matrix, answers: Matrix, weights: NDArray[np.float64], sizes: list[int]
 ) -> tuple[tuple[Forest, Forest], list[Matrix]]:
-    """The forests that draft a graph, and each article's held-out draft."""
+    """The forests of the first pass, and each article's held-out probabilities."""
 
     def fit(chosen: NDArray[np.bool_]) -> tuple[Forest, Forest]:
         return fit_forests(rows[chosen], answers[chosen], weights[chosen], trees=100, rate=0.12)

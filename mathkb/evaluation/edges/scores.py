@@ -1,4 +1,4 @@
-"""How well predicted graphs match labelled ones."""
+"""Scores predicted graphs against labelled ones."""
 
 from collections.abc import Collection, Iterable, Mapping
 from typing import Literal
@@ -15,7 +15,7 @@ Scorer = Literal["strict", "paper"]
 Predictions = Mapping[str, Extraction]
 
 
-class Score(Struct, frozen=True):
+class EdgeScore(Struct, frozen=True):
     """Counts are pooled over the articles before any ratio is taken."""
 
     articles: int
@@ -80,7 +80,7 @@ def calibration(graphs: Iterable[LabelledGraph], predictions: Predictions, bins:
     ]
 
 
-def score(graphs: Collection[LabelledGraph], predictions: Predictions, scorer: Scorer = "strict") -> Score:
+def score(graphs: Collection[LabelledGraph], predictions: Predictions, scorer: Scorer = "strict") -> EdgeScore:
     """A predicted edge counts only if both its ends are labelled. Strict accuracy is over ordered pairs of those."""
     hits = found = wanted = rejected = 0
     keys = []
@@ -95,7 +95,7 @@ def score(graphs: Collection[LabelledGraph], predictions: Predictions, scorer: S
         hits, found, wanted = hits + len(gold & edges), found + len(edges), wanted + len(gold)
         if graph.key_equation and prediction.ranking:
             keys.append(prediction.ranking[0] == graph.key_equation)
-    return Score(
+    return EdgeScore(
         len(graphs),
         sum(len(graph.edges) for graph in graphs),
         accuracy=_ratio(hits + rejected, found + wanted - hits + rejected),

@@ -1,4 +1,4 @@
-"""What the labels of an article ask each part of the default extractor to predict. NaN means that they do not say."""
+"""Turns an article's labels into training targets for the default extractor. NaN means that they do not say."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -6,15 +6,15 @@ from math import isnan, nan
 
 import numpy as np
 
-from mathkb.evaluation.edges.examples import Example
-from mathkb.extractors.learned.layout import Layout
+from mathkb.evaluation.edges.examples import LabelledArticle
+from mathkb.extractors.learned.context import EquationContext
 from mathkb.extractors.learned.wording import Matrix
 
 _LEAD_IN = 2  # sentences before its lead-in, from which a reference may still speak of a display
 
 
 class Targets:
-    def __init__(self, example: Example) -> None:
+    def __init__(self, example: LabelledArticle) -> None:
         position = {equation.anchor: equation.position for equation in example.article.equations}
         self._labelled = [{position.get(anchor) for anchor in graph.equations} for graph in example.graphs]
         self._votes = Counter(
@@ -29,25 +29,25 @@ class Targets:
         voters = sum(premise in labelled and result in labelled for labelled in self._labelled)
         return self._votes[premise, result] / voters if voters else nan
 
-    def pairs(self, layout: Layout) -> Matrix:
-        return _matrix([(self.edge(one, other), self.edge(other, one)) for one, other in layout.pairs], 2)
+    def pairs(self, context: EquationContext) -> Matrix:
+        return _matrix([(self.edge(one, other), self.edge(other, one)) for one, other in context.pairs], 2)
 
-    def displays(self, layout: Layout) -> Matrix:
+    def displays(self, context: EquationContext) -> Matrix:
         """Whether each display comes from an earlier or a later one, leads to either, or comes from the one before."""
-        roles = _matrix([[self.edge(at, at)] * 5 for at in range(len(layout.equations))], 5)
+        roles = _matrix([[self.edge(at, at)] * 5 for at in range(len(context.equations))], 5)
         for premise, result in self._votes:
             cells = [result, premise], [0, 1] if premise < result else [2, 3]
             roles[cells] = np.maximum(roles[cells], self.edge(premise, result))
-        roles[:, 4] = [self.edge(passage.run - 1, at) for at, passage in enumerate(layout.passages)]
+        roles[:, 4] = [self.edge(passage.run - 1, at) for at, passage in enumerate(context.passages)]
         return roles
 
-    def citings(self, layout: Layout) -> Matrix:
+    def citings(self, context: EquationContext) -> Matrix:
         """Whether what each reference cites leads to the display after it, and to the one before."""
         rows = []
-        for citing in layout.citings:
+        for citing in context.citings:
             after = citing.next_display
             leads_in = (
-                after < len(layout.passages) and layout.passages[after].lead.sentence - citing.sentence <= _LEAD_IN
+                after < len(context.passages) and context.passages[after].lead.sentence - citing.sentence <= _LEAD_IN
             )
             rows.append((self._any(citing.cited, after) if leads_in else nan, self._any(citing.cited, after - 1)))
         return _matrix(rows, 2)

@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from mathkb.errors import InputError, UsageError
-from mathkb.evaluation.edges.examples import Example
+from mathkb.evaluation.edges.examples import LabelledArticle
 from mathkb.evaluation.edges.fit_bayes import fit_naive_bayes
 from mathkb.evaluation.edges.fit_learned import fit_learned
 from mathkb.extractors import Extraction, Extractor
@@ -16,10 +16,13 @@ from mathkb.extractors.llm import UnusableReplyError
 from mathkb.extractors.model_file import Arrays, write_model
 from mathkb.model import Article
 
-_FITTERS: dict[str, Callable[[Sequence[Example]], Arrays]] = {"default": fit_learned, "naive-bayes": fit_naive_bayes}
+_FITTERS: dict[str, Callable[[Sequence[LabelledArticle]], Arrays]] = {
+    "default": fit_learned,
+    "naive-bayes": fit_naive_bayes,
+}
 
 
-def train(extractor: Extractor, examples: Sequence[Example], path: str | os.PathLike[str]) -> Learner:
+def train(extractor: Extractor, examples: Sequence[LabelledArticle], path: str | os.PathLike[str]) -> Learner:
     """Write a model file, the same for the same examples, and return the extractor that uses it."""
     if not isinstance(extractor, Learner):
         raise UsageError(f"the {extractor.name} extractor does not learn; use default, hybrid or naive-bayes")
@@ -43,7 +46,7 @@ def predict(extractor: Extractor, articles: Iterable[Article]) -> dict[str, Extr
 
 def fit_folds(
     extractor: Extractor,
-    examples: Sequence[Example],
+    examples: Sequence[LabelledArticle],
     scored: Collection[str],
     folds: int = 5,
     seed: int = 0,

@@ -7,9 +7,9 @@ from msgspec import Struct
 from mathkb.errors import InputError
 from mathkb.extractors.base import Extraction, Share
 from mathkb.extractors.graph import drop_cycles
-from mathkb.extractors.learned.draft import Draft
+from mathkb.extractors.learned.context import EquationContext
 from mathkb.extractors.learned.explain import explain
-from mathkb.extractors.learned.layout import Layout
+from mathkb.extractors.learned.first_pass import FirstPassGraph
 from mathkb.extractors.learned.model import VERSION, EdgeModel
 from mathkb.extractors.learner import Learner
 from mathkb.model import Article, Derivation
@@ -17,7 +17,7 @@ from mathkb.model import Article, Derivation
 _DOUBTFUL = 0.1  # an edge this likely still counts towards the key equation
 
 
-class Beliefs(Struct, frozen=True):
+class EdgeProbabilities(Struct, frozen=True):
     probabilities: dict[tuple[int, int], float]  # by (premise, result), as positions
     bridged: frozenset[tuple[int, int]]  # the pairs that are joined by way of unnumbered steps
 
@@ -35,28 +35,30 @@ class Learned(Learner, frozen=True):
         return EdgeModel.from_arrays(self.model_file.arrays)
 
     def extract(self, article: Article) -> Extraction:
-        layout = Layout(article)
-        return self.decide(layout, self.beliefs(layout))
+        context = EquationContext(article)
+        return self.decide(context, self.edge_probabilities(context))
 
-    def beliefs(self, layout: Layout) -> Beliefs:
-        if not layout.pairs:
-            return Beliefs({}, frozenset())
-        probabilities = self._model.probabilities(layout)
-        bridges = Draft(layout, probabilities).bridges() if len(layout.numbered) < len(layout.equations) else {}
+    def edge_probabilities(self, context: EquationContext) -> EdgeProbabilities:
+        if not context.pairs:
+            return EdgeProbabilities({}, frozenset())
+        probabilities = self._model.probabilities(context)
+        bridges = (
+            FirstPassGraph(context, probabilities).bridges() if len(context.numbered) < len(context.equations) else {}
+        )
         forward, backward = probabilities.T.tolist()
-        direct = dict(zip(layout.pairs, forward, strict=True))
-        direct |= zip(((later, earlier) for earlier, later in layout.pairs), backward, strict=True)
-        return Beliefs(direct | bridges, frozenset(bridges))
+        direct = dict(zip(context.pairs, forward, strict=True))
+        direct |= zip(((later, earlier) for earlier, later in context.pairs), backward, strict=True)
+        return EdgeProbabilities(direct | bridges, frozenset(bridges))
 
-    def decide(self, layout: Layout, beliefs: Beliefs) -> Extraction:
+    def decide(self, context: EquationContext, scored: EdgeProbabilities) -> Extraction:
         """Draw the edges that pass the threshold and close no cycle."""
         drawn, doubtful = [], []
-        for (premise, result), probability in beliefs.probabilities.items():
+        for (premise, result), probability in scored.probabilities.items():
             if probability >= min(self.threshold, _DOUBTFUL):
-                ends = layout.equations[premise].anchor, layout.equations[result].anchor
+                ends = context.equations[premise].anchor, context.equations[result].anchor
                 if probability >= self.threshold:
-                    evidence = explain(layout, premise, result, bridged=(premise, result) in beliefs.bridged)
+                    evidence = explain(context, premise, result, bridged=(premise, result) in scored.bridged)
                     drawn.append(Derivation(*ends, round(probability, 3), evidence))
                 else:
                     doubtful.append(Derivation(*ends, probability, ""))
-        return Extraction.of(layout.article, drop_cycles(drawn), doubtful=doubtful)
+        return Extraction.of(context.article, drop_cycles(drawn), doubtful=doubtful)

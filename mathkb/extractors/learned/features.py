@@ -6,8 +6,8 @@ from itertools import chain
 
 import numpy as np
 
-from mathkb.extractors.learned.layout import Layout
-from mathkb.extractors.learned.shapes import Overlap
+from mathkb.extractors.learned.context import EquationContext
+from mathkb.extractors.learned.parts import Overlap
 from mathkb.extractors.learned.wording import Matrix
 from mathkb.model import CITATION, MATH, REFERENCE
 
@@ -22,23 +22,23 @@ _NO_TOPIC = re.compile(
 )
 
 
-def pair_features(layout: Layout, display_roles: Matrix, citing_roles: Matrix) -> Matrix:
-    """One row for each of `layout.pairs`. The roles are what the wording models make of displays and references."""
-    earlier, later = np.array(layout.pairs).T
-    own = np.hstack([equation_features(layout), display_roles])
-    likeness = _likeness(layout)
-    runs = np.array([passage.run for passage in layout.passages])
+def pair_features(context: EquationContext, display_roles: Matrix, citing_roles: Matrix) -> Matrix:
+    """One row for each of `context.pairs`. The roles are what the wording models make of displays and references."""
+    earlier, later = np.array(context.pairs).T
+    own = np.hstack([equation_features(context), display_roles])
+    likeness = _likeness(context)
+    runs = np.array([passage.run for passage in context.passages])
     shares, overall = likeness[:, 1::2], likeness[:, 3::4]
     columns = [
-        _distances(layout, earlier, later),
-        _citations(layout, citing_roles.tolist()),
-        _algebra(layout),
+        _distances(context, earlier, later),
+        _citations(context, citing_roles.tolist()),
+        _algebra(context),
         likeness,
         shares - _best_of(later, shares),
         overall - _best_of(earlier, overall),
         overall - _best_of(later * len(runs) + runs[earlier], overall),
         overall - _best_of(earlier * len(runs) + runs[later], overall),
-        _naming(layout),
+        _naming(context),
         own[earlier],
         own[later],
         display_roles[earlier + 1],
@@ -46,14 +46,14 @@ def pair_features(layout: Layout, display_roles: Matrix, citing_roles: Matrix) -
     return np.hstack(columns, dtype=np.float32)
 
 
-def equation_features(layout: Layout) -> Matrix:
-    article = layout.article
-    times_cited = Counter(chain.from_iterable(citing.cited for citing in layout.citings))
+def equation_features(context: EquationContext) -> Matrix:
+    article = context.article
+    times_cited = Counter(chain.from_iterable(citing.cited for citing in context.citings))
     rows = []
-    for at, (equation, passage) in enumerate(zip(layout.equations, layout.passages, strict=True)):
-        formula, shape, lead = layout.formulas[at], layout.shapes[at], passage.lead
+    for at, (equation, passage) in enumerate(zip(context.equations, context.passages, strict=True)):
+        formula, part, lead = context.formulas[at], context.parts[at], passage.lead
         relations = formula.clauses[0].relations
-        kind = article.paragraphs[layout.paragraphs[at]].kind
+        kind = article.paragraphs[context.paragraphs[at]].kind
         opens_paragraph = article.sentences[lead.sentence].paragraph != article.sentences[lead.sentence - 1].paragraph
         rows.append(
             (
@@ -62,7 +62,7 @@ def equation_features(layout: Layout) -> Matrix:
                 kind == "theorem",
                 kind == "proof",
                 at - passage.run,
-                passage.run + layout.run_lengths[passage.run] - 1 - at,
+                passage.run + context.run_lengths[passage.run] - 1 - at,
                 times_cited[at],
                 len(lead.words),
                 lead.words.count(REFERENCE),
@@ -70,37 +70,37 @@ def equation_features(layout: Layout) -> Matrix:
                 CITATION in lead.words,
                 opens_paragraph and not lead.start,
                 passage.after_stop,
-                min(lead.sentence - layout.equations[passage.run - 1].sentence, _FAR) if passage.run else _FAR,
+                min(lead.sentence - context.equations[passage.run - 1].sentence, _FAR) if passage.run else _FAR,
                 len(formula.tokens),
-                len(shape.symbols),
-                len(shape.left_symbols),
+                len(part.symbols),
+                len(part.left_symbols),
                 len(formula.clauses),
                 len(relations),
                 not _EQUALS.isdisjoint(relations),
                 not _DEFINES.isdisjoint(relations),
                 formula.defines is not None,
-                not shape.subjects.isdisjoint(layout.lead_symbols[at]),
-                layout.symbol_sources[at].total() / (len(shape.symbols) or 1),
-                layout.phrase_sources[at].total() / (len(shape.phrases) or 1),
-                layout.definers[at].total(),
-                sum(layout.first_holders[symbol] == at for symbol in shape.subjects),
+                not part.subjects.isdisjoint(context.lead_symbols[at]),
+                context.symbol_sources[at].total() / (len(part.symbols) or 1),
+                context.phrase_sources[at].total() / (len(part.phrases) or 1),
+                context.definers[at].total(),
+                sum(context.first_holders[symbol] == at for symbol in part.subjects),
             )
         )
     return np.array(rows, dtype=np.float32)
 
 
-def _distances(layout: Layout, earlier: np.ndarray, later: np.ndarray) -> Matrix:
-    runs = [passage.run for passage in layout.passages]
+def _distances(context: EquationContext, earlier: np.ndarray, later: np.ndarray) -> Matrix:
+    runs = [passage.run for passage in context.passages]
     places = np.array(
         [
             range(len(runs)),
-            layout.numbered_before[:-1],
+            context.numbered_before[:-1],
             np.unique(runs, return_inverse=True)[1],
-            [equation.sentence for equation in layout.equations],
-            layout.paragraphs,
-            [layout.article.paragraphs[paragraph].section or 0 for paragraph in layout.paragraphs],
+            [equation.sentence for equation in context.equations],
+            context.paragraphs,
+            [context.article.paragraphs[paragraph].section or 0 for paragraph in context.paragraphs],
             np.arange(len(runs)) - runs,
-            [layout.run_lengths[run] for run in runs],
+            [context.run_lengths[run] for run in runs],
         ],
         dtype=np.float32,
     ).T
@@ -116,21 +116,21 @@ def _best_of(groups: np.ndarray, values: Matrix) -> Matrix:
     return best.take(group, axis=0)
 
 
-def _likeness(layout: Layout) -> Matrix:
-    symbols = Overlap([shape.symbols for shape in layout.shapes])
-    letters = Overlap([shape.letters for shape in layout.shapes])
-    tokens = Overlap([shape.tokens for shape in layout.shapes])
-    phrases = Overlap([shape.phrases for shape in layout.shapes])
+def _likeness(context: EquationContext) -> Matrix:
+    symbols = Overlap([part.symbols for part in context.parts])
+    letters = Overlap([part.letters for part in context.parts])
+    tokens = Overlap([part.tokens for part in context.parts])
+    phrases = Overlap([part.phrases for part in context.parts])
     rows = [
         symbols.between(*pair) + letters.between(*pair) + tokens.between(*pair) + phrases.between(*pair)
-        for pair in layout.pairs
+        for pair in context.pairs
     ]
     return np.array(rows, dtype=np.float32)
 
 
-def _naming(layout: Layout) -> Matrix:
+def _naming(context: EquationContext) -> Matrix:
     """Whether the words that introduce one of the pair, such as "the Hamiltonian", recur around the other."""
-    passages = layout.passages
+    passages = context.passages
     names = [_topics(passage.lead.words[-_NAME_LENGTH:]) for passage in passages]
     leads = [_topics(passage.lead.words + passage.before.words) for passage in passages]
     follows = [_topics(passage.follow.words) for passage in passages]
@@ -143,7 +143,7 @@ def _naming(layout: Layout) -> Matrix:
             *between(lead + earlier, later)[::2],
             between(earlier, follow + later)[0],
         )
-        for earlier, later in layout.pairs
+        for earlier, later in context.pairs
     ]
     return np.array(rows, dtype=np.float32)
 
@@ -152,15 +152,15 @@ def _topics(words: tuple[str, ...]) -> frozenset[str]:
     return frozenset(word[:7] for word in words if not _NO_TOPIC.fullmatch(word))
 
 
-def _algebra(layout: Layout) -> Matrix:
+def _algebra(context: EquationContext) -> Matrix:
     """Whether one of the pair gives what the other uses."""
     rows = []
-    for earlier, later in layout.pairs:
-        one, other, previous = layout.shapes[earlier], layout.shapes[later], layout.shapes[later - 1]
-        named = layout.lead_symbols[later]
-        sources, holders = layout.symbol_sources[later], layout.holders.__getitem__
+    for earlier, later in context.pairs:
+        one, other, previous = context.parts[earlier], context.parts[later], context.parts[later - 1]
+        named = context.lead_symbols[later]
+        sources, holders = context.symbol_sources[later], context.holders.__getitem__
         shared = one.symbols & other.symbols
-        introduced = {symbol for symbol in shared if layout.first_holders[symbol] == earlier}
+        introduced = {symbol for symbol in shared if context.first_holders[symbol] == earlier}
         rows.append(
             (
                 len(one.subjects & other.right_symbols),
@@ -192,45 +192,45 @@ def _algebra(layout: Layout) -> Matrix:
                 not (one.subjects & previous.right_symbols) <= other.symbols,  # it was substituted away
                 not one.subjects.isdisjoint(named),
                 len(one.symbols & named) / (len(named) or 1),
-                layout.definers[later].get(earlier, 0),
+                context.definers[later].get(earlier, 0),
                 sources.get(earlier, 0),
                 sources.get(earlier, 0) / (len(other.symbols) or 1),
-                layout.phrase_sources[later].get(earlier, 0) / (len(other.phrases) or 1),
-                earlier in layout.claims[later],
-                bool(layout.claims[later]) and layout.claims[later + 1 : later + 2] != [layout.claims[later]],
+                context.phrase_sources[later].get(earlier, 0) / (len(other.phrases) or 1),
+                earlier in context.claims[later],
+                bool(context.claims[later]) and context.claims[later + 1 : later + 2] != [context.claims[later]],
             )
         )
     return np.array(rows, dtype=np.float32)
 
 
-def _citations(layout: Layout, roles: list[list[float]]) -> Matrix:
+def _citations(context: EquationContext, roles: list[list[float]]) -> Matrix:
     """How the prose around each of the pair cites the other, and whether one sentence cites both."""
     together = {
         (one, other)
-        for first, second in layout.cited_together()
+        for first, second in context.cited_together()
         for one in first.cited[:4]
         for other in second.cited[:4]
     }
     rows = [
         (
-            *_cited_around(layout, later, earlier, roles),
-            *_cited_around(layout, earlier, later, roles),
+            *_cited_around(context, later, earlier, roles),
+            *_cited_around(context, earlier, later, roles),
             (earlier, later) in together,
             (later, earlier) in together,
         )
-        for earlier, later in layout.pairs
+        for earlier, later in context.pairs
     ]
     return np.array(rows, dtype=np.float32)
 
 
-def _cited_around(layout: Layout, position: int, cited: int, roles: list[list[float]]) -> tuple[float, ...]:
-    indexes = layout.citings_near[position].get(cited)
+def _cited_around(context: EquationContext, position: int, cited: int, roles: list[list[float]]) -> tuple[float, ...]:
+    indexes = context.citings_near[position].get(cited)
     if not indexes:
         return _UNCITED
-    passage = layout.passages[position]
+    passage = context.passages[position]
     ahead, behind = _UNCITED[:6], _UNCITED[6:]
     for index in reversed(indexes):
-        citing = layout.citings[index]
+        citing = context.citings[index]
         if citing.next_display > position:
             displays_between = citing.next_display - position - 1
             behind = (citing.sentence - passage.follow.sentence + 3 * displays_between, *roles[index])
@@ -238,7 +238,7 @@ def _cited_around(layout: Layout, position: int, cited: int, roles: list[list[fl
             ahead = (
                 min(passage.lead.sentence - citing.sentence, _FAR),
                 max(passage.run - citing.next_display, 0),
-                layout.numbered_before[position] - layout.numbered_before[citing.next_display],
+                context.numbered_before[position] - context.numbered_before[citing.next_display],
                 len(citing.cited),
                 *roles[index],
             )

@@ -1,4 +1,4 @@
-"""The learned model reads the wording, drafts a graph pair by pair, then judges each pair again within the draft."""
+"""Scores pairs of equations in two passes: each pair alone, then each plausible pair within the first pass's graph."""
 
 from typing import Self
 
@@ -6,36 +6,36 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import asdict, fields
 
-from mathkb.extractors.learned.draft import Draft
+from mathkb.extractors.learned.context import EquationContext
 from mathkb.extractors.learned.features import pair_features
-from mathkb.extractors.learned.judges import Forest, Network
-from mathkb.extractors.learned.layout import Layout
-from mathkb.extractors.learned.wording import Matrix, Wording, citing_terms, display_terms
+from mathkb.extractors.learned.first_pass import FirstPassGraph
+from mathkb.extractors.learned.scorers import Forest, Network
+from mathkb.extractors.learned.wording import Matrix, WordingModel, citing_terms, display_terms
 from mathkb.extractors.model_file import Arrays
 
 VERSION = 2  # raise it whenever a term or a feature changes its meaning
 
 
 class EdgeModel(Struct, frozen=True):
-    displays: Wording
-    citings: Wording
+    displays: WordingModel
+    citings: WordingModel
     draft_forward: Forest
     draft_backward: Forest
     forward: Forest
     backward: Forest
     network: Network
 
-    def probabilities(self, layout: Layout) -> Matrix:
+    def probabilities(self, context: EquationContext) -> Matrix:
         """For each candidate pair: that the earlier equation leads to the later, and the reverse."""
-        display_roles = self.displays.scores(map(display_terms, layout.passages))
-        citing_roles = self.citings.scores(map(citing_terms, layout.citings))
-        rows = pair_features(layout, display_roles, citing_roles)
+        display_roles = self.displays.scores(map(display_terms, context.passages))
+        citing_roles = self.citings.scores(map(citing_terms, context.citings))
+        rows = pair_features(context, display_roles, citing_roles)
         probabilities = both_ways(rows, self.draft_forward, self.draft_backward)
-        draft = Draft(layout, probabilities)
-        if len(draft.plausible):
-            rows = np.hstack([rows[draft.plausible], draft.features()])
+        first_pass = FirstPassGraph(context, probabilities)
+        if len(first_pass.plausible):
+            rows = np.hstack([rows[first_pass.plausible], first_pass.features()])
             by_trees = both_ways(rows, self.forward, self.backward)
-            probabilities[draft.plausible] = (by_trees + self.network.probabilities(rows)) / 2
+            probabilities[first_pass.plausible] = (by_trees + self.network.probabilities(rows)) / 2
         return probabilities
 
     def to_arrays(self) -> Arrays:

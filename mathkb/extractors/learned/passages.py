@@ -37,7 +37,7 @@ class Passage(Struct, frozen=True):
     after_stop: bool  # the previous display ended its sentence
 
 
-class Citing(Struct, frozen=True):
+class ReferenceInText(Struct, frozen=True):
     """A reference to equations, and its place among the displays."""
 
     sentence: int
@@ -75,7 +75,7 @@ def passages_of(article: Article) -> list[Passage]:
     return passages
 
 
-def citings_of(article: Article) -> list[Citing]:
+def citings_of(article: Article) -> list[ReferenceInText]:
     position = {equation.anchor: equation.position for equation in article.equations}
     citings = []
     displays = 0
@@ -87,7 +87,7 @@ def citings_of(article: Article) -> list[Citing]:
                 left = sentence.text[max(0, offset - _LONGEST_FRAGMENT // 2) : offset].rpartition(DISPLAY)[2]
                 right = "".join(sentence.text[offset + 1 : offset + _LONGEST_FRAGMENT // 2].partition(DISPLAY)[:2])
                 cited = tuple(position[anchor] for anchor in anchors)
-                citings.append(Citing(index, offset, cited, next_display, _words(left), _words(right)))
+                citings.append(ReferenceInText(index, offset, cited, next_display, _words(left), _words(right)))
     return citings
 
 

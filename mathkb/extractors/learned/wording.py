@@ -1,4 +1,4 @@
-"""What the wording around a display or a reference says of its role, by linear models over words and phrases."""
+"""Predicts the role of a display or a reference from the words around it, with linear models."""
 
 from collections.abc import Iterable
 from functools import cached_property
@@ -8,7 +8,7 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from mathkb.extractors.learned.passages import Citing, Passage
+from mathkb.extractors.learned.passages import Passage, ReferenceInText
 from mathkb.extractors.model_file import unpack_words
 from mathkb.model import REFERENCE
 
@@ -18,7 +18,7 @@ _STEM = 6  # letters: "substituting" and "substitution" are one word
 _NAMES_AN_EQUATION = frozenset({"eq", "eqs", "eqn", "eqns", "equati", "formul", "and", "the", REFERENCE})
 
 
-class Wording(Struct, frozen=True, dict=True):
+class WordingModel(Struct, frozen=True, dict=True):
     """Each term has one weight for each question. A bag of terms answers with log-odds."""
 
     packed_terms: NDArray[np.uint8]
@@ -55,7 +55,7 @@ def display_terms(passage: Passage) -> list[str]:
     return list(dict.fromkeys(terms))
 
 
-def citing_terms(citing: Citing) -> list[str]:
+def citing_terms(citing: ReferenceInText) -> list[str]:
     left, right = _stems(citing.left), _stems(citing.right)
     while left and left[-1] in _NAMES_AN_EQUATION:
         left.pop()

@@ -10,7 +10,7 @@ from mathkb.ingest.statements.index import StatementIndex
 from mathkb.ingest.statements.kinds import KINDS, PLURALS, STATEMENT_NUMBER, STEPS
 from mathkb.model import CITATION
 
-Mention = tuple[int, int, list[Block], Literal["link", "number", "words"]]  # with its start and end in the text
+FoundReference = tuple[int, int, list[Block], Literal["link", "number", "words"]]  # with its start and end in the text
 
 TAG = re.compile(r"\(([A-Z]{1,3}[.-]?\d{0,2}['′]?)\)")
 
@@ -42,7 +42,7 @@ _FURTHEST = 150  # sentences between "the previous lemma" and that lemma
 
 def mentions_in(
     text: str, sentence: int, index: StatementIndex, own: Collection[Block] = (), tags: Mapping[str, Block] = {}
-) -> Iterator[Mention]:
+) -> Iterator[FoundReference]:
     """`own` are the statements that the text states or proves, which "the previous lemma" is not."""
     if not _KIND.keys().isdisjoint(_WORD.findall(text.lower())):
         for word in _WORD.finditer(text):
@@ -58,7 +58,7 @@ def mentions_in(
 
 def _by_number(
     word: re.Match[str], numbers: re.Match[str], kind: str, sentence: int, index: StatementIndex
-) -> Iterator[Mention]:
+) -> Iterator[FoundReference]:
     text = word.string
     if _ELSEWHERE_AFTER.match(text, numbers.end()):
         return
@@ -84,7 +84,7 @@ def between(first: Block, last: Block, index: StatementIndex) -> list[Block]:
 
 def _by_place(
     word: re.Match[str], kind: str, sentence: int, index: StatementIndex, own: Collection[Block]
-) -> Iterator[Mention]:
+) -> Iterator[FoundReference]:
     before = _RELATIVE.search(word.string, max(0, word.start() - _LOOK_BEHIND), word.start())
     after = _AFTERWARDS.match(word.string, word.end())
     if not before or word.string.startswith((" of ", " that "), word.end()):

@@ -1,12 +1,12 @@
-"""An article as the learned extractor sees it, and the pairs of its equations that are worth judging."""
+"""Gathers what the learned extractor reads around each equation, and picks the pairs of equations to score."""
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 from itertools import accumulate
 
-from mathkb.extractors.learned.passages import Citing, citings_of, maths_in, passages_of
-from mathkb.extractors.learned.shapes import shape_of
+from mathkb.extractors.learned.parts import parts_of
+from mathkb.extractors.learned.passages import ReferenceInText, citings_of, maths_in, passages_of
 from mathkb.formula import parse
 from mathkb.model import Article
 
@@ -22,14 +22,16 @@ _CITING_REACH = 3  # displays before and after a reference that it may speak of
 _STATEMENT_LENGTH = 4
 
 
-class Layout:
+class EquationContext:
+    """Lists indexed by an equation's position, and the candidate `pairs`."""
+
     def __init__(self, article: Article) -> None:
         self.article = article
         self.equations = article.equations
         self.passages = passages_of(article)
         self.citings = citings_of(article)
         self.formulas = [parse(equation.latex) for equation in self.equations]
-        self.shapes = [shape_of(formula) for formula in self.formulas]
+        self.parts = [parts_of(formula) for formula in self.formulas]
         self.lead_symbols = [
             frozenset(symbol for tex in maths_in(article, passage.lead) for symbol in parse(tex).symbols)
             for passage in self.passages
@@ -40,14 +42,14 @@ class Layout:
         self.run_lengths = Counter(passage.run for passage in self.passages)
         self.claims = self._claims()
         # For each equation, which earlier ones last held its symbols and phrases, and last gave its symbols.
-        self.symbol_sources = _last_holders((shape.symbols, shape.symbols) for shape in self.shapes)
-        self.phrase_sources = _last_holders((shape.phrases, shape.phrases) for shape in self.shapes)
+        self.symbol_sources = _last_holders((part.symbols, part.symbols) for part in self.parts)
+        self.phrase_sources = _last_holders((part.phrases, part.phrases) for part in self.parts)
         self.definers = _last_holders(
-            (shape.symbols | named, shape.subjects) for shape, named in zip(self.shapes, self.lead_symbols, strict=True)
+            (part.symbols | named, part.subjects) for part, named in zip(self.parts, self.lead_symbols, strict=True)
         )
-        self.holders = Counter(symbol for shape in self.shapes for symbol in shape.symbols)
+        self.holders = Counter(symbol for part in self.parts for symbol in part.symbols)
         self.first_holders = {
-            symbol: at for at, shape in reversed(list(enumerate(self.shapes))) for symbol in shape.symbols
+            symbol: at for at, part in reversed(list(enumerate(self.parts))) for symbol in part.symbols
         }
         self.citings_near = self._citings_near()
         self.pairs = [(earlier, later) for later, found in enumerate(self._candidates()) for earlier in sorted(found)]
@@ -75,13 +77,13 @@ class Layout:
                         near[position][cited].append(index)
         return near
 
-    def _displays_near(self, citing: Citing) -> set[int]:
+    def _displays_near(self, citing: ReferenceInText) -> set[int]:
         after = citing.next_display
         near = set(range(max(0, after - _CITING_REACH + 1), min(after + _CITING_REACH, len(self.equations))))
         near.update(range(after, after + self.run_lengths[after]))
         return near.union(self.numbered[self.numbered_before[after] :][:1])
 
-    def cited_together(self) -> Iterator[tuple[Citing, Citing]]:
+    def cited_together(self) -> Iterator[tuple[ReferenceInText, ReferenceInText]]:
         """Neighbouring references in one sentence, as in "(3) follows from (8)"."""
         return (
             pair for pair in zip(self.citings, self.citings[1:], strict=False) if pair[0].sentence == pair[1].sentence

@@ -1,4 +1,4 @@
-"""What each formula of an article is made of, as sets that are quick to compare."""
+"""Takes each formula apart into sets of symbols and tokens, and measures how far two formulas overlap."""
 
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
@@ -19,7 +19,7 @@ _MOST_TOKENS = 400
 _NEARBY = 20  # rarity is judged as if the article had no more equations than this
 
 
-class Shape(Struct, frozen=True):
+class FormulaParts(Struct, frozen=True):
     symbols: frozenset[str]
     letters: frozenset[str]  # the symbols without their scripts
     tokens: frozenset[str]
@@ -34,7 +34,7 @@ class Shape(Struct, frozen=True):
     right: str
 
 
-def shape_of(formula: Formula) -> Shape:
+def parts_of(formula: Formula) -> FormulaParts:
     tokens = [token for token in formula.tokens[:_MOST_TOKENS] if token not in _LAYOUT]
     letter = {str(token): token.base for token in formula.tokens if isinstance(token, Symbol)}
     clauses = [clause for clause in formula.clauses if clause.relations]
@@ -43,7 +43,7 @@ def shape_of(formula: Formula) -> Shape:
         for clause in clauses
         if (subject := defined_by(clause) or next(iter(symbols_in(clause.sides[0])), None))
     }
-    return Shape(
+    return FormulaParts(
         symbols=frozenset(formula.symbols),
         letters=frozenset(letter.values()),
         tokens=frozenset(tokens),

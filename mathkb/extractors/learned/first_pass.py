@@ -1,11 +1,11 @@
-"""A first guess at the graph, and what it says of each pair: rival premises, paths between the two, parallel edges."""
+"""Describes each pair by the first pass's graph: its rival premises, paths between the two, and parallel edges."""
 
 from heapq import nlargest
 from operator import itemgetter
 
 import numpy as np
 
-from mathkb.extractors.learned.layout import Layout
+from mathkb.extractors.learned.context import EquationContext
 from mathkb.extractors.learned.wording import Matrix
 
 Strengths = dict[int, float]
@@ -14,18 +14,18 @@ PLAUSIBLE = 0.02  # a pair below this is not looked at again
 _MOST_NEIGHBOURS = 8
 
 
-class Draft:
-    def __init__(self, layout: Layout, probabilities: Matrix) -> None:
+class FirstPassGraph:
+    def __init__(self, context: EquationContext, probabilities: Matrix) -> None:
         self.plausible = np.flatnonzero(probabilities.max(axis=1) > PLAUSIBLE)
-        self._layout = layout
-        self._pairs = [layout.pairs[at] for at in self.plausible]
+        self._layout = context
+        self._pairs = [context.pairs[at] for at in self.plausible]
         self._edges: dict[tuple[int, int], float] = {}
         for (earlier, later), (forward, backward) in zip(
             self._pairs, probabilities[self.plausible].tolist(), strict=True
         ):
             self._edges[earlier, later], self._edges[later, earlier] = forward, backward
-        premises: list[Strengths] = [{} for _ in layout.equations]
-        results: list[Strengths] = [{} for _ in layout.equations]
+        premises: list[Strengths] = [{} for _ in context.equations]
+        results: list[Strengths] = [{} for _ in context.equations]
         for (premise, result), probability in self._edges.items():
             if probability > PLAUSIBLE:
                 premises[result][premise] = results[premise][result] = probability
