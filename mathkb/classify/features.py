@@ -11,6 +11,7 @@ from mathkb.classify.excerpts import excerpt, split_maths
 from mathkb.linking.phrases import link_phrases
 from mathkb.linking.vocabulary import load_vocabulary
 from mathkb.model import Article, Identifier, Mention
+from mathkb.support.plurals import singular
 
 WORD, PAIR, TITLE, STEM, SYMBOL, NOTATION, NAME, CONCEPT = "wptrsmnq"
 # How much each kind counts beside a word, as chosen on validation data.
@@ -79,12 +80,6 @@ def _parts(word: str) -> tuple[str, str, str, str]:
     """A word's own two features, and what it gives to a pair as its first and as its second word."""
     base = singular(word)
     return WORD + base, STEM + base[:_STEM_LETTERS], f"{PAIR}{base} ", base
-
-
-def singular(word: str) -> str:
-    if len(word) < 4 or word[-1] != "s" or word[-2] == "s":
-        return word
-    return word[:-3] + "y" if word.endswith("ies") else word[:-1]
 
 
 @lru_cache(maxsize=1 << 14)

@@ -7,7 +7,8 @@ from typing import Literal
 from msgspec import Struct
 
 from mathkb.classify import features as kinds
-from mathkb.classify.features import Features, singular, word_features, words_in
+from mathkb.classify.features import Features, word_features, words_in
+from mathkb.support.plurals import singular
 
 Kind = Literal["word", "identifier", "notation", "concept"]
 

@@ -5,12 +5,13 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 
 from mathkb.classify.associations import telling_concepts
-from mathkb.classify.features import singular, words_in
+from mathkb.classify.features import words_in
 from mathkb.studies.enrichment import qid_bags
 from mathkb.studies.material import Material
 from mathkb.studies.measures import accuracy, protocol
 from mathkb.studies.results import Findings, Plot, Row, Table
 from mathkb.studies.sources import read_concepts
+from mathkb.support.plurals import singular
 
 
 def concepts(material: Material) -> Findings:

@@ -6,7 +6,8 @@ from mathkb.formula import parse
 from mathkb.linking.identifiers.heads import is_vague
 from mathkb.linking.identifiers.names import COUNT, Name, Words
 from mathkb.linking.identifiers.subjects import subject_of
-from mathkb.linking.identifiers.words import singular, word_set
+from mathkb.linking.identifiers.words import word_set
+from mathkb.support.plurals import singular
 
 _SQUARE = re.compile(r"(.{1,24})\^(?:2|\{2\})")
 _COUNTS = frozenset("NnMmKkLdpqrJ")

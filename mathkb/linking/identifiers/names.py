@@ -6,8 +6,9 @@ from itertools import accumulate, repeat
 
 from msgspec import Struct
 
-from mathkb.linking.identifiers.words import CLOSED, WORD, Tagger, singular, word_set
+from mathkb.linking.identifiers.words import CLOSED, WORD, Tagger, word_set
 from mathkb.model import MATH, Sentence
+from mathkb.support.plurals import singular
 
 _MODIFIER = r"(?:Y?[JGIgec](?:(?:,&?|&)(?=Y?[JG]))?|[Nn2]|(?<=[TAJ])V(?=N)|\$-|\+\$|\([JGYNn]{1,2}\)(?=[JGNn]))"
 _BODY = rf"(?:[JG]{{0,3}}\$(?=[JGNn]))?{_MODIFIER}{{0,7}}"

@@ -11,7 +11,6 @@ w with            P other preposition                         W where, here     
 """
 
 import re
-from functools import lru_cache
 
 from mathkb.model import CELL_SEPARATOR, CITATION, DISPLAY, MATH, REFERENCE
 
@@ -99,30 +98,9 @@ _ADJECTIVE = re.compile(r"...(?:al|ic|ous|ive|ble|less|ary|lar|ful|est)$|-(?:lik
 _COMPOUND_ADJECTIVE = re.compile(r"-(?:order|level|loop|body|particle|qubit|range|valued|type|dimensional)$")
 _MOST_REMEMBERED = 100_000
 
-_IRREGULAR_PLURALS = {
-    "matrices": "matrix", "vertices": "vertex", "indices": "index", "simplices": "simplex", "radii": "radius",
-    "momenta": "momentum", "spectra": "spectrum", "maxima": "maximum", "minima": "minimum", "axes": "axis",
-    "bases": "basis", "moduli": "modulus", "nuclei": "nucleus", "tori": "torus", "vortices": "vortex",
-    "criteria": "criterion", "hypotheses": "hypothesis", "leaves": "leaf", "biases": "bias", "gases": "gas",
-    "formulae": "formula", "loci": "locus", "foci": "focus", "quanta": "quantum", "lenses": "lens",
-    "polyhedra": "polyhedron", "automata": "automaton", "children": "child", "zeroes": "zero",
-}  # fmt: skip
-_NOT_PLURAL = re.compile(r"(?:[^s]|ss|us|is|ics|series|species|bias|gas|lens|chaos|['’]s|\bhiggs|stokes|^.s?)$")
-
 
 def word_set(words: str) -> frozenset[str]:
     return frozenset(words.split())
-
-
-@lru_cache(maxsize=1 << 14)
-def singular(noun: str) -> str:
-    if noun in _IRREGULAR_PLURALS:
-        return _IRREGULAR_PLURALS[noun]
-    if _NOT_PLURAL.search(noun.lower()):
-        return noun
-    if noun.endswith("ies"):
-        return noun[:-3] + "y"
-    return noun[:-2] if noun.endswith(("sses", "xes", "ches", "shes")) else noun[:-1]
 
 
 def class_by_suffix(word: str) -> str:

@@ -5,32 +5,14 @@ import unicodedata
 from functools import lru_cache
 from operator import itemgetter
 
+from mathkb.support.plurals import singular
+
 _DROPPED = re.compile(r"[\u0300-\u036f\u00ad^]|['’]s?(?!\w)")
 # "non-linear" is "nonlinear", and has no word "linear" in it.
 _PREFIX = re.compile(r"\b(non|semi|quasi|pseudo|anti|sub|super|multi|hyper|co|pre|bi)[-‐‑–](?=\w)")
 _WORD = re.compile(r"[^\W_]+[*+∞]*")
 _LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "∗": "*"})
 
-_IRREGULAR = {
-    "annuli": "annulus", "automata": "automaton", "axes": "axis", "bases": "basis", "biases": "bias",
-    "calculi": "calculus", "continua": "continuum", "criteria": "criterion", "equilibria": "equilibrium",
-    "extrema": "extremum", "foci": "focus", "formulae": "formula", "gases": "gas", "genera": "genus",
-    "helices": "helix", "indices": "index", "lenses": "lens", "lives": "life", "loci": "locus",
-    "maxima": "maximum", "media": "medium", "minima": "minimum", "moduli": "modulus",
-    "momenta": "momentum", "nebulae": "nebula", "novae": "nova", "nuclei": "nucleus", "optima": "optimum",
-    "quanta": "quantum", "radii": "radius", "simplices": "simplex", "spectra": "spectrum", "strata": "stratum",
-    "supernovae": "supernova", "tori": "torus", "vacua": "vacuum", "vertices": "vertex", "vortices": "vortex",
-    "sheaves": "sheaf", "leaves": "leaf", "viruses": "virus", "caches": "cache", "avalanches": "avalanche",
-}  # fmt: skip
-# Words whose final s is no plural, or whose singular would be another thing: "mechanics" is not a mechanic.
-_NOT_PLURAL = re.compile(
-    r"(?:ss|us|is|series|species|(?:dynam|mechan|phys|opt|statist|mathemat|electron|kinemat|kinet|econom|genet"
-    r"|acoust|combinator|robot|photon|graph|semant|log|stat)ics)$|^(?:bias|lens|mars|chaos|atlas|news|means)$"
-)
-_PLURAL_ENDINGS = (
-    ("matrices", "matrix"), ("hedra", "hedron"), ("yses", "ysis"), ("theses", "thesis"), ("sses", "ss"),
-    ("ches", "ch"), ("shes", "sh"), ("xes", "x"), ("zeroes", "zero"), ("ies", "y"), ("s", ""),
-)  # fmt: skip
 _BRITISH = re.compile(
     r"(?<=\w{3}i)s(?=(?:e|ed|er|ing|ation|able|ability)$)|(?<=ly)s(?=(?:e|ed|er|ing)$)"
     r"|(?<=colo)u(?=r)|(?<=behavio)u|(?<=neighbo)u|(?<=flavo)u|(?<=vapo)u(?=r)|(?<=labo)u(?=r)|(?<=tumo)u(?=r)"
@@ -59,13 +41,7 @@ def words(text: str) -> list[str]:
 @lru_cache(maxsize=1 << 16)
 def lemma(word: str) -> str:
     """The singular, American form of a lower-case word. It need not be a word itself, only the same for all forms."""
-    if word in _IRREGULAR:
-        return _IRREGULAR[word]
-    if len(word) > 3 and word[-1] in "sa" and not _NOT_PLURAL.search(word):
-        for plural, singular in _PLURAL_ENDINGS:
-            if word.endswith(plural):
-                word = word[: -len(plural)] + singular
-                break
+    word = singular(word)
     return _SPELT_OUT.get(word) or _BRITISH.sub(lambda match: _AMERICAN.get(match.group(), ""), word)
 
 

@@ -1,19 +1,22 @@
 """The imported vocabulary on disk: one line of JSON that describes it, then its entries as MessagePack."""
 
 import hashlib
+from itertools import chain
 from pathlib import Path
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from mathkb.errors import InputError
-from mathkb.linking.vocabulary.senses import Index
+from mathkb.linking.vocabulary.senses import Index, index_senses
 from mathkb.model import Concept
 from mathkb.support.files import replacing
 from mathkb.support.home import home
 
 # Raise this with any change to these records or to spelling.name_key, since the index is stored by key.
-FORMAT = 1
+FORMAT = 2
+_OLDER_KEYS = 1  # the format with the same records, whose index is keyed anew when it is read
 
 
 class Part(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -62,16 +65,20 @@ def read_provenance() -> Provenance | None:
         return None
     except msgspec.DecodeError as error:
         raise _unusable("is damaged") from error
-    if provenance.format != FORMAT:
+    if provenance.format not in (FORMAT, _OLDER_KEYS):
         raise _unusable("was written by another version of mathkb")
     return provenance
 
 
 def read_imported() -> Imported:
+    head, _, body = stored_path().read_bytes().partition(b"\n")
     try:
-        return msgspec.msgpack.decode(stored_path().read_bytes().partition(b"\n")[2], type=Imported)
+        imported = msgspec.msgpack.decode(body, type=Imported)
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
         raise _unusable("is damaged") from error
+    if msgspec.json.decode(head, type=Provenance).format == _OLDER_KEYS:
+        return replace(imported, index=index_senses(chain.from_iterable(imported.index.values())))
+    return imported
 
 
 def _unusable(cause: str) -> InputError:
