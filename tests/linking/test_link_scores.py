@@ -128,3 +128,11 @@ def test_the_scores_equal_those_of_the_sets_own_scorer():
         k: v["f1"] for k, v in theirs.items()
     }
     assert theirs["identifier_name"]["f1"] > 0.6
+
+
+def test_a_score_does_not_depend_on_the_name_of_the_folder(tmp_path):
+    documents = [{"doc": "d", "text": "The mass is given by $$q=w+b$$ So $$E=mc^2$$"}]
+    law = VOCABULARY.resolve("mass-energy equivalence").qid
+    labels = [{"doc": "d", "kind": "formula", "latex": tex, "qid": law} for tex in ("q=w+b", "E=mc^2")]
+    one, other = (score_set(write_set(tmp_path / name, documents, labels), VOCABULARY)[0] for name in ("laws", "x"))
+    assert (one.precision, one.recall) == (other.precision, other.recall) == (1, 0.5)

@@ -15,12 +15,10 @@ from mathkb.evaluation.links.sets import Document, Label, read_set
 from mathkb.linking import Links, link
 from mathkb.linking.formulas import Method
 from mathkb.linking.identifiers.names import Name
-from mathkb.linking.identifiers.words import singular
 from mathkb.linking.vocabulary import Vocabulary
 from mathkb.model import Article, Identifier, Mention
+from mathkb.support.plurals import singular
 
-# In a set of laws, naming the quantity that a formula gives is no answer.
-SETS_OF_LAWS = ("formula-concepts", "laws")
 _FONT = re.compile(r"\\(?:math(?:bf|rm|it|sf|bb|cal)|boldsymbol|bm|text(?:rm)?|vec|displaystyle|rm|bf)(?![a-zA-Z])")
 _LAYOUT = re.compile(r"\\(?:begin|end)\{\w+\*?\}|\\tag\*?\{[^}]*\}|\\\\|\\[,;:! ]|\\q?quad|[&.,;]")
 
@@ -42,12 +40,19 @@ class Score(Struct, frozen=True):
 
 
 def score_set(folder: Path, vocabulary: Vocabulary, formulas: Method = "default") -> list[Score]:
-    name = folder.resolve().name
-    outcomes = (judge(document, vocabulary, formulas, name in SETS_OF_LAWS) for document in read_set(folder))
-    scores = summarise(name, chain.from_iterable(outcomes))
+    documents = read_set(folder)
+    laws_only = _is_set_of_laws(documents, vocabulary)
+    outcomes = (judge(document, vocabulary, formulas, laws_only) for document in documents)
+    scores = summarise(folder.resolve().name, chain.from_iterable(outcomes))
     if not scores:
         raise InputError(f"{folder}: no label gives a name, a QID or a Wikipedia title; there is nothing to score")
     return scores
+
+
+def _is_set_of_laws(documents: list[Document], vocabulary: Vocabulary) -> bool:
+    """Whether no formula is labelled with a quantity. Naming the quantity that a formula gives is then no answer."""
+    qids = {qid for document in documents for label in document.labels if label.kind == "formula" for qid in label.qids}
+    return not any(vocabulary.concepts[qid].kind == "quantity" for qid in qids & vocabulary.concepts.keys())
 
 
 def summarise(name: str, outcomes: Iterable[Outcome]) -> list[Score]:
@@ -155,4 +160,4 @@ def _formula_key(tex: str) -> str:
 
 def _name_key(name: str) -> str:
     words = re.findall(r"\w+", name.casefold())
-    return " ".join(word.removesuffix("s") for word in words if word not in ("a", "an", "the"))
+    return " ".join(singular(word) for word in words if word not in ("a", "an", "the"))
