@@ -68,7 +68,7 @@ def _functions(tokens: Sequence[str]) -> set[str]:
 
 
 def _differentiated(symbols: list[Symbol], tokens: Sequence[str]) -> set[str]:
-    """u_t is a derivative beside u_{xx} or ∇u, while x_t is a time series and σ_{xx} a component."""
+    """The symbols whose subscripts are derivatives: u_t beside u_{xx} or ∇u, but not a time series x_t."""
     if any("t" in s.subscript and not _COORDINATES.issuperset(s.subscript) for s in symbols):
         return set()
     candidates = [s for s in symbols if _COORDINATES.issuperset(s.subscript)]
@@ -86,7 +86,7 @@ def _has_spatial_operator(fields: list[Symbol], tokens: Sequence[str]) -> bool:
 
 
 def _laplacian_operand(symbol: Symbol, symbols: set[Symbol], tokens: Sequence[str]) -> str | None:
-    """Δf is a Laplacian where f itself is multiplied or differentiated, or where zero or a density is its source."""
+    """The f of a Laplacian Δf: one where f is multiplied or differentiated, or its source is zero or a density."""
     increment = _INCREMENT.match(symbol)
     if not increment:
         return None

@@ -187,7 +187,7 @@ def _read_scripts(group: Group, at: int, tokens: list[str]) -> int:
 
 
 def _is_exponent(superscript: list[str]) -> bool:
-    """e^x has Euler's number, but e^2 has a charge and e^- is an electron."""
+    """Whether an e with this superscript is Euler's number: e^2 has a charge, and e^- is an electron."""
     return len(superscript) > 1 or (len(superscript) == 1 and isinstance(superscript[0], Symbol))
 
 
@@ -215,7 +215,7 @@ def _is_upright_letter(group: Group) -> bool:
 
 
 def _as_unit(upright: list[str], before: list[str]) -> list[str]:
-    """Upright letters are units when they follow a number or another unit, as in 5 K or 3 km s^{-1}."""
+    """Turn upright letters into units where they follow a number or another unit, as in 5 K or 3 km s^{-1}."""
     if not before or not upright or upright[0] in ("e", "i", "j"):
         return upright
     last = before[-1]
@@ -255,7 +255,7 @@ def _mark_differentials(tokens: list[str]) -> None:
 
 
 def _join_increments(tokens: list[str]) -> list[str]:
-    """ΔE is one identifier, but the Δ of Δu is the Laplacian."""
+    """Make ΔE one identifier. The Δ of Δu is the Laplacian, and stays apart."""
     joined: list[str] = []
     for token in tokens:
         if joined and joined[-1] == r"\Delta" and isinstance(token, Symbol) and token.base not in _TAKES_LAPLACIAN:

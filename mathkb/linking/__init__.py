@@ -29,7 +29,7 @@ class Links(Struct, frozen=True):
 def link(
     article: Article, vocabulary: Vocabulary, phrases: PhraseOptions | None = None, formulas: Method = "default"
 ) -> Links:
-    """Phrases come first, since they tell the paper's subject, and formulas last, since they rest on their symbols."""
+    """Link an article's phrases, then its symbols, then its formulas. Each step uses the one before."""
     from mathkb.linking.formulas import link_formulas
     from mathkb.linking.identifiers import find_identifiers
     from mathkb.linking.phrases import article_subjects, link_phrases

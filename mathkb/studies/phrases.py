@@ -7,7 +7,7 @@ from pathlib import Path
 
 from mathkb.classify.excerpts import excerpt
 from mathkb.errors import InputError
-from mathkb.evaluation.links.sets import Label, read_set
+from mathkb.evaluation.links.sets import LinkLabel, read_set
 from mathkb.linking.phrases.backends import Page
 from mathkb.linking.phrases.compare import compare
 from mathkb.linking.phrases.options import OFFLINE, PhraseOptions, phrase_options
@@ -18,7 +18,7 @@ from mathkb.studies.results import Findings, Plot, Row, Table
 
 _ABSTRACTS = 20
 
-Text = tuple[Article, Sequence[Label]]
+Text = tuple[Article, Sequence[LinkLabel]]
 
 
 def phrases(material: Material) -> Findings:
@@ -80,7 +80,7 @@ def _run(choice: PhraseOptions, texts: Sequence[Text]) -> tuple[Row, list[Row]]:
         setting["stop_words"] = "kept" if choice.keep_stop_words else "removed"
     seconds = 0.0
     links: list[Row] = []
-    judged: list[tuple[Label, list[Page]]] = []
+    judged: list[tuple[LinkLabel, list[Page]]] = []
     for article, labels in texts:
         found = compare(article, load_vocabulary(), [choice])
         seconds += found.seconds[choice.backend]
@@ -98,13 +98,13 @@ def _overlapping(text: str, pages: dict[str, Page]) -> Iterator[Page]:
     return (page for phrase, page in pages.items() if key in f" {name_key(phrase)} " or f" {name_key(phrase)} " in key)
 
 
-def _scores(judged: Sequence[tuple[Label, list[Page]]]) -> Row:
+def _scores(judged: Sequence[tuple[LinkLabel, list[Page]]]) -> Row:
     linked = [(label, pages) for label, pages in judged if pages]
 
-    def is_relevant(label: Label) -> bool:
+    def is_relevant(label: LinkLabel) -> bool:
         return bool(label.qids if label.relevance is None else label.relevance)
 
-    def is_right(label: Label, page: Page) -> bool:
+    def is_right(label: LinkLabel, page: Page) -> bool:
         return page.qid in label.qids or bool(label.qids and label.enwiki and label.enwiki == page.enwiki)
 
     def f1(right: int, wanted: int) -> float:

@@ -11,7 +11,7 @@ from mathkb.evaluation.links import training
 from mathkb.evaluation.links.lexicon import learn_word_classes
 from mathkb.evaluation.links.scores import score_set
 from mathkb.evaluation.links.sets import read_set
-from mathkb.linking.identifiers.model import Model
+from mathkb.linking.identifiers.model import IdentifierModel
 from mathkb.linking.vocabulary import built_in_vocabulary
 from tests.shared import shared
 
@@ -102,8 +102,8 @@ def test_the_ranker_learns_which_phrases_name_a_symbol(tmp_path):
         for document in documents
         for one in (label("q", "width", start=6, end=7), label("w", "cost", start=40, end=41))
     ]
-    examples = list(training.examples(read_set(write_set(tmp_path, documents, labels)), Model()))
-    model = training.fit(examples, Model())
+    examples = list(training.examples(read_set(write_set(tmp_path, documents, labels)), IdentifierModel()))
+    model = training.fit(examples, IdentifierModel())
     assert {e.candidate.name.text: model.probability(e.candidate) > 0.5 for e in examples} == {
         "width": True,
         "price": False,

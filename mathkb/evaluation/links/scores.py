@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from mathkb.classify.shipped import with_predicted_category
 from mathkb.errors import InputError
-from mathkb.evaluation.links.sets import Document, Label, read_set
+from mathkb.evaluation.links.sets import Document, LinkLabel, read_set
 from mathkb.linking import Links, link
 from mathkb.linking.formulas import Method
 from mathkb.linking.identifiers.names import Name
@@ -23,14 +23,14 @@ _FONT = re.compile(r"\\(?:math(?:bf|rm|it|sf|bb|cal)|boldsymbol|bm|text(?:rm)?|v
 _LAYOUT = re.compile(r"\\(?:begin|end)\{\w+\*?\}|\\tag\*?\{[^}]*\}|\\\\|\\[,;:! ]|\\q?quad|[&.,;]")
 
 
-class Outcome(NamedTuple):
+class LinkOutcome(NamedTuple):
     measure: str
     wanted: bool
     given: bool
     right: bool
 
 
-class Score(Struct, frozen=True):
+class LinkScore(Struct, frozen=True):
     set: str
     measure: str
     labels: int
@@ -39,10 +39,10 @@ class Score(Struct, frozen=True):
     f1: float
 
 
-def score_set(folder: Path, vocabulary: Vocabulary, formulas: Method = "default") -> list[Score]:
+def score_set(folder: Path, vocabulary: Vocabulary, formulas: Method = "default") -> list[LinkScore]:
     documents = read_set(folder)
     laws_only = _is_set_of_laws(documents, vocabulary)
-    outcomes = (judge(document, vocabulary, formulas, laws_only) for document in documents)
+    outcomes = (outcomes_of(document, vocabulary, formulas, laws_only) for document in documents)
     scores = summarise(folder.resolve().name, chain.from_iterable(outcomes))
     if not scores:
         raise InputError(f"{folder}: no label gives a name, a QID or a Wikipedia title; there is nothing to score")
@@ -55,12 +55,12 @@ def _is_set_of_laws(documents: list[Document], vocabulary: Vocabulary) -> bool:
     return not any(vocabulary.concepts[qid].kind == "quantity" for qid in qids & vocabulary.concepts.keys())
 
 
-def summarise(name: str, outcomes: Iterable[Outcome]) -> list[Score]:
+def summarise(name: str, outcomes: Iterable[LinkOutcome]) -> list[LinkScore]:
     totals: dict[str, Counter[str]] = defaultdict(Counter)
     for measure, wanted, given, right in outcomes:
         totals[measure].update(wanted=int(wanted), given=int(given), right=int(right))
     return [
-        Score(
+        LinkScore(
             name,
             measure,
             total["wanted"],
@@ -72,7 +72,7 @@ def summarise(name: str, outcomes: Iterable[Outcome]) -> list[Score]:
     ]
 
 
-def judge(document: Document, vocabulary: Vocabulary, formulas: Method, laws_only: bool) -> Iterator[Outcome]:
+def outcomes_of(document: Document, vocabulary: Vocabulary, formulas: Method, laws_only: bool) -> Iterator[LinkOutcome]:
     if not document.labels:
         return
     article = with_predicted_category(document.article() or Article(document.id, ""))
@@ -89,12 +89,12 @@ def judge(document: Document, vocabulary: Vocabulary, formulas: Method, laws_onl
                 if found.equation == anchor
                 and not (laws_only and found.role != "law" and found.link.qid not in label.qids)
             ]
-            yield Outcome("formula_qid", True, bool(qids), bool(qids) and qids[0] in label.qids)
+            yield LinkOutcome("formula_qid", True, bool(qids), bool(qids) and qids[0] in label.qids)
         elif label.kind == "mention":
             yield from _mention(label, next((m for m in links.mentions if same_name(m.text, label.text)), None))
 
 
-def identifier_for(label: Label, article: Article, links: Links) -> Identifier | None:
+def identifier_for(label: LinkLabel, article: Article, links: Links) -> Identifier | None:
     """The symbol's meaning in the labelled formula, or else its first meaning."""
     meanings = [found for found in links.identifiers if _symbol_key(found.symbol) == _symbol_key(label.symbol)]
     anchor = _anchor_of(label.formula or "", article)
@@ -111,17 +111,17 @@ def same_head(name: str, description: str) -> bool:
     return Name.of(ours).head in theirs.split() and Name.of(theirs).head in ours.split()
 
 
-def _identifier(label: Label, answer: Identifier | None) -> Iterator[Outcome]:
+def _identifier(label: LinkLabel, answer: Identifier | None) -> Iterator[LinkOutcome]:
     name = answer.name if answer else None
     qid = answer.link.qid if answer and answer.link else None
     if label.names:
         is_named = name is not None and any(same_name(name, gold) for gold in label.names)
-        yield Outcome("identifier_name", True, bool(name or qid), is_named or qid in label.qids)
+        yield LinkOutcome("identifier_name", True, bool(name or qid), is_named or qid in label.qids)
     if label.qids:
-        yield Outcome("identifier_qid", True, qid is not None, qid in label.qids)
+        yield LinkOutcome("identifier_qid", True, qid is not None, qid in label.qids)
 
 
-def _descriptions(labels: list[Label], links: Links) -> Iterator[Outcome]:
+def _descriptions(labels: list[LinkLabel], links: Links) -> Iterator[LinkOutcome]:
     """One (symbol, description) pair for each symbol. These sets know nothing of conventions, so those are left out."""
     gold: dict[str, list[str]] = defaultdict(list)
     for label in labels:
@@ -133,16 +133,18 @@ def _descriptions(labels: list[Label], links: Links) -> Iterator[Outcome]:
         name = stated.get(symbol)
         for measure, same in (("description_exact", same_name), ("description_head", same_head)):
             is_right = name is not None and any(same(name, description) for description in descriptions)
-            yield Outcome(measure, bool(descriptions), name is not None, is_right)
+            yield LinkOutcome(measure, bool(descriptions), name is not None, is_right)
 
 
-def _mention(label: Label, answer: Mention | None) -> Iterator[Outcome]:
+def _mention(label: LinkLabel, answer: Mention | None) -> Iterator[LinkOutcome]:
     if label.systems is not None or label.relevance is not None:
         is_right = answer is not None and answer.link.qid in label.qids
-        yield Outcome("mention_qid", bool(label.qids), answer is not None, is_right)
+        yield LinkOutcome("mention_qid", bool(label.qids), answer is not None, is_right)
     elif label.enwiki:
         title = answer.enwiki if answer else None
-        yield Outcome("mention_title", True, title is not None, same_name(title or "", label.enwiki.replace("_", " ")))
+        yield LinkOutcome(
+            "mention_title", True, title is not None, same_name(title or "", label.enwiki.replace("_", " "))
+        )
 
 
 def _anchor_of(tex: str, article: Article) -> str | None:

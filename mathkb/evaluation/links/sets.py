@@ -29,7 +29,7 @@ _TEX_PIECE = re.compile(
 _LAYOUT = re.compile(r"\\ ?label ?\{[^{}]*\}|\\nonumber|&")
 
 
-class Label(Struct, frozen=True):
+class LinkLabel(Struct, frozen=True):
     doc: str
     kind: Literal["identifier", "formula", "mention"]
     names: tuple[str, ...] = ()
@@ -62,7 +62,7 @@ class Label(Struct, frozen=True):
         return self.kind == "identifier" and self.start is not None
 
 
-class _Entry(Struct):
+class _DocumentLine(Struct):
     doc: str
     text: str | None = None
     file: str | None = None
@@ -71,7 +71,7 @@ class _Entry(Struct):
 class Document(Struct, frozen=True):
     id: str
     text: str
-    labels: tuple[Label, ...]
+    labels: tuple[LinkLabel, ...]
 
     def article(self) -> Article | None:
         """None if nothing in it can be read."""
@@ -92,16 +92,16 @@ class Document(Struct, frozen=True):
 
 
 def read_set(folder: Path) -> list[Document]:
-    entries = _read_lines(folder / "docs.jsonl", _Entry)
+    entries = _read_lines(folder / "docs.jsonl", _DocumentLine)
     labels = defaultdict(list)
-    for label in _read_lines(folder / "labels.jsonl", Label):
+    for label in _read_lines(folder / "labels.jsonl", LinkLabel):
         labels[label.doc].append(label)
     if absent := labels.keys() - {entry.doc for entry in entries}:
         raise InputError(f"{folder}: labels.jsonl speaks of {min(absent)!r}, which docs.jsonl lacks; add it there")
     return [Document(entry.doc, _text_of(entry, folder), tuple(labels[entry.doc])) for entry in entries]
 
 
-def _text_of(entry: _Entry, folder: Path) -> str:
+def _text_of(entry: _DocumentLine, folder: Path) -> str:
     if entry.text is not None:
         return entry.text
     if entry.file is None:

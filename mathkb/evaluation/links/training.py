@@ -18,7 +18,7 @@ from mathkb.evaluation.links.sets import Document, read_set
 from mathkb.ingest import Source, find_sources, read
 from mathkb.ingest.metadata import read_metadata
 from mathkb.linking.identifiers.candidates import OUTRIGHT, Candidate, find_candidates
-from mathkb.linking.identifiers.model import Model
+from mathkb.linking.identifiers.model import IdentifierModel
 from mathkb.model import Article
 from mathkb.support.files import replacing
 
@@ -34,23 +34,23 @@ _SILENCE = {True: 0.4, False: 0.15}
 _OUTRIGHT_DOUBT = 0.2
 
 
-class Example(Struct, frozen=True):
+class LinkExample(Struct, frozen=True):
     candidate: Candidate
     is_right: bool
     weight: float
     paper: str
 
 
-def train(data: Path) -> Model:
+def train(data: Path) -> IdentifierModel:
     for part in (ABSTRACTS, PAPERS, LABELS):
         if not (data / part).exists():
             raise InputError(f"{data / part} is missing; the folder must hold {ABSTRACTS}, {PAPERS} and {LABELS}")
-    model = Model(words=learn_word_classes(record.abstract for record in read_metadata(data / ABSTRACTS)))
+    model = IdentifierModel(words=learn_word_classes(record.abstract for record in read_metadata(data / ABSTRACTS)))
     model = replace(model, heads=learn_heads(_papers(data / PAPERS), model))
     return fit(list(examples(read_set(data / LABELS), model)), model)
 
 
-def write_model(model: Model, path: Path) -> None:
+def write_model(model: IdentifierModel, path: Path) -> None:
     try:
         with replacing(path) as scratch:
             scratch.write_bytes(msgspec.json.format(msgspec.json.encode(model, order="sorted"), indent=1) + b"\n")
@@ -58,7 +58,7 @@ def write_model(model: Model, path: Path) -> None:
         raise InputError(f"{path}: {error.strerror}; name a file in a folder that you can write to") from error
 
 
-def learn_heads(articles: Iterable[Article], model: Model) -> dict[str, int]:
+def learn_heads(articles: Iterable[Article], model: IdentifierModel) -> dict[str, int]:
     """Papers say both "m is the mass" and "the mass m". They say "the limit N → ∞", but seldom "N is the limit"."""
     defined: Counter[str] = Counter()
     beside: Counter[str] = Counter()
@@ -74,7 +74,7 @@ def learn_heads(articles: Iterable[Article], model: Model) -> dict[str, int]:
     return heads
 
 
-def examples(documents: Iterable[Document], model: Model) -> Iterator[Example]:
+def examples(documents: Iterable[Document], model: IdentifierModel) -> Iterator[LinkExample]:
     """Each candidate for a labelled symbol. It is right if it has the head of one of the symbol's descriptions."""
     for document in documents:
         descriptions: dict[str, list[str]] = defaultdict(list)
@@ -87,10 +87,10 @@ def examples(documents: Iterable[Document], model: Model) -> Iterator[Example]:
                     weight = 1.0 if descriptions[candidate.symbol] else _SILENCE[any(descriptions.values())]
                     if not is_right and candidate.pattern in OUTRIGHT and candidate.article == "T":
                         weight *= _OUTRIGHT_DOUBT
-                    yield Example(candidate, is_right, weight, document.id.partition("/")[0])
+                    yield LinkExample(candidate, is_right, weight, document.id.partition("/")[0])
 
 
-def fit(labelled: list[Example], model: Model) -> Model:
+def fit(labelled: list[LinkExample], model: IdentifierModel) -> IdentifierModel:
     rows = [model.features(example.candidate) for example in labelled]
     papers = defaultdict(set)
     for row, example in zip(rows, labelled, strict=True):

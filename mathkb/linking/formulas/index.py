@@ -110,6 +110,6 @@ def _kept(name: str, version: str, entries: Callable[[], Entries]) -> Index:
 
 @cache
 def _sources() -> bytes:
-    """An index holds hashes of normal forms, so it is stale once the laws or the code that makes them change."""
+    """The laws and the code that normalises them, since an index is stale once either changes."""
     folders = (Path(formula.__file__).parent, Path(__file__).parent, FOLDER)
     return b"".join(path.read_bytes() for folder in folders for path in sorted(folder.glob("*.*")))

@@ -20,7 +20,7 @@ _LONGEST_QUOTE = 400
 
 
 def score_of(points: float) -> float:
-    """From 0.6 where the evidence is just enough, towards 1."""
+    """Points as a score: from 0.6 where the evidence is just enough, towards 1."""
     return round(1 - 0.4 * exp((ENOUGH - points) / 2.5), 3)
 
 
@@ -60,7 +60,7 @@ class Linker:
         named = self.namings.get(equation.position, [])
         by_form = list(self._by_structure(equation, meanings, named))
         laws = [link for role, link in by_form if role == "law"]
-        laws += [self._by_name(naming) for naming in named if naming.is_stated and self._is_at_home(naming.concept)]
+        laws += [self._by_name(naming) for naming in named if naming.is_stated and self._fits_subject(naming.concept)]
         # The quantity that the text names comes before that of the form, and that before a symbol's customary one.
         by_symbol, is_stated = given_quantity(self.article, equation, meanings, self.vocabulary)
         quantities = [link for role, link in by_form if role == "quantity" and not is_stated]
@@ -95,13 +95,13 @@ class Linker:
         evidence = f"named in the text: {self.article.quote(naming.sentence, 0, _LONGEST_QUOTE)}"
         return Link(naming.concept.qid, naming.concept.label, score_of(_NAME_STATED), evidence)
 
-    def _is_at_home(self, law: Concept) -> bool:
-        """A plain name such as "master equation" means other things in other fields; a person's name does not."""
+    def _fits_subject(self, law: Concept) -> bool:
+        """Whether a law's name means that law in this field. "Master equation" may not; a person's name does."""
         is_plain = law.label.islower() and law.label.endswith(" equation")
         return not (is_plain and self.subjects) or fit(law.subjects, self.subjects[:2]) > 0
 
     def _wholes(self, laws: list[Link], display: list[Link]) -> Iterator[Link]:
-        """Two of Maxwell's equations in one display are Maxwell's equations. After a single one, they come second."""
+        """Links to the systems that these laws belong to, ranked first where a display has two of their parts."""
         concepts = self.vocabulary.concepts
         parts = Counter(whole for qid in {link.qid for link in display} for whole in concepts[qid].part_of)
         score = round(min(max(link.score for link in display) + 0.01, 1), 3)

@@ -97,12 +97,12 @@ def _may_state_a_law(clause: Clause) -> bool:
 
 
 def _length(side: tuple[str, ...]) -> int:
-    """A partial derivative takes many tokens to say little."""
+    """A length that discounts partial derivatives, which take many tokens to say little."""
     return len(side) - 6 * side.count(r"\partial")
 
 
 def _may_fit(sketch: Sketch, pattern: Pattern, names: Mapping[str, str]) -> bool:
-    """A quick test, since hundreds of known formulas have the outline of a = bc."""
+    """Whether a pattern is worth matching. Hundreds of known formulas have the outline of a = bc."""
     if pattern.size > 3 or pattern.is_shape or (lacking := pattern.lacks(sketch.letters)) <= 1:
         return True
     meant = [names[symbol] for symbol in sketch.roles if symbol in names]

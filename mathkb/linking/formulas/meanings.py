@@ -23,7 +23,7 @@ def agrees(name: str, meaning: str) -> bool:
 
 
 def contradicts(name: str, meaning: str) -> bool:
-    """To call a symbol a constant or a field says nothing either way."""
+    """Whether two names disagree. To call a symbol a constant or a field says nothing either way."""
     return bool(_words(name) and _words(meaning)) and not agrees(name, meaning)
 
 

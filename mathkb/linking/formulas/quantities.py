@@ -39,7 +39,7 @@ def given_quantity(
 
 
 def _names(name: str, concept: Concept) -> bool:
-    """A "total charge" may be any charge, and not the electric one, whatever the paper's subject makes likely."""
+    """Whether a name spells the concept out. A "total charge" may be any charge, and not the electric one."""
     words = f" {name_key(name)} "
     label = name_key(concept.label)
     phrases = (key for key in map(name_key, concept.aliases) if " " in key or label.startswith(key))
@@ -47,7 +47,7 @@ def _names(name: str, concept: Concept) -> bool:
 
 
 def _holds_at(article: Article, equation: Equation, identifier: Identifier, concept: Concept) -> bool:
-    """Letters are reused, so a meaning from far away or from custom needs more than one that is stated here."""
+    """Whether a meaning is sure enough here. Letters are reused, so a distant or conventional one needs support."""
     around = article.sentences[max(equation.sentence - 2, 0) : equation.sentence + 2]
     prose = " ".join(sentence.text for sentence in around).lower()
     if concept.label in _NEEDS_NEAR and not _NEEDS_NEAR[concept.label].search(prose):
@@ -71,6 +71,6 @@ def _introduces(article: Article, equation: Equation) -> bool:
 
 
 def gives(equation: Equation, match: Match) -> bool:
-    """p = mv gives the momentum, but v = p/m does not."""
+    """Whether an equation is solved for the pattern's quantity: p = mv gives the momentum, but v = p/m does not."""
     defined, wanted = parse(equation.latex).defines, parse(match.pattern.tex).defines
     return defined is None or wanted is None or defined not in match.bound or match.bound[defined].symbol == wanted

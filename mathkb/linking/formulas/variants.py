@@ -12,7 +12,7 @@ _FURTHER_TERM, _FURTHER_DERIVATIVE = 0.6, 1.0
 
 
 def deviation(terms: Sequence[TermSketch], pattern: Pattern) -> float:
-    """In points. It is infinite unless each term of the pattern has a counterpart of its own."""
+    """The distance in points. It is infinite unless each term of the pattern has a counterpart of its own."""
     slots = {slot.symbol: slot for slot in pattern.slots}
     free = list(terms)
     total = 0.0

@@ -53,7 +53,7 @@ def plain(symbol: str) -> str:
     return _ARROW.sub(r"\\mathbf{\1}", _VARIANT_LETTERS.sub(r"\\", symbol))
 
 
-class Customs:
+class Conventions:
     """The conventions that hold in one article."""
 
     def __init__(

@@ -9,10 +9,10 @@ from msgspec import Struct
 from mathkb.formula import Formula, parse
 from mathkb.formula.parser import defined_by
 from mathkb.linking.formulas import law_meanings
-from mathkb.linking.identifiers.conventions import Customs
+from mathkb.linking.identifiers.conventions import Conventions
 from mathkb.linking.identifiers.glossary import LEAST_SCORE, Glossary
-from mathkb.linking.identifiers.leads import Leads
-from mathkb.linking.identifiers.meanings import Guess, Meaning
+from mathkb.linking.identifiers.leads import LeadIns
+from mathkb.linking.identifiers.meanings import Guess, SymbolMeaning
 from mathkb.linking.identifiers.model import shipped_model
 from mathkb.linking.identifiers.names import Name
 from mathkb.linking.vocabulary import Vocabulary
@@ -31,15 +31,15 @@ def find_identifiers(
     article: Article, vocabulary: Vocabulary, subjects: tuple[str, ...] = (), mentions: tuple[Mention, ...] = ()
 ) -> tuple[Identifier, ...]:
     """`subjects` are the paper's arXiv archives, and `mentions` the concepts in its prose."""
-    customs = Customs(article, vocabulary, subjects, mentions)
-    glossary = Glossary(article, vocabulary, subjects, customs, shipped_model())
-    leads = Leads(article, vocabulary, subjects, shipped_model().tagger)
-    return _Finder(article, glossary, customs, leads).identifiers()
+    conventions = Conventions(article, vocabulary, subjects, mentions)
+    glossary = Glossary(article, vocabulary, subjects, conventions, shipped_model())
+    leads = LeadIns(article, vocabulary, subjects, shipped_model().tagger)
+    return _Finder(article, glossary, conventions, leads).identifiers()
 
 
 class _Use(Struct):
     equation: Equation
-    meaning: Meaning | None
+    meaning: SymbolMeaning | None
     defines: bool
 
 
@@ -58,15 +58,15 @@ def _with_gaps_closed(uses: list[_Use]) -> list[_Use]:
 
 
 class _Finder:
-    def __init__(self, article: Article, glossary: Glossary, customs: Customs, leads: Leads) -> None:
+    def __init__(self, article: Article, glossary: Glossary, conventions: Conventions, leads: LeadIns) -> None:
         self.article = article
         self.glossary = glossary
-        self.customs = customs
+        self.conventions = conventions
         self.leads = leads
         # Each is keyed by a symbol and one of its meanings, or None for where it has none.
-        self.used_in: dict[tuple[str, Meaning | None], list[str]] = defaultdict(list)
-        self.defined_by: dict[tuple[str, Meaning | None], list[str]] = defaultdict(list)
-        self.definitions: dict[tuple[str, Meaning | None], tuple[int, str]] = {}
+        self.used_in: dict[tuple[str, SymbolMeaning | None], list[str]] = defaultdict(list)
+        self.defined_by: dict[tuple[str, SymbolMeaning | None], list[str]] = defaultdict(list)
+        self.definitions: dict[tuple[str, SymbolMeaning | None], tuple[int, str]] = {}
 
     def identifiers(self) -> tuple[Identifier, ...]:
         self._read_displays()
@@ -112,12 +112,12 @@ class _Finder:
                     if is_introduced or self.glossary.names_in(defined, index):
                         self.definitions.setdefault((defined, self._choose(defined, formula, index)), (index, tex))
 
-    def _choose(self, symbol: str, formula: Formula, sentence: int, law: Guess | None = None) -> Meaning | None:
+    def _choose(self, symbol: str, formula: Formula, sentence: int, law: Guess | None = None) -> SymbolMeaning | None:
         weight, stated = self.glossary.stated(symbol, sentence)
         if weight >= _SURE:
             return stated
         inherited = None if stated else self.glossary.inherited(symbol, sentence)
-        guesses = filter(None, (self.customs.guess(symbol, formula, sentence), law, inherited))
+        guesses = filter(None, (self.conventions.guess(symbol, formula, sentence), law, inherited))
         guess = max(guesses, key=lambda guess: guess.score, default=None)
         if weight >= LEAST_SCORE and (guess is None or weight * _TEXT_BONUS >= guess.score):
             return stated
@@ -125,7 +125,7 @@ class _Finder:
             return self.glossary.meaning(symbol, guess.name, guess.score, guess.evidence)
         return None
 
-    def _ranked(self, symbol: str) -> list[Meaning | None]:
+    def _ranked(self, symbol: str) -> list[SymbolMeaning | None]:
         """The meanings that are worth listing, best first."""
         meanings = self.glossary.meanings.get(symbol, [])
         if len(meanings) > 1:
@@ -134,14 +134,14 @@ class _Finder:
             meanings = [best, *(m for m in others if uses[m] or (m.score >= _LEAST_UNUSED and not m.is_vague))]
         return [*meanings, None] if (symbol, None) in self.used_in else [*meanings]
 
-    def _identifier(self, symbol: str, meaning: Meaning | None) -> Identifier:
+    def _identifier(self, symbol: str, meaning: SymbolMeaning | None) -> Identifier:
         key = symbol, meaning
         equations, defining = tuple(self.used_in.get(key, ())), tuple(self.defined_by.get(key, ()))
         place, definition = self.definitions.get(key, (None, None))
         if meaning is None:
             evidence = "" if place is None else self.glossary.quote(place)
             return Identifier(symbol, None, 0.0, evidence, place, definition, None, equations, defining)
-        sentence = meaning.statements[0].sentence if meaning.statements else None
+        sentence = meaning.descriptions[0].sentence if meaning.descriptions else None
         return Identifier(
             symbol=symbol,
             name=meaning.name.text,

@@ -6,10 +6,10 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from mathkb.linking.identifiers.candidates import Candidate, find_candidates
-from mathkb.linking.identifiers.conventions import Customs
+from mathkb.linking.identifiers.conventions import Conventions
 from mathkb.linking.identifiers.heads import is_vague
-from mathkb.linking.identifiers.meanings import Guess, Meaning, Scopes, Sense, Statement, commonest_name
-from mathkb.linking.identifiers.model import Model
+from mathkb.linking.identifiers.meanings import Description, Guess, Scopes, Sense, SymbolMeaning, commonest_name
+from mathkb.linking.identifiers.model import IdentifierModel
 from mathkb.linking.identifiers.names import Name
 from mathkb.linking.identifiers.senses import as_link, link_by_kind, link_name, without_carrier
 from mathkb.linking.identifiers.variants import family, likeness_of
@@ -19,43 +19,48 @@ from mathkb.model import Article, Link
 LEAST_SCORE = 0.5
 _LEAST_INHERITED = 0.6
 _IMPLIED = 0.66  # the score of what "N particles" and "d-dimensional" imply
-_NEAREST = 4  # statements on each side of an equation that can bear on it
+_NEAREST = 4  # descriptions on each side of an equation that can bear on it
 _MOST_COMPARED = 24  # meanings or relatives of one symbol, which keeps the cost linear
 _LONGEST_EVIDENCE = 800
 _BARE_LETTER = re.compile(r"[A-Za-z]|\\[A-Za-z]+")
 
 
-class _Entry(NamedTuple):
+class _DescriptionAt(NamedTuple):
     sentence: int
-    statement: Statement
-    meaning: Meaning
+    description: Description
+    meaning: SymbolMeaning
 
 
 class Glossary:
     def __init__(
-        self, article: Article, vocabulary: Vocabulary, subjects: tuple[str, ...], customs: Customs, model: Model
+        self,
+        article: Article,
+        vocabulary: Vocabulary,
+        subjects: tuple[str, ...],
+        conventions: Conventions,
+        model: IdentifierModel,
     ) -> None:
-        self.meanings: dict[str, list[Meaning]] = {}
+        self.meanings: dict[str, list[SymbolMeaning]] = {}
         self._article = article
         self._vocabulary = vocabulary
         self._subjects = subjects
-        self._customs = customs
+        self._conventions = conventions
         self._model = model
         self._scopes = Scopes(article)
         self._quotes: dict[int, str] = {}
-        self._entries: dict[str, list[_Entry]] = {}
+        self._entries: dict[str, list[_DescriptionAt]] = {}
         self._families: dict[str, list[str]] = defaultdict(list)
-        for symbol, statements in self._statements().items():
-            self._gather(symbol, statements)
+        for symbol, descriptions in self._descriptions().items():
+            self._gather(symbol, descriptions)
 
-    def stated(self, symbol: str, sentence: int, *, for_variant: bool = False) -> tuple[float, Meaning | None]:
+    def stated(self, symbol: str, sentence: int, *, for_variant: bool = False) -> tuple[float, SymbolMeaning | None]:
         """The meaning that the text gives a symbol at this point, and how sure that is."""
         best, found = 0.0, None
         if symbol in self._entries:
             is_common = for_variant or _BARE_LETTER.fullmatch(symbol) is not None
-            for _, statement, meaning in self._nearby(symbol, sentence):
-                weight = (statement.score + meaning.score) / 2 * (0.8 if meaning.is_vague else 1)
-                weight *= self._scopes.carry(statement, sentence, is_common=is_common)
+            for _, description, meaning in self._nearby(symbol, sentence):
+                weight = (description.score + meaning.score) / 2 * (0.8 if meaning.is_vague else 1)
+                weight *= self._scopes.carry(description, sentence, is_common=is_common)
                 if weight > best:
                     best, found = weight, meaning
         return best, found
@@ -74,20 +79,22 @@ class Glossary:
             if score >= (best.score if best else _LEAST_INHERITED):
                 # The mass of the star is not what m_2 is, but a mass it is.
                 name = Name.of(meaning.name.core) if meaning.sense and " of " not in meaning.sense[1] else meaning.name
-                best = Guess(name, score, f"as a variant of ${relative}$: {self.quote(meaning.statements[0].sentence)}")
+                best = Guess(
+                    name, score, f"as a variant of ${relative}$: {self.quote(meaning.descriptions[0].sentence)}"
+                )
         return best
 
-    def meaning(self, symbol: str, name: Name, score: float, evidence: str = "") -> Meaning:
+    def meaning(self, symbol: str, name: Name, score: float, evidence: str = "") -> SymbolMeaning:
         """The meaning that this name restates, or else a new one."""
         meanings = self.meanings.setdefault(symbol, [])
         sense = self._sense(name)
         for meaning in meanings[:_MOST_COMPARED]:
             if meaning.is_restated_by(name, sense):
                 return meaning
-        meanings.append(Meaning.of(name, score, sense, evidence))
+        meanings.append(SymbolMeaning.of(name, score, sense, evidence))
         return meanings[-1]
 
-    def link(self, meaning: Meaning) -> Link | None:
+    def link(self, meaning: SymbolMeaning) -> Link | None:
         if meaning.sense and not (meaning.name.kind and meaning.is_vague):
             return as_link(*meaning.sense, meaning.name, meaning.score)
         return link_by_kind(meaning.name, meaning.score, self._vocabulary)
@@ -100,14 +107,14 @@ class Glossary:
     def _sense(self, name: Name) -> Sense | None:
         return link_name(name, self._vocabulary, self._subjects)
 
-    def _nearby(self, symbol: str, sentence: int) -> list[_Entry]:
+    def _nearby(self, symbol: str, sentence: int) -> list[_DescriptionAt]:
         entries = self._entries.get(symbol, [])
         at = bisect_left(entries, (sentence,))
         return entries[max(at - _NEAREST, 0) : at + _NEAREST]
 
-    def _statements(self) -> dict[str, list[Statement]]:
+    def _descriptions(self) -> dict[str, list[Description]]:
         """The best reading of each place where a symbol is named."""
-        best: dict[tuple[str, int, int, str], Statement] = {}
+        best: dict[tuple[str, int, int, str], Description] = {}
         for candidate in find_candidates(self._article, self._model.tagger):
             score = self._score(candidate)
             place = candidate.symbol, candidate.sentence, candidate.place, candidate.pattern
@@ -116,34 +123,36 @@ class Glossary:
                 score = max(score, rival.score)
             if score >= (rival.score if rival else LEAST_SCORE):
                 name = without_carrier(candidate.name, self._vocabulary, self._subjects)
-                best[place] = Statement(name, score, candidate.sentence, candidate.article in "AD2")
-        statements = defaultdict(list)
-        for (symbol, *_), statement in best.items():
-            statements[symbol].append(statement)
-        return statements
+                best[place] = Description(name, score, candidate.sentence, candidate.article in "AD2")
+        descriptions = defaultdict(list)
+        for (symbol, *_), description in best.items():
+            descriptions[symbol].append(description)
+        return descriptions
 
     def _score(self, candidate: Candidate) -> float:
         """A name that the symbol customarily has is half as likely to be wrong."""
         score = self._model.probability(candidate) if candidate.features else _IMPLIED
-        is_customary = any(one.name.lower().endswith(candidate.name.head) for one in self._customs.of(candidate.symbol))
-        return 1 - (1 - score) / 2 if is_customary and score > 0.1 else score
+        is_conventional = any(
+            one.name.lower().endswith(candidate.name.head) for one in self._conventions.of(candidate.symbol)
+        )
+        return 1 - (1 - score) / 2 if is_conventional and score > 0.1 else score
 
     def _is_one_term(self, name: Name) -> bool:
         """In "the moment of inertia I", I is not the inertia."""
         sense = self._sense(name)
         return sense is not None and sense[1].endswith(name.text[len(name.core) :])
 
-    def _gather(self, symbol: str, statements: list[Statement]) -> None:
+    def _gather(self, symbol: str, descriptions: list[Description]) -> None:
         entries = []
-        for statement in sorted(statements, key=lambda one: 0.3 * is_vague(one.name) - one.score):
-            meaning = self.meaning(symbol, statement.name, statement.score)
-            if meaning.statements:
-                meaning.score += (1 - meaning.score) * statement.score / 3
-            meaning.statements.append(statement)
-            entries.append(_Entry(statement.sentence, statement, meaning))
+        for description in sorted(descriptions, key=lambda one: 0.3 * is_vague(one.name) - one.score):
+            meaning = self.meaning(symbol, description.name, description.score)
+            if meaning.descriptions:
+                meaning.score += (1 - meaning.score) * description.score / 3
+            meaning.descriptions.append(description)
+            entries.append(_DescriptionAt(description.sentence, description, meaning))
         for meaning in self.meanings[symbol]:
-            if len(meaning.statements) > 2:
-                name = commonest_name(meaning.statements)
+            if len(meaning.descriptions) > 2:
+                name = commonest_name(meaning.descriptions)
                 meaning.rename(name, self._sense(name))
         self._entries[symbol] = sorted(entries, key=lambda entry: entry.sentence)
         self._families[family(symbol)].append(symbol)

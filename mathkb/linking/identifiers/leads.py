@@ -20,7 +20,7 @@ _FONT = re.compile(r"\\(?:mathbf|boldsymbol|vec|hat)\{(.*)\}")
 _PHRASE_START = re.compile(r"(?<![TADJGN])[TAJGN]")
 
 
-class Leads:
+class LeadIns:
     """In "The efficiency is the ratio of work to heat: η = …", only the efficiency is usually written η."""
 
     def __init__(self, article: Article, vocabulary: Vocabulary, subjects: tuple[str, ...], tagger: Tagger) -> None:

@@ -12,7 +12,7 @@ from mathkb.model import Article, Concept
 Sense = tuple[Concept, str]  # a concept, and the part of a name that gave it
 
 
-class Statement(Struct, frozen=True):
+class Description(Struct, frozen=True):
     """One place where the text names a symbol."""
 
     name: Name
@@ -29,16 +29,16 @@ class Guess(Struct, frozen=True):
     evidence: str
 
 
-class Meaning(Struct, eq=False):
+class SymbolMeaning(Struct, eq=False):
     name: Name
     score: float
     sense: Sense | None
     is_vague: bool
-    evidence: str  # where no statement gives it
-    statements: list[Statement] = []  # the one that gave the name first
+    evidence: str  # where no description gives it
+    descriptions: list[Description] = []  # the one that gave the name first
 
     @classmethod
-    def of(cls, name: Name, score: float, sense: Sense | None, evidence: str) -> "Meaning":
+    def of(cls, name: Name, score: float, sense: Sense | None, evidence: str) -> "SymbolMeaning":
         return cls(name, score, sense, is_vague(name), evidence)
 
     @property
@@ -47,10 +47,10 @@ class Meaning(Struct, eq=False):
 
     def rename(self, name: Name, sense: Sense | None) -> None:
         self.name, self.sense, self.is_vague = name, sense, is_vague(name)
-        self.statements.sort(key=lambda statement: statement.name != name)
+        self.descriptions.sort(key=lambda description: description.name != name)
 
     def prominence(self, uses: int) -> float:
-        return self.score - 0.2 * self.is_vague + 0.1 * math.sqrt(uses + len(self.statements))
+        return self.score - 0.2 * self.is_vague + 0.1 * math.sqrt(uses + len(self.descriptions))
 
     def is_restated_by(self, name: Name, sense: Sense | None) -> bool:
         """So "rest mass" is by "mass", but "potential energy" is not by "kinetic energy"."""
@@ -66,16 +66,16 @@ class Meaning(Struct, eq=False):
         return words <= own or own <= words or not (sense and self.sense)
 
 
-def commonest_name(statements: list[Statement]) -> Name:
+def commonest_name(descriptions: list[Description]) -> Name:
     """A symbol that is once the "initial velocity" and twice the "velocity" is the velocity."""
     votes: dict[str, float] = defaultdict(float)
-    for statement in statements:
-        votes[statement.name.core.lower()] += statement.score * (0.3 if is_vague(statement.name) else 1)
-    return max(statements, key=lambda statement: votes[statement.name.core.lower()]).name
+    for description in descriptions:
+        votes[description.name.core.lower()] += description.score * (0.3 if is_vague(description.name) else 1)
+    return max(descriptions, key=lambda description: votes[description.name.core.lower()]).name
 
 
 class Scopes:
-    """How well a statement carries from its sentence to an equation elsewhere."""
+    """How well a description carries from its sentence to an equation elsewhere."""
 
     def __init__(self, article: Article) -> None:
         top, tops = -1, []
@@ -87,16 +87,16 @@ class Scopes:
         self._section = sections
         self._chapter = [None if section is None else tops[section] for section in sections]
 
-    def carry(self, statement: Statement, sentence: int, *, is_common: bool) -> float:
+    def carry(self, description: Description, sentence: int, *, is_common: bool) -> float:
         """`is_common` is for a bare letter, which papers use again for other things."""
-        distance = sentence - statement.sentence
+        distance = sentence - description.sentence
         if distance == 0:
             return 1.0
         if distance in (1, -1, 2):
             return 0.95 if distance > 0 else 0.93
-        if self._section[sentence] == self._section[statement.sentence]:
+        if self._section[sentence] == self._section[description.sentence]:
             loss = 0.06
         else:
-            loss = 0.12 if self._chapter[sentence] == self._chapter[statement.sentence] else 0.16
+            loss = 0.12 if self._chapter[sentence] == self._chapter[description.sentence] else 0.16
         loss += 0.01 * math.log(abs(distance)) + (0.0 if distance > 0 else 0.08 if distance > -10 else 0.14)
-        return 1 - loss * ((1.7 if statement.indefinite else 1.2) if is_common else 0.6)
+        return 1 - loss * ((1.7 if description.indefinite else 1.2) if is_common else 0.6)

@@ -13,7 +13,7 @@ from mathkb.linking.identifiers.words import Tagger
 MODEL_PATH = Path(__file__).parent.parent / "data" / "identifiers.json"
 
 
-class Model(Struct, frozen=True, dict=True):
+class IdentifierModel(Struct, frozen=True, dict=True):
     words: dict[str, str] = {}  # word class → its words, between spaces; only those that a suffix would misjudge
     heads: dict[str, int] = {}  # noun → how readily papers define a symbol as one, from -2 to 3
     weights: dict[str, float] = {}  # of a logistic regression, by feature
@@ -31,5 +31,5 @@ class Model(Struct, frozen=True, dict=True):
 
 
 @cache
-def shipped_model() -> Model:
-    return msgspec.json.decode(MODEL_PATH.read_bytes(), type=Model)
+def shipped_model() -> IdentifierModel:
+    return msgspec.json.decode(MODEL_PATH.read_bytes(), type=IdentifierModel)

@@ -12,7 +12,7 @@ from mathkb.linking.identifiers.variants import letter_of
 from mathkb.linking.vocabulary.subjects import GROUPS
 
 
-class Shape(Struct, frozen=True):
+class RolePattern(Struct, frozen=True):
     """`pattern` is over a formula's tokens with spaces between, in which the symbol is written `§`."""
 
     name: Name
@@ -32,9 +32,9 @@ def _shape(
     symbols: str = "",
     in_physics: bool | None = None,
     needs: str = "",
-) -> Shape:
+) -> RolePattern:
     name = Name.of(name) if isinstance(name, str) else name
-    return Shape(name, score, reason, re.compile(pattern), frozenset(symbols.split()), in_physics, needs)
+    return RolePattern(name, score, reason, re.compile(pattern), frozenset(symbols.split()), in_physics, needs)
 
 
 _COUNTER = Name.of("index", COUNT)
@@ -108,7 +108,7 @@ def spaced(tokens: Sequence[str]) -> str:
 
 
 @cache
-def _possible(symbol: str, indexed: str, in_physics: bool, has_sets: bool) -> list[Shape]:
+def _possible(symbol: str, indexed: str, in_physics: bool, has_sets: bool) -> list[RolePattern]:
     shapes = (shape for shape in _SHAPES if has_sets or "mathbb" not in shape.pattern.pattern)
     shapes = (shape for shape in shapes if shape.in_physics in (None, in_physics))
     return [shape for shape in shapes if not shape.symbols or not shape.symbols.isdisjoint((symbol, indexed))]
@@ -116,7 +116,7 @@ def _possible(symbol: str, indexed: str, in_physics: bool, has_sets: bool) -> li
 
 def read_shape(
     symbol: str, formula: Formula, subjects: tuple[str, ...], is_near: Callable[[str], bool]
-) -> Shape | None:
+) -> RolePattern | None:
     """`is_near` says whether the text beside the formula uses a word."""
     indexed = f"{letter_of(symbol)}_" if "_" in symbol else ""
     in_physics = bool(subjects) and subjects[0] in GROUPS["all-physics"]

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from msgspec import Struct
 
 from mathkb.linking.phrases.backends import Page
-from mathkb.linking.phrases.ngrams import Found, find_pages
+from mathkb.linking.phrases.ngrams import NgramMatch, find_pages
 from mathkb.linking.phrases.offline import link_offline
 from mathkb.linking.phrases.options import PhraseOptions
 from mathkb.linking.vocabulary import Vocabulary, name_key
@@ -39,7 +39,9 @@ def compare(article: Article, vocabulary: Vocabulary, choices: Iterable[PhraseOp
     return Comparison(phrases, seconds)
 
 
-def _run(article: Article, vocabulary: Vocabulary, options: PhraseOptions) -> list[Found]:
+def _run(article: Article, vocabulary: Vocabulary, options: PhraseOptions) -> list[NgramMatch]:
     if not options.is_default:
         return find_pages(article, vocabulary, options)
-    return [Found(m.text, m.count, Page(m.link.label, m.link.qid, m.enwiki)) for m in link_offline(article, vocabulary)]
+    return [
+        NgramMatch(m.text, m.count, Page(m.link.label, m.link.qid, m.enwiki)) for m in link_offline(article, vocabulary)
+    ]

@@ -25,7 +25,7 @@ _STOP_WORD = re.compile(
 _SCORE = 0.5  # nothing tells one sense from another here
 
 
-class Found(Struct, frozen=True):
+class NgramMatch(Struct, frozen=True):
     text: str
     count: int
     page: Page
@@ -38,7 +38,7 @@ class _Gram(NamedTuple):
     forms: tuple[str, ...]  # to look up, in turn
 
 
-def find_pages(article: Article, vocabulary: Vocabulary, options: PhraseOptions) -> list[Found]:
+def find_pages(article: Article, vocabulary: Vocabulary, options: PhraseOptions) -> list[NgramMatch]:
     """The pages that the article's n-grams name; where n-grams overlap, the leftmost and longest wins."""
     grams = list(_ngrams(article, options))
     forms = list(dict.fromkeys(form for gram in grams for form in gram.forms))
@@ -49,7 +49,7 @@ def find_pages(article: Article, vocabulary: Vocabulary, options: PhraseOptions)
         if gram.start >= covered and (page := next((pages[form] for form in gram.forms if form in pages), None)):
             texts.setdefault(page, []).append(gram.text)
             covered = gram.end
-    return [Found(written[0], len(written), page) for page, written in texts.items()]
+    return [NgramMatch(written[0], len(written), page) for page, written in texts.items()]
 
 
 def link_ngrams(article: Article, vocabulary: Vocabulary, options: PhraseOptions) -> tuple[Mention, ...]:

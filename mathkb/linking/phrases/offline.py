@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from mathkb.linking.phrases.abbreviations import count_uses, find_abbreviations
 from mathkb.linking.phrases.keywords import link_keyword
-from mathkb.linking.phrases.scanner import SENTENCE_END, Place, Scan, scanner
+from mathkb.linking.phrases.scanner import SENTENCE_END, PhraseMatch, Scan, scanner
 from mathkb.linking.vocabulary import Vocabulary, name_key
 from mathkb.linking.vocabulary.senses import Reach, Sense
 from mathkb.linking.vocabulary.subjects import fit, stated_subjects
@@ -108,7 +108,7 @@ def _support(concept: Concept, key: str, scan: Scan, vocabulary: Vocabulary, sub
     return 0.25 * sum(term in scan.places for term in terms) + fit(concept.subjects, subjects)
 
 
-def _reads_as(sense: Sense, key: str, place: Place, tokens: list[str]) -> bool:
+def _reads_as(sense: Sense, key: str, place: PhraseMatch, tokens: list[str]) -> bool:
     """Whether the words at a place are the name, and not a verb, a namesake or part of another compound."""
     if sense.name.islower() and _in_proper_name(place, tokens):
         return False
@@ -122,25 +122,25 @@ def _reads_as(sense: Sense, key: str, place: Place, tokens: list[str]) -> bool:
     return True
 
 
-def _in_proper_name(place: Place, tokens: list[str]) -> bool:
-    """As in "the Silicon Sphere Collaboration". Titles have capitals too, so the name must end in a kind of body."""
+def _in_proper_name(place: PhraseMatch, tokens: list[str]) -> bool:
+    """Whether the words are part of an organisation's name, as in "the Silicon Sphere Collaboration"."""
     return tokens[place.first][0].isupper() and any(map(_BODY.match, tokens[place.last + 1 : place.last + 4]))
 
 
 def _score(sense: Sense, key: str) -> float:
-    """Longer names, and names that we chose, are wrong less often."""
+    """A mention's score. Longer names, and built-in names, are wrong less often."""
     base = 0.9 if sense.chosen else 0.8
     return round(base + 0.05 * (" " in key) - 0.1 * (sense.reach is Reach.IN_SUBJECT), 2)
 
 
-def _written(key: str, place: Place, tokens: list[str]) -> str:
+def _written(key: str, place: PhraseMatch, tokens: list[str]) -> str:
     text = " ".join(tokens[place.first : place.last + 1])
     if not place.whole:
         text = next((part for part in re.split(r"\W+", text) if name_key(part) == key), text)
     return MARK.sub("", text).strip(_PUNCTUATION + "-")
 
 
-def _quote(place: Place, tokens: list[str]) -> str:
+def _quote(place: PhraseMatch, tokens: list[str]) -> str:
     before = " ".join(tokens[max(0, place.first - _QUOTED_WORDS) : place.first]).rpartition(SENTENCE_END)[2]
     rest = " ".join(tokens[place.first : place.last + 1 + _QUOTED_WORDS]).partition(SENTENCE_END)[0]
     return MARK.sub("…", f"{before} {rest}".strip())

@@ -25,7 +25,7 @@ _THANKS = re.compile(r"acknowledg|funding", re.IGNORECASE)
 _CACHED_TOKENS = 200_000
 
 
-class Place(NamedTuple):
+class PhraseMatch(NamedTuple):
     """A match in tokens[first : last + 1]."""
 
     first: int
@@ -36,7 +36,7 @@ class Place(NamedTuple):
 class Scan(NamedTuple):
     text: str  # with SENTENCE_END after each sentence
     tokens: list[str]  # the text, split at spaces
-    places: dict[str, list[Place]]  # by key
+    places: dict[str, list[PhraseMatch]]  # by key
 
 
 class _Spellings(dict[str, str]):
@@ -78,7 +78,7 @@ class Scanner:
         self._latest: tuple[Article, Scan] | None = None
 
     def scan(self, article: Article) -> Scan:
-        """Several stages ask about the same article in turn, so the latest answer is kept."""
+        """The names in an article. Several stages ask in turn, so the latest answer is kept."""
         latest = self._latest
         if latest is None or latest[0] is not article:
             latest = self._latest = article, self._scan(prose(article))
@@ -95,7 +95,7 @@ class Scanner:
             last = bisect_right(ends, end - 1, first)
             starts_token = start == ends[first] - len(spelt[first]) or text[start - 1] == "|"
             places[self._keys[number]].append(
-                Place(first, last, starts_token and (end == ends[last] or text[end] == "|"))
+                PhraseMatch(first, last, starts_token and (end == ends[last] or text[end] == "|"))
             )
         return Scan(written, tokens, places)
 
