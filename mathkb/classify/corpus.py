@@ -10,7 +10,7 @@ from mathkb.errors import InputError
 from mathkb.ingest import Failure, Source
 from mathkb.ingest.reading import with_metadata
 from mathkb.model import Article, Metadata
-from mathkb.pipeline.workers import Workers
+from mathkb.support import pool
 
 Paths = Iterable[str | PathLike[str]]
 
@@ -86,9 +86,10 @@ def _differ(known: Article, record: Metadata) -> bool:
 
 
 def _read(inputs: Paths, failed: Callable[[Failure], None], jobs: int | None) -> Iterator[Article | Metadata]:
+    task = pool.Task(ingest.read, lambda name, error: Failure(name, str(error)))
     for are_papers, run in groupby(ingest.find_sources(inputs), key=lambda found: isinstance(found, Source)):
         sources = ((found.name, found) for found in run if isinstance(found, Source))
-        for found in Workers(jobs).map(ingest.read, sources) if are_papers else run:
+        for found in pool.run(task, sources, jobs) if are_papers else run:
             if isinstance(found, Failure):
                 failed(found)
             elif not isinstance(found, Source):

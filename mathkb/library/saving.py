@@ -8,7 +8,7 @@ from mathkb.errors import ServiceError
 from mathkb.ingest import Failure
 from mathkb.library.batches import NODES_A_TRANSACTION, batches, nodes_in
 from mathkb.library.report import Outcome
-from mathkb.pipeline.workers.job import failure_of
+from mathkb.pipeline.workers import failure_of
 from mathkb.store.entry import Entry
 from mathkb.store.failures import is_outage
 from mathkb.store.store import Store

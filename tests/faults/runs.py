@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -17,9 +18,9 @@ PATIENCE = 200  # seconds, for a heavily loaded machine
 
 # The real command line, but with a few articles a transaction, so that a small library has many moments to fail in.
 _IN_SMALL_BATCHES = """
-import mathkb.cli, mathkb.library.batches, mathkb.pipeline.workers.local
+import mathkb.cli, mathkb.library.batches, mathkb.support.pool
 mathkb.library.batches.NODES_A_TRANSACTION = 100
-mathkb.pipeline.workers.local._PAPERS_AHEAD = 4
+mathkb.support.pool._PAPERS_AHEAD = 4
 {}
 mathkb.cli.main()
 """
@@ -40,12 +41,12 @@ def is_running(process):
 
 
 def workers_of(pid):
-    """The live children of a process, less any graph server."""
+    """The live children of a process, less any graph server and resource tracker."""
     found = []
     with suppress(psutil.NoSuchProcess):
         for child in psutil.Process(pid).children():
             with suppress(psutil.NoSuchProcess):
-                if is_running(child) and "mathkb.store.embedded.server" not in child.cmdline():
+                if is_running(child) and not re.search("embedded.server|resource_tracker", " ".join(child.cmdline())):
                     found.append(child)
     return found
 

@@ -2,18 +2,22 @@
 
 import os
 import socket
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count, islice
+from operator import call
 
 import pytest
 
 from mathkb import KnowledgeBase
 from mathkb.errors import InputError, RequestError
-from mathkb.pipeline.workers import Workers, process
+from mathkb.pipeline.workers import Workers
 from mathkb.store.transaction import Transaction
+from mathkb.support.worker import Worker
 from tests.extractors.test_llm import StandIn
 from tests.faults import troubles
-from tests.faults.runs import finish, workers_of
+from tests.faults.runs import PATIENCE, finish, workers_of
 from tests.papers import latexml, snapshot, write
 from tests.servers import in_background
 
@@ -86,11 +90,41 @@ def test_uploads_in_threads_are_never_forked_and_reuse_a_worker(embedded_db, mon
 
 
 def test_a_forked_worker_holds_no_socket_or_file_of_its_parent(tmp_path):
-    with socket.socket(), (tmp_path / "write.lock").open("w"):
-        worker = process.Process.forked()
-        held, _ = worker.call(troubles.open_files, None)
-        worker.close()
-    assert held and not any("socket:" in name or "write.lock" in name for name in held)
+    with socket.socket() as ours, (tmp_path / "write.lock").open("w"):
+        worker = Worker(fork=True)
+        held = worker.call(troubles.open_files, None)
+        worker.kill()
+        inode = os.fstat(ours.fileno()).st_ino
+    assert held and not any(f"socket:[{inode}]" in name or "write.lock" in name for name in held)
+
+
+def test_a_worker_killed_in_the_middle_of_a_reply_costs_only_its_paper():
+    tasks = [("large", troubles.die_while_replying), ("small", int)]
+    large, small = Workers(jobs=2, timeout=None).map(call, tasks)
+    assert ("3 workers died on it" in large.message, small) == (True, 0)
+
+
+_SCRIPT = """
+import itertools, multiprocessing, threading, time
+from mathkb.pipeline.workers import Workers
+
+def unfinished():
+    global results
+    threading.Thread(target=time.sleep, args=(999,), daemon=True).start()  # so that no worker is forked
+    results = Workers(jobs=2).map(time.sleep, zip(itertools.repeat("paper"), [0, 999, 999, 999]))
+    print(next(results))
+
+multiprocessing.current_process().daemon = True  # as in a Dask worker
+unfinished()
+"""
+
+
+def test_new_interpreters_import_neither_the_script_nor_the_folder_and_end_with_it(tmp_path):
+    script = write(tmp_path / "script.py", _SCRIPT)
+    papers = write(tmp_path / "papers" / "signal.py", "raise SystemExit('a file among the papers was run')").parent
+    # The output ends only when every process that holds it has ended.
+    done = subprocess.run([sys.executable, script], cwd=papers, capture_output=True, text=True, timeout=PATIENCE)
+    assert (done.stdout, done.stderr, done.returncode) == ("None\n", "", 0)
 
 
 def test_papers_are_taken_only_as_fast_as_results_are():

@@ -5,6 +5,7 @@ import re
 import signal
 import time
 from functools import partial
+from multiprocessing.connection import Connection
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -59,3 +60,13 @@ def _load(sample):
 
 def open_files():
     return {str(path.resolve()) for path in Path("/proc/self/fd").iterdir() if path.name != "2"}
+
+
+def die_while_replying():
+    def send_a_part(connection, data):
+        os.write(connection.fileno(), data[:5000])
+        if len(data) > 5000:
+            os.kill(os.getpid(), signal.SIGKILL)
+
+    Connection._send = send_a_part
+    return bytes(300_000)

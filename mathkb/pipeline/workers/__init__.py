@@ -1,4 +1,4 @@
-"""Spreads one task over many papers, so that a paper that crashes, hangs or exhausts memory costs only itself."""
+"""Runs one task over many papers, on this machine's cores or on a Dask cluster."""
 
 from collections.abc import Callable, Generator, Iterable, Mapping
 from contextlib import closing
@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, TypeVar
 
 from msgspec import Struct
 
-from mathkb.errors import ServiceError
 from mathkb.ingest import Failure
-from mathkb.pipeline.workers import local
-from mathkb.pipeline.workers.job import Job, ServiceFailure
+from mathkb.pipeline.workers.failures import failure_of, until_outage
+from mathkb.support import pool
 from mathkb.support.extras import import_extra
+from mathkb.support.pool import SECONDS_A_PAPER
 
 if TYPE_CHECKING:
     from mathkb.pipeline.workers.cluster import Cluster
@@ -18,19 +18,20 @@ if TYPE_CHECKING:
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-SECONDS_A_PAPER = 120.0
-_SERVICE_FAILURES_IN_A_ROW = 5
+__all__ = ["SECONDS_A_PAPER", "Workers", "failure_of"]
 
 
 class Workers(Struct, frozen=True):
+    """Where a task runs, and under which limits."""
+
     jobs: int | None = None  # None means one for each core
     timeout: float | None = SECONDS_A_PAPER
     prepare: Callable[[], object] = dict  # loads what all papers need, outside the time limit of any
     scheduler: str | None = None  # the address of a Dask cluster, to use in place of this machine's cores
-    versions: Callable[[], Mapping[str, str]] = dict  # of all that a cluster's workers must have as it is here
+    versions: Callable[[], Mapping[str, str]] = dict  # of code and models, which a cluster's workers must match
 
     def check(self) -> None:
-        """Raise now if the cluster cannot be used."""
+        """Raises now if the cluster cannot be used."""
         if self.scheduler is not None:
             self._cluster(self.scheduler).close()
 
@@ -39,12 +40,12 @@ class Workers(Struct, frozen=True):
 
         Close the generator to stop early.
         """
-        job = Job(task, self.prepare, self.timeout)
+        work = pool.Task(task, failure_of, self.prepare, self.timeout)
         if self.scheduler is None:
-            yield from _until_an_outage(local.run(job, items, self.jobs))
+            yield from until_outage(pool.run(work, items, self.jobs))
         else:
             with closing(self._cluster(self.scheduler)) as cluster:
-                yield from _until_an_outage(cluster.run(job, items, self.versions))
+                yield from until_outage(cluster.run(work, items, self.versions))
 
     @staticmethod
     def _cluster(address: str) -> "Cluster":
@@ -52,14 +53,3 @@ class Workers(Struct, frozen=True):
         from mathkb.pipeline.workers.cluster import Cluster
 
         return Cluster(address)
-
-
-def _until_an_outage(results: Generator[Result | Failure]) -> Generator[Result | Failure]:
-    """A service that fails for paper after paper is down or refuses us, and is not asked for all the rest."""
-    in_a_row = 0
-    with closing(results):
-        for result in results:
-            in_a_row = in_a_row + 1 if isinstance(result, ServiceFailure) else 0
-            yield result
-            if isinstance(result, ServiceFailure) and in_a_row == _SERVICE_FAILURES_IN_A_ROW:
-                raise ServiceError(f"stopped, as {in_a_row} papers in a row failed on a service: {result.message}")

@@ -1,4 +1,4 @@
-"""A job on a Dask cluster. Dask spreads the batches, and each runs as it would locally, in a guarded process."""
+"""Runs a task on a Dask cluster. Dask spreads the batches, and each runs as it would locally, in a guarded process."""
 
 import logging
 import pickle
@@ -19,17 +19,17 @@ from msgspec.structs import replace
 from mathkb import __version__
 from mathkb.errors import MathKBError, ServiceError, UsageError
 from mathkb.ingest import Failure
-from mathkb.pipeline.workers import local
-from mathkb.pipeline.workers.job import Job
+from mathkb.support import pool
+from mathkb.support.pool import Task
 
 Batch = list[tuple[str, Any]]
 Versions = Callable[[], Mapping[str, str]]
 
-_PAPERS_A_BATCH = 8
-_BATCHES_A_THREAD = 3  # sent but not yet taken back, so that no thread waits and no memory fills
+_PAPERS_PER_BATCH = 8
+_BATCHES_PER_THREAD = 3  # sent but not yet taken back, so that no thread waits and no memory fills
 _CONNECT_SECONDS = 8
 _REPLY_SECONDS = 60
-_LOOK_SECONDS = 2
+_POLL_SECONDS = 2
 _SECONDS_WITHOUT_WORKERS = 60
 _SAME_EVERYWHERE = "give the scheduler and every worker the same mathkb, vocabulary and model files as this machine"
 
@@ -39,18 +39,20 @@ class _Client(Client):
         super().__init__(address, timeout=_CONNECT_SECONDS, set_as_default=False, direct_to_workers=False)  # type: ignore[no-untyped-call]
 
     def start(self, **options: Any) -> None:
-        """Dask's timeout leaves out the handshake, so a port that stays silent would hold it for ever."""
+        """Limits the handshake too, which Dask's timeout leaves out: a silent port would hold it for ever."""
         super().start(callback_timeout=2 * _CONNECT_SECONDS, **options)  # type: ignore[no-untyped-call]
 
     def __del__(self) -> None:
-        """Dask's own would wait, and print a traceback, after a start that failed."""
+        """Does nothing: Dask's own would wait, and print a traceback, after a start that failed."""
 
 
 class Cluster:
+    """A connection to a Dask scheduler."""
+
     def __init__(self, address: str) -> None:
         self._address = address.strip()
         self._threads = 0
-        self._looked = self._had_workers = time.monotonic()
+        self._polled = self._had_workers = time.monotonic()
         with ExitStack() as stack:
             stack.enter_context(_quiet_dask())
             self._client = self._connect()
@@ -63,19 +65,19 @@ class Cluster:
     def close(self) -> None:
         self._exit.close()
 
-    def run(self, job: Job, items: Iterable[tuple[str, Any]], versions: Versions) -> Generator[Any]:
+    def run(self, task: Task, items: Iterable[tuple[str, Any]], versions: Versions) -> Generator[Any]:
         # Every batch checks its worker, since workers can join at any time.
-        job = replace(job, prepare=partial(_prepare_if_alike, job.prepare, versions, versions()))
+        task = replace(task, prepare=partial(_check_and_prepare, task.prepare, versions, versions()))
         pending = iter(items)
         running: deque[tuple[Batch, Future[bytes]]] = deque()
         size = 1  # until every thread has work
         while batch := list(islice(pending, size)):
-            running.append((batch, self._submit(job, batch)))
-            size = _PAPERS_A_BATCH if len(running) >= self._threads else size
-            while running and (len(running) > _BATCHES_A_THREAD * self._threads or running[0][1].done()):
-                yield from self._results(job, *running.popleft())
+            running.append((batch, self._submit(task, batch)))
+            size = _PAPERS_PER_BATCH if len(running) >= self._threads else size
+            while running and (len(running) > _BATCHES_PER_THREAD * self._threads or running[0][1].done()):
+                yield from self._results(task, *running.popleft())
         while running:
-            yield from self._results(job, *running.popleft())
+            yield from self._results(task, *running.popleft())
 
     def _connect(self) -> Client:
         try:
@@ -91,12 +93,12 @@ class Cluster:
             message = f"no Dask scheduler answers at {self._address}; check that it runs, and {doubt}"
             raise ServiceError(message) from error
 
-    def _submit(self, job: Job, batch: Batch) -> "Future[bytes]":
+    def _submit(self, task: Task, batch: Batch) -> "Future[bytes]":
         # As plain bytes, the papers are nothing that the scheduler must understand or Dask would search for futures.
         with self._explaining_errors():
-            return self._client.submit(run_batch, __version__, pickle.dumps((job, batch)), pure=False)
+            return self._client.submit(run_batch, __version__, pickle.dumps((task, batch)), pure=False)
 
-    def _results(self, job: Job, batch: Batch, future: "Future[bytes]", *, again: bool = False) -> list[Any]:
+    def _results(self, task: Task, batch: Batch, future: "Future[bytes]", *, again: bool = False) -> list[Any]:
         with self._explaining_errors():
             try:
                 results: list[Any] = pickle.loads(self._wait_for(future))
@@ -106,24 +108,24 @@ class Cluster:
                     deaths = error.allowed_failures + 1
                     return [Failure(batch[0][0], f"given up, as {deaths} Dask workers died on it; see their logs")]
         # Dask blames all that a dead worker had been given, so each paper is tried once more, alone.
-        return [self._results(job, [paper], self._submit(job, [paper]), again=True)[0] for paper in batch]
+        return [self._results(task, [paper], self._submit(task, [paper]), again=True)[0] for paper in batch]
 
     def _wait_for(self, future: "Future[bytes]") -> bytes:
         while True:
-            if time.monotonic() - self._looked > _LOOK_SECONDS and not future.cancelled():
+            if time.monotonic() - self._polled > _POLL_SECONDS and not future.cancelled():
                 self._count_threads()
             try:
-                return future.result(timeout=_REPLY_SECONDS if future.done() else _LOOK_SECONDS)
+                return future.result(timeout=_REPLY_SECONDS if future.done() else _POLL_SECONDS)
             except TimeoutError:
                 if future.status == "error":
                     future.result()
 
     def _count_threads(self) -> None:
         self._threads = sum(self._client.nthreads(callback_timeout=_REPLY_SECONDS).values())
-        self._looked = time.monotonic()
+        self._polled = time.monotonic()
         if self._threads:
-            self._had_workers = self._looked
-        elif self._looked - self._had_workers > _SECONDS_WITHOUT_WORKERS:
+            self._had_workers = self._polled
+        elif self._polled - self._had_workers > _SECONDS_WITHOUT_WORKERS:
             raise ServiceError(f"the scheduler has no workers; start some with `dask worker {self._address}`")
 
     @contextmanager
@@ -142,16 +144,16 @@ class Cluster:
 
 
 def run_batch(version: str, work: bytes) -> bytes:
-    """Runs in a thread of a Dask worker. Other versions of mathkb call it too, so its signature must stay."""
+    """Runs a batch in a Dask worker's thread. Other versions of mathkb call it too, so its signature must stay."""
     try:
         _compare({"mathkb": __version__}, {"mathkb": version})
-        job, batch = pickle.loads(work)
-        return pickle.dumps(list(local.run(job, batch, jobs=1)))
+        task, batch = pickle.loads(work)
+        return pickle.dumps(list(pool.run(task, batch, jobs=1)))
     except MathKBError as error:
         raise ServiceError(f"the worker at {get_worker().address} cannot be used: {error}") from None
 
 
-def _prepare_if_alike(prepare: Callable[[], object], versions: Versions, wanted: Mapping[str, str]) -> None:
+def _check_and_prepare(prepare: Callable[[], object], versions: Versions, wanted: Mapping[str, str]) -> None:
     _compare(versions(), wanted)
     prepare()
 
@@ -164,7 +166,7 @@ def _compare(found: Mapping[str, str], wanted: Mapping[str, str]) -> None:
 
 @contextmanager
 def _quiet_dask() -> Iterator[None]:
-    """Dask logs with a traceback what is reported here in one line, and warns of every large paper."""
+    """Silences Dask's tracebacks for what is reported here in one line, and its warning about large papers."""
     levels = {logger: logger.level for logger in map(logging.getLogger, ("distributed", "distributed.client"))}
     for logger in levels:
         logger.setLevel(logging.CRITICAL)
