@@ -1,10 +1,9 @@
-"""ArcadeDB inside this process. All that knows of the JVM is here."""
+"""Runs ArcadeDB inside this process. No other module calls Java."""
 
 import json
 import os
 import re
 from pathlib import Path
-from typing import Any
 
 import arcadedb_embedded
 import jpype  # type: ignore[import-untyped]
@@ -59,39 +58,35 @@ class Engine:
             },
         )
         self._server.start()
-        java = self._server._java_server
+        java = self._server._java_server  # the Python wrapper, whose version is pinned, has no getter
         java.getHttpServer().stopService()  # it cannot be kept from starting, and nothing uses it
         bolt = next(plugin for plugin in java.getPlugins() if plugin.getName() == "Neo4j-Bolt")
         self.port = int(bolt.getPort())
-        listener = _field(bolt.getClass(), "listener").get(bolt)
-        self._connections = _field(listener.getClass(), "activeConnections").get(listener)
-        executor = jpype.JClass("com.arcadedb.bolt.BoltNetworkExecutor").class_
-        self._accepted = _field(executor, "LAST_CONNECTION_ID").get(None)
-        self._seen = 0
+        self._threads = jpype.JClass("java.lang.management.ManagementFactory").getThreadMXBean()
+        self._started_threads = 0
 
     def was_used(self) -> bool:
-        """Whether a client is connected, or has come and gone since the last call."""
-        before, self._seen = self._seen, int(self._accepted.get())
-        return self._seen != before or not self._connections.isEmpty()
+        """Whether a client is connected, or has come and gone since the last call. Each client has a thread."""
+        before, self._started_threads = self._started_threads, int(self._threads.getTotalStartedThreadCount())
+        if self._started_threads != before:
+            return True
+        thread, client = jpype.JClass("java.lang.Thread"), jpype.JClass("com.arcadedb.bolt.BoltNetworkExecutor")
+        running = thread[self._threads.getThreadCount()]
+        return any(isinstance(one, client) for one in running[: thread.enumerate(running)])
 
     def stop(self) -> None:
         self._server.stop()
 
 
 def _compiler_options() -> list[str]:
-    """The optimising compiler slows a first ingest by a sixth, and halves the time of a scan: a large store's need."""
+    """Turns the optimising compiler off for a small store: it halves a scan, but slows a first ingest by a sixth."""
     size = sum(path.stat().st_size for path in Path("databases", DATABASE).glob("*") if path.is_file())
     return [] if size > _LARGE_STORE_BYTES else ["-XX:TieredStopAtLevel=1"]
 
 
-def _field(java_class: Any, name: str) -> Any:
-    """A private Java field; the engine's version is pinned."""
-    field = java_class.getDeclaredField(name)
-    field.setAccessible(True)
-    return field
-
-
 def _reset_logins() -> None:
+    """Writes the rights of the writer and the reader, and forgets the last server's passwords."""
+
     def group(database: list[str], records: list[str]) -> dict[str, object]:
         return {"resultSetLimit": -1, "readTimeout": -1, "access": database, "types": {"*": {"access": records}}}
 
@@ -106,4 +101,4 @@ def _reset_logins() -> None:
     config = Path("config")
     config.mkdir(exist_ok=True)
     (config / "server-groups.json").write_text(json.dumps({"version": 2, "databases": {"*": {"groups": groups}}}))
-    (config / "server-users.jsonl").unlink(missing_ok=True)  # or the last passwords would stay
+    (config / "server-users.jsonl").unlink(missing_ok=True)
