@@ -99,12 +99,12 @@ class KnowledgeBase:
 
     def ingest_bytes(self, name: str, data: bytes, *, progress: Progress | None = None) -> IngestReport:
         """Add an uploaded file. Its name is only a label."""
-        from mathkb.ingest import sources_from_bytes
         from mathkb.library.ingestion import Ingestion
         from mathkb.pipeline.analyze import set_up
+        from mathkb.pipeline.workers.uploads import unpack_upload
 
         run = Ingestion(self.store, *set_up("default", None, None, None, None), progress)
-        return run.ingest(sources_from_bytes(name, data))
+        return run.ingest(unpack_upload(name, data))
 
     def relink(
         self,

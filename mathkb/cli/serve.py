@@ -22,14 +22,13 @@ def serve(
 ) -> None:
     """Read, search and correct the papers in a browser."""
     from mathkb.store.address import import_driver_alone
-    from mathkb.support.home import default_db
 
     import_driver_alone()
     from mathkb.web import server
     from mathkb.web.settings import Settings
 
-    settings = Settings(db or default_db(), host, token, tuple(allow_host or ()))
-    with server.listen(host, port) as listener, opened(settings.db, create=True) as kb, suppress(KeyboardInterrupt):
+    settings = Settings(host, token, tuple(allow_host or ()))
+    with server.listen(host, port) as listener, opened(db, create=True) as kb, suppress(KeyboardInterrupt):
         say(f"The reader is at {server.address_of(listener)} (Ctrl-C stops it)")
         print(end="", flush=True)
         server.serve(kb, settings, listener)

@@ -33,7 +33,7 @@ def create_app(kb: KnowledgeBase, settings: Settings) -> FastAPI:
         app.state.jobs.close()
 
     app = FastAPI(title="mathkb", version=__version__, docs_url=None, redoc_url=None, lifespan=lifespan)
-    app.state.kb, app.state.settings, app.state.jobs = kb, settings, Jobs(settings)
+    app.state.kb, app.state.settings, app.state.jobs = kb, settings, Jobs(kb)
     for page in _PAGES:
         app.include_router(page.router, include_in_schema=False)
     for part in _API:

@@ -6,17 +6,13 @@ from msgspec import Struct
 
 from mathkb.errors import UsageError
 from mathkb.ingest.limits import MAX_PAPER_BYTES
-from mathkb.pipeline.workers import SECONDS_A_PAPER
 
 
 class Settings(Struct, frozen=True):
-    db: str  # for the processes that add papers, which open the store themselves
     host: str = "127.0.0.1"
     token: str | None = None
     names: tuple[str, ...] = ()  # further names by which people reach this machine
     upload_bytes: int = MAX_PAPER_BYTES
-    # How long an upload may go without finishing a paper. Within an archive, one paper's own limit comes first.
-    job_seconds: float = SECONDS_A_PAPER + 60
 
     def __post_init__(self) -> None:
         if not self.token and (self.names or not is_loopback(self.host)):

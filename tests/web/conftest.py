@@ -16,7 +16,7 @@ FLAGS = "--disable-gpu --disable-quic --no-first-run --disable-background-networ
 @pytest.fixture
 def client(kb, db):
     """The reader over each server in turn."""
-    with serving(kb, db) as opened:
+    with serving(kb) as opened:
         yield opened
 
 
@@ -29,7 +29,7 @@ def local_kb(embedded_db):
 @pytest.fixture
 def site(local_kb, embedded_db):
     """The reader over the embedded server alone."""
-    with serving(local_kb, embedded_db) as opened:
+    with serving(local_kb) as opened:
         yield opened
 
 

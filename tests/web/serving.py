@@ -11,9 +11,9 @@ from mathkb.web.settings import Settings
 
 
 @contextmanager
-def serving(kb, db, **settings):
+def serving(kb, **settings):
     """A client for it. It listens on loopback, whatever `host` its checks are set up for."""
-    server = server_for(kb, Settings(db, **settings))
+    server = server_for(kb, Settings(**settings))
     with listen("127.0.0.1", 0) as listener:
         thread = threading.Thread(target=server.run, args=([listener],))
         thread.start()

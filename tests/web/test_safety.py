@@ -1,5 +1,6 @@
 """Who is let in, what is refused, and what the reader survives."""
 
+import gzip
 import os
 import re
 import signal
@@ -11,11 +12,10 @@ import pytest
 
 from mathkb.store import embedded
 from mathkb.store.embedded.folder import Folder
-from mathkb.web.jobs import Jobs
 from mathkb.web.server import listen
-from mathkb.web.settings import Settings
 from tests.commands import mathkb
 from tests.papers import latexml, write
+from tests.sources.samples import tar
 from tests.web.serving import finished, serving
 
 EDGE = {"article": "spring", "premise": "1", "result": "3", "verdict": "accept"}
@@ -59,8 +59,8 @@ def test_the_maths_font_is_served_with_its_licence(site):
     assert "SIL OPEN FONT LICENSE" in site.get("/static/STIXTwoMath-LICENSE.txt").text
 
 
-def test_a_token_is_asked_of_everyone(local_kb, embedded_db):
-    with serving(local_kb, embedded_db, host="0.0.0.0", token="sésame", names=("papers.example",)) as client:
+def test_a_token_is_asked_of_everyone(local_kb):
+    with serving(local_kb, host="0.0.0.0", token="sésame", names=("papers.example",)) as client:
         for path in ("/", "/api/articles", "/openapi.json", "/?token=wrong"):
             assert client.get(path).status_code == 401
         assert client.get("/api/articles", headers={"Authorization": "Bearer no"}).status_code == 401
@@ -74,8 +74,8 @@ def test_a_token_is_asked_of_everyone(local_kb, embedded_db):
             assert client.get("/api/articles", headers=headers).status_code == status
 
 
-def test_size_limits_hold_whether_or_not_a_length_is_stated(local_kb, embedded_db):
-    with serving(local_kb, embedded_db, upload_bytes=1 << 18) as client:
+def test_size_limits_hold_whether_or_not_a_length_is_stated(local_kb):
+    with serving(local_kb, upload_bytes=1 << 18) as client:
         for body in (b"x" * 300_000, iter([b"x" * 100_000] * 3)):
             reply = client.post("/api/uploads?name=big.html", content=body)
             assert (reply.status_code, "limit of 0.25 MB" in reply.json()["error"]) == (413, True)
@@ -95,21 +95,23 @@ def test_the_arxiv_box_never_reads_a_path(site, local_kb, arxiv, tmp_path, monke
     assert [listing.title for listing in local_kb.articles()] == ["Fetched"]
 
 
-def test_a_job_that_hangs_is_given_up(local_kb, embedded_db, arxiv):
-    with serving(local_kb, embedded_db, job_seconds=1) as client:
-        job = finished(client, client.post("/api/arxiv", json={"id": "1401.9999"}))
-        assert (job["state"], "given up after 1 seconds" in job["error"]) == ("failed", True)
+def test_a_job_that_waits_for_arxiv_holds_up_neither_pages_nor_the_end(local_kb, arxiv):
+    with serving(local_kb) as client:
+        job = client.post("/api/arxiv", json={"id": "1401.9999"}).json()
+        assert arxiv.wait(120)
         assert client.get("/").status_code == 200
+        assert client.get(f"/api/jobs/{job['id']}").json()["state"] == "running"
 
 
-def test_a_job_that_crashes_costs_only_itself(local_kb, embedded_db, arxiv):
-    jobs = Jobs(Settings(embedded_db))
-    doomed, following = jobs.submit("1401.9999"), jobs.submit("1401.2122")
-    assert arxiv.wait(120)
-    jobs._process.kill()
-    jobs._queue.shutdown()
-    assert (doomed.state, "died" in doomed.error) == ("failed", True)
-    assert (following.state, len(local_kb)) == ("done", 1)
+def test_an_upload_that_unpacks_to_too_much_costs_only_itself(site, local_kb, monkeypatch):
+    monkeypatch.setattr("mathkb.pipeline.workers.uploads._MAX_UNPACKED_BYTES", 1 << 20)
+    papers = tar({f"p{number}.html": latexml().encode() + b" " * 300_000 for number in range(5)})
+    zeros = gzip.compress(bytes(80 << 20), 6)
+    for name, data, cause in [("papers.tar", papers, "more than 1 MB of papers"), ("zeros.tex.gz", zeros, "MB")]:
+        job = finished(site, site.post(f"/api/uploads?name={name}", content=data))
+        assert (job["state"], cause in job["outcomes"][0]["message"]) == ("failed", True), job
+    assert finished(site, site.post("/api/uploads?name=next.html", content=latexml()))["state"] == "done"
+    assert [listing.id for listing in local_kb.articles()] == ["next"]
 
 
 def test_the_command_serves_through_an_ingest_and_a_dead_store(embedded_db, tmp_path):
