@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import TypeAlias
 
 from mathkb.formula.commands import LAYOUT, LAYOUT_WITH_ARGUMENT, SYNONYMS
+from mathkb.formula.words import WORD, with_upright_units
 
 Group: TypeAlias = list["str | Group"]
 
@@ -19,7 +20,8 @@ _LEXEME = re.compile(
     rf"""(?: \\(?:left|right)\s?\. | \\(?:[hvm]skip|m?kern)\s?-?[\d.]{{1,9}}\s?[a-z]{{2}} | \\\s | \s )*+
     ( {_TEXT}\{{[^{{}}$\\]*+\}} | \\(?:begin|end)\s?\{{[a-zA-Z]*+\*?\}}(?:\[[tbc]?\])?
     | \\left< | \\right> | \\[a-zA-Z]+ | \\\\(?:\[[-\d.]{{1,9}}[a-z]{{2}}\])? | \\.
-    | (?<![a-zA-Z])(?:{"|".join(_BARE_FUNCTIONS)}|const(?![a-z])|Pr(?=[(\[])) | :=|=:|<=|>=|\.\.\. | \S | \Z )""",
+    | (?<![a-zA-Z])(?:{"|".join(_BARE_FUNCTIONS)}|const(?![a-z])|Pr(?=[(\[])) | {WORD}
+    | :=|=:|<=|>=|\.\.\. | \S | \Z )""",
     re.VERBOSE,
 )
 _COMMENT = re.compile(r"(?<!\\)%[^\n%]*+\n")
@@ -38,7 +40,7 @@ def lex(tex: str) -> Group:
         tex = _STARRED.sub(r"\1", tex)
     if not tex.isascii():
         tex = "".join(map(_plain_letter, _UNICODE_SCRIPT.sub(_plain_script, tex)))
-    return _nest(_LEXEME.findall(tex))
+    return _nest(_LEXEME.findall(with_upright_units(tex)))
 
 
 def _plain_script(match: re.Match[str]) -> str:

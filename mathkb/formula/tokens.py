@@ -1,5 +1,6 @@
 """Lexemes → flat tokens, in which an identifier is one token and every argument stands between `{` and `}`."""
 
+import re
 from itertools import pairwise
 
 from mathkb.formula.commands import (
@@ -36,6 +37,7 @@ _FUNCTIONS_IF_CALLED = {
     **dict.fromkeys(("O", r"\mathcal{O}"), r"\operatorname{O}"),
 }
 _LABEL_WORDS = ("max", "min", "inf", "sup", "lim", "deg", "sec", "hom")  # more often a label or unit when upright
+_LABEL = re.compile(r"[1-7][spdf]|(?![a-d]+$|[i-n]+$|[p-s]+$|[t-z]+$)[a-z]{3,}")
 _PLAIN_SYMBOLS = {letter: symbol(letter) for letter in LETTERS}
 
 
@@ -76,7 +78,7 @@ def _read(group: Group, font: str) -> list[str]:
         elif item == "$":  # a formula inside a text
             font = PLAIN if font == outer_font == UPRIGHT else outer_font
         elif item[0] != "\\":
-            tokens.append(item)
+            tokens.append(_name(item, UPRIGHT) if len(item) > 1 and item.isalpha() else item)
         elif item in FONT_SWITCHES:
             font = FONT_SWITCHES[item]
         elif item in _INFIX:
@@ -91,7 +93,7 @@ def _read(group: Group, font: str) -> list[str]:
 def _read_command(command: str, group: Group, at: int, font: str, tokens: list[str]) -> int:
     if command in FONTS:
         argument, at = _argument(group, at)
-        inner = _read(argument, FONTS[command])
+        inner = _read(_as_letters(argument) if FONTS[command] == UPRIGHT else argument, FONTS[command])
         tokens += _as_unit(inner, tokens) if FONTS[command] == UPRIGHT else inner
     elif command in ACCENTS:
         argument, at = _argument(group, at)
@@ -160,7 +162,8 @@ def _read_scripts(group: Group, at: int, tokens: list[str]) -> int:
         elif mark:
             argument, at = _argument(group, at)
             if mark == "_":
-                subscript += _read(argument, PLAIN)
+                is_named = bool(tokens) and isinstance(tokens[-1], Symbol)
+                subscript += _read(_as_letters(argument) if is_named else argument, PLAIN)
             else:
                 superscript += _read(argument, PLAIN)
                 upright = _is_upright_letter(argument)
@@ -179,11 +182,22 @@ def _read_scripts(group: Group, at: int, tokens: list[str]) -> int:
         tokens[-1] = symbol(base.base, [*base.subscript, *subscript], base.primes + primes, labels)
         subscript, primes = [], 0
     if subscript:
-        tokens += ("_", "{", *subscript, "}")
+        tokens += ("_", "{", *_as_label(subscript), "}")
     tokens += ["'"] * primes
     if superscript:
         tokens += ("^", "{", *superscript, "}")
     return at
+
+
+def _as_letters(group: Group) -> Group:
+    """A group with its words split into letters again, for where a run of letters is read as one anyway."""
+    return [part for item in group for part in (item if isinstance(item, str) and item.isalpha() else [item])]
+
+
+def _as_label(subscript: list[str]) -> list[str]:
+    """The subscript of a bracket or operator, as one word if it is an orbital or an abbreviation: 1s, eff."""
+    text = "".join(subscript)
+    return [rf"\text{{{text}}}"] if _LABEL.fullmatch(text) else subscript
 
 
 def _is_exponent(superscript: list[str]) -> bool:

@@ -22,6 +22,12 @@ from tests.formula.strategies import tex_soup
         ("α·𝐤 = x₀²", r"\alpha \mathbf{k} x_0"),
         ("p=m%\nv", "p m v"),
         (r"\left(\begin{array}[]{cc}a&b\end{array}\right)", "a b"),
+        (r"g=9.8\,m/s^2,\quad T=300~K,\ E=5 GeV,\ w=3eV", "g T E w"),
+        (r"E=2\,m,\quad F=0.5\,m v^2,\quad q=eV", "E m F v q e V"),
+        (r"y=ReLU(Wx)+softmax(z)+\operatorname{argmax}u", "y W x z u"),
+        (r"H=ab+h.c.+\mathrm{H.c.}", "H a b"),
+        (r"E_{1s}+\langle r\rangle_{2p}+(w)_{eff}+(w)_{ij}", "E_{1s} r w i j"),
+        (r"w=1\ otherwise\ for\ all\ x_{max}\,dxdydz", "w x_{max} x y z"),
         (r"y=exp(x)\label{eq:z}", "y x"),
     ],
 )
