@@ -1,4 +1,4 @@
-"""Compare the equation numbers that mathkb reads from LaTeX sources with those that pdflatex prints.
+"""Compare the numbers of equations and theorems that mathkb reads from LaTeX sources with those that pdflatex prints.
 
     python scripts/check_latex_numbers.py FOLDER... [--sample 50] [--seed 1] [--cache DIR]
 
@@ -20,6 +20,7 @@ from pathlib import Path
 from mathkb.ingest import latex
 from mathkb.ingest.latex.project import main_files
 from mathkb.ingest.source import Source
+from mathkb.ingest.statements.kinds import kind_of
 
 # Each number is logged when its page is shipped out, so amsmath's trial settings of a display log nothing.
 HOOK = r"""
@@ -28,7 +29,20 @@ HOOK = r"""
 \newwrite\oracle@file \immediate\openout\oracle@file=oracle.numbers
 \newif\iforacle@quiet
 \protected\def\oracle@log#1{\iforacle@quiet\else\protected@write\oracle@file{}{#1}\fi}
+\newwrite\oracle@heads \immediate\openout\oracle@heads=oracle.statements
+\def\oracle@head#1#2{{\let\protect\noexpand\immediate\write\oracle@heads{\unexpanded{#1}|#2}}}
+\def\oracle@watch#1{%
+  \ifdefined#1\expandafter\let\csname oracle\string#1\endcsname#1%
+  \def#1##1##2{\oracle@head{##1}{##2}\csname oracle\string#1\endcsname{##1}{##2}}\fi}
 \AddToHook{begindocument/end}{%
+  \ifdefined\theoremlisttype % ntheorem
+    \let\oracle@x\@xthm \let\oracle@y\@ythm
+    \def\@xthm#1#2#3{\oracle@head{#3}{\csname the#2\endcsname}\oracle@x{#1}{#2}{#3}}%
+    \def\@ythm#1#2#3{\oracle@head{#3}{\csname the#2\endcsname}\oracle@y{#1}{#2}{#3}}%
+  \else
+    \oracle@watch\@begintheorem \oracle@watch\@opargbegintheorem
+    \oracle@watch\@spbegintheorem \oracle@watch\@spopargbegintheorem
+  \fi
   \ifdefined\maketag@@@
     \let\oracle@tag\maketag@@@ \def\maketag@@@#1{\oracle@tag{\oracle@log{#1}#1}}%
   \fi
@@ -43,6 +57,7 @@ HOOK = r"""
 \input{%s}
 """
 SECONDS = 90
+RESTATES = re.compile(rb"restat(?:able|e *=)|apxproof|proof-at-the-end")
 NUMBERING_STYLES = {"jheppub", "jcappub", "jinstpub", "autonum"}
 
 
@@ -85,6 +100,7 @@ def compile_paper(folder: Path, main: str) -> dict:
         labels = "".join(path.read_text(errors="replace") for path in work.rglob("*.aux"))
         return {
             "numbers": (work / "oracle.numbers").read_text(errors="replace").splitlines(),
+            "statements": (work / "oracle.statements").read_text(errors="replace").splitlines(),
             "labels": dict(re.findall(r"\\newlabel\{([^{}]*)\}\{\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*)\}", labels)),
         }
 
@@ -118,34 +134,45 @@ def main() -> None:
             totals["not compiled"] += 1
         else:
             totals.update(compare(source, oracle))
-    print(dict(totals))
-    print(f"numbers agree: {totals['same'] / totals['numbers']:.2%}")
-    print(f"labels agree: {totals['same labels'] / totals['labels']:.2%}")
+    print(f"papers: {totals['papers']}, and {totals['not compiled']} that did not compile")
+    for what in ("equations", "equation labels", "statements", "statement labels"):
+        print(f"{what} agree: {totals[f'same {what}']} of {totals[what]}")
 
 
-def compare(source: Source, oracle: dict) -> dict[str, int]:
-    """A number that only one side has counts against us. Labels show that a number is on the right equation."""
-    numbered = [equation for equation in latex.read(source).equations if equation.number is not None]
-    ours, theirs = [bare(equation.number) for equation in numbered], list(map(bare, oracle["numbers"]))
-    same = total = 0
+def compare(source: Source, oracle: dict) -> Counter[str]:
+    """A number that only one side has counts against us. Labels show that a number is on the right thing."""
+    article = latex.read(source)
+    equations = [equation for equation in article.equations if equation.number is not None]
+    # pdflatex logs only what \newtheorem declares, and each copy of a theorem that is printed again.
+    statements = [
+        each for each in article.statements if each.number and re.search(r"Thm\w*(?<!x)(?<!\d)\d", each.anchor)
+    ]
+    heads = [head.rpartition("|") for head in oracle["statements"]]
+    printed = [(kind_of(re.sub(r"\\protect|\\|name\b", " ", word)), bare(number)) for word, _, number in heads]
+    printed = [head for head in printed if head[1] and head[0] != "proof"]
+    if any(RESTATES.search(text) for text in source.files.values()):
+        printed = list(dict.fromkeys(printed))
+    totals = Counter(papers=1)
+    totals += agreement(source, "equations", [bare(each.number) for each in equations], [*map(bare, oracle["numbers"])])
+    totals += agreement(source, "statements", [(each.kind, bare(each.number)) for each in statements], printed)
+    for what, found in (("equation labels", equations), ("statement labels", statements)):
+        ours = {name: bare(each.number) for each in found for name in each.aliases if name in oracle["labels"]}
+        theirs = {name: bare(oracle["labels"][name]) for name in ours}
+        if wrong := {name: (ours[name], theirs[name]) for name in ours if ours[name] != theirs[name]}:
+            print(f"{source.name}: {len(wrong)} {what} differ, such as {next(iter(wrong.items()))}", flush=True)
+        totals.update({what: len(ours), f"same {what}": len(ours) - len(wrong)})
+    return totals
+
+
+def agreement(source: Source, what: str, ours: list, theirs: list) -> Counter[str]:
+    totals: Counter[str] = Counter()
     for kind, start, end, their_start, their_end in SequenceMatcher(None, ours, theirs, autojunk=False).get_opcodes():
-        total += max(end - start, their_end - their_start)
+        totals[what] += max(end - start, their_end - their_start)
         if kind == "equal":
-            same += end - start
+            totals[f"same {what}"] += end - start
         else:
             print(f"{source.name}: read {ours[start:end][:6]}, printed {theirs[their_start:their_end][:6]}", flush=True)
-    last = {name: bare(equation.number) for equation in numbered for name in equation.aliases}
-    labels = {name: (number, bare(oracle["labels"][name])) for name, number in last.items() if name in oracle["labels"]}
-    if wrong := {name: pair for name, pair in labels.items() if pair[0] != pair[1]}:
-        print(f"{source.name}: {len(wrong)} labels differ, such as {next(iter(wrong.items()))}", flush=True)
-    return {
-        "papers": 1,
-        "exact papers": int(same == total),
-        "numbers": total,
-        "same": same,
-        "labels": len(labels),
-        "same labels": len(labels) - len(wrong),
-    }
+    return totals
 
 
 if __name__ == "__main__":

@@ -65,7 +65,7 @@ def test_macros_expand_to_plain_tex(preamble, typed, expected):
         (r"Let \ensuremath{x} and \(y\) be", "Let $x$ and $y$ be"),
         (
             r"As in \cite[p.~3]{b,a}\begin{thebibliography}{9}\bibitem{a}X\bibitem{b}Y\end{thebibliography}",
-            "As in [2, 1]",
+            "As in [2, 1, p. 3]",
         ),
     ],
 )

@@ -1,5 +1,6 @@
 """Displays, their numbers and anchors, and references to them."""
 
+import re
 import shutil
 import subprocess
 import sys
@@ -81,7 +82,7 @@ def test_pdflatex_prints_the_same_numbers(tmp_path):
         (tmp_path / str(index) / "main.tex").write_text(document(body, preamble, head))
     script = Path(__file__).parents[2] / "scripts" / "check_latex_numbers.py"
     report = subprocess.run([sys.executable, script, *tmp_path.iterdir()], capture_output=True, text=True, check=True)
-    assert "numbers agree: 100.00%" in report.stdout, report.stdout
+    assert re.search(r"equations agree: (\d+) of \1\n", report.stdout), report.stdout
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
-"""The ids that LaTeXML gives to equations, so that a paper's source and its HTML name them alike."""
+"""The ids that LaTeXML gives to equations and theorems, so that a paper's source and its HTML name them alike."""
 
+import re
 from collections import Counter
 
 _LETTERS = "abcdefghijklmnopqrstuvwxyz"
@@ -35,6 +36,11 @@ class Anchors:
         """By the counter's value; an equation with a `\\tag` or no number has none."""
         prefix = f"{self.parent}." if self.parent else f"{self.unit}.E"
         return self._unique(f"{prefix}{self._place(value, 'E')}")
+
+    def statement(self, counter: str, value: int | None, in_section: bool = False) -> str:
+        """By its counter's name and value. One that is numbered within sections is filed under its section."""
+        name = f"Thm{re.sub(r'[^a-zA-Z0-9]', '', counter)}"
+        return self._unique(f"{self._section + '.' if in_section else ''}{name}{self._place(value, name)}")
 
     def line(self, anchor: str) -> str:
         return self._unique(f"{anchor}X")

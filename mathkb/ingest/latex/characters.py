@@ -3,6 +3,7 @@
 import re
 import unicodedata
 
+from mathkb.ingest.latex.events import words
 from mathkb.ingest.latex.expander import Table
 from mathkb.ingest.latex.reader import Handler, Reader
 
@@ -15,17 +16,20 @@ _NAMED = r"""ss ß ae æ AE Æ oe œ OE Œ o ø O Ø aa å AA Å l ł L Ł i ı 
     dots … textellipsis … textendash – textemdash — textbullet • textperiodcentered · textless < textgreater > textbar |
     textbackslash \ textasciitilde ∼ texttildelow ∼ textunderscore _ textquoteleft ‘ textquoteright ’ lq ‘ rq ’ slash /
     textquotedblleft “ textquotedblright ” textquotesingle ' guillemotleft « guillemotright » textdagger † checkmark ✓
+    qed ∎ qedsymbol ∎ QED ∎ IEEEQED ∎ endproof ∎
     textminus − textperthousand ‰ TeX TeX LaTeX LaTeX % % & & $ $ # # _ _ { { } }"""
 _SYMBOLS = {
     **{rf"\{name}": character for name, character in re.findall(r"(\S+) (\S+)", _NAMED)},
     **{rf"\{name}": " " for name in (" ", ",", ";", ":", "quad", "qquad", "enspace", "thinspace", "hfill", "newline")},
 }
 _LIGATURES = {"---": "—", "--": "–", "``": "“", "''": "”", "`": "‘", "'": "’", "~": " "}
-_LIGATURE = re.compile("|".join(_LIGATURES))
 
 
 def typeset(text: str) -> str:
-    return _LIGATURE.sub(lambda match: _LIGATURES[match[0]], text)
+    for typed, printed in _LIGATURES.items():
+        if typed in text:
+            text = text.replace(typed, printed)
+    return text
 
 
 def _symbol(reader: Reader, token: str) -> None:
@@ -37,17 +41,10 @@ COMMANDS.update(dict.fromkeys(_SYMBOLS, _symbol))
 
 @COMMANDS.on(" ".join(rf"\{accent}" for accent in _ACCENTS))
 def _accent(reader: Reader, token: str) -> None:
-    letters = "".join(event for event in reader.capture(reader.tex.argument()) if isinstance(event, str)).strip()
+    letters = words(reader.capture(reader.tex.argument())).strip()
     if letters:
         letter = {"ı": "i", "ȷ": "j"}.get(letters[0], letters[0])
         reader.events.append(unicodedata.normalize("NFC", letter + _ACCENTS[token[1]]) + letters[1:])
-
-
-# These stay as they are in a formula, so they cannot be macros that vanish.
-@COMMANDS.on(r"\text \mbox \hbox \textrm \textit \textbf \textsf \texttt \textsc \textup \textnormal \emph \underline")
-@COMMANDS.on(r"\rm \it \bf \sf \tt \sc \cal \boldmath \hline \not \displaystyle")
-def _font(reader: Reader, token: str) -> None:
-    """A change of font leaves the words as they are."""
 
 
 @COMMANDS.on(r"\phantom \hphantom \vphantom \noalign")

@@ -4,9 +4,10 @@ import re
 from collections.abc import Callable
 from functools import partial
 
-from mathkb.ingest.latex.expander import Expander, Primitive, Table
+from mathkb.ingest.latex.events import LABEL_FENCE
+from mathkb.ingest.latex.expander import Counter, Expander, Primitive, Table
 from mathkb.ingest.latex.macros import Macro
-from mathkb.ingest.latex.tokens import END, Tokens, is_text, tokenize
+from mathkb.ingest.latex.tokens import END, Tokens, is_text
 
 PRIMITIVES: Table[Primitive] = Table()
 
@@ -21,6 +22,8 @@ _NUMERALS = {"m": 1000, "cm": 900, "d": 500, "cd": 400, "c": 100, "xc": 90, "l":
 _NUMERALS |= {"x": 10, "ix": 9, "v": 5, "iv": 4, "i": 1}
 _LARGEST_ROMAN = 5000
 _LONGEST_NUMBER = 60
+_MOST_PARTS = 7  # so at most three references
+_REFERENCE = re.compile(r"\\(?:eq)?ref\*?\{([^{}\0]*)\}")
 _COMMAND = re.compile(r"\\([a-zA-Z@]+|.) ?")
 _FONT = re.compile(r"text\w*|math\w*|[mh]box|rm|bf|it|sf|sc|em|\w+shape|\w+series|\w*size|small|ensuremath|q?quad|\W")
 _SYMBOLS = {"ast": "*", "star": "*", "dagger": "†", "dag": "†", "ddagger": "‡", "prime": "'"}
@@ -44,9 +47,21 @@ def printed(tex: Expander, counter: str) -> str:
 
 
 def plain(latex: str) -> str:
-    """An expanded number or tag as it reads, without its fonts and braces."""
+    """An expanded number or tag as it reads, without its fonts and braces. A reference in it is left for later."""
+    if latex.replace(".", "").isalnum():
+        return latex[:_LONGEST_NUMBER]
+    parts = _REFERENCE.sub(_fenced, latex).split(LABEL_FENCE)
+    parts[::2] = map(_plain, parts[::2])
+    return LABEL_FENCE.join(parts[:_MOST_PARTS]).strip()
+
+
+def _fenced(reference: re.Match[str]) -> str:
+    return f"{LABEL_FENCE}{reference[1]}{LABEL_FENCE}"
+
+
+def _plain(latex: str) -> str:
     text = _COMMAND.sub(lambda match: _SYMBOLS.get(match[1], "" if _FONT.fullmatch(match[1]) else match[1]), latex)
-    return " ".join(re.sub(r"[{}$^]", "", text).replace("~", " ").replace("--", "–").split())[:_LONGEST_NUMBER]
+    return re.sub(r"[\s~]+", " ", re.sub(r"[{}$^]", "", text)).replace("--", "–")[:_LONGEST_NUMBER]
 
 
 def step_for_reference(tex: Expander, counter: str) -> str:
@@ -60,6 +75,11 @@ def step_for_reference(tex: Expander, counter: str) -> str:
 def set_label(tex: Expander, kind: str, number: str) -> None:
     tex.assign(CURRENT_LABEL, Macro([number or " "]))
     tex.assign(CURRENT_KIND, Macro([kind[:_LONGEST_NUMBER] or " "]))
+
+
+def current(tex: Expander, name: str) -> str:
+    """The text of CURRENT_LABEL or CURRENT_KIND."""
+    return tex.string([name])
 
 
 def read_number(tex: Expander) -> int:
@@ -122,11 +142,19 @@ PRIMITIVES[r"\the"] = PRIMITIVES[r"\number"] = PRIMITIVES[r"\@arabic"]
 PRIMITIVES[r"\romannumeral"] = PRIMITIVES[r"\@roman"]
 
 
+def renew(tex: Expander, counter: str) -> None:
+    """Give the name a fresh counter, which no other resets."""
+    tex.spend(len(tex.counters) // 8)
+    for other in tex.counters.values():
+        other.inner.discard(counter)
+    tex.counters[counter] = Counter()
+    tex.assign(rf"\the{counter}", Macro([r"\arabic", "{", counter or " ", "}"]), globally=True)
+
+
 @PRIMITIVES.on(r"\newcounter")
 def _new(tex: Expander) -> None:
     counter, within = tex.string(), tex.optional()
-    tex.counters[counter].value = 0
-    tex.assign(rf"\the{counter}", Macro(tokenize(rf"\arabic{{{counter}}}")), globally=True)
+    renew(tex, counter)
     if within:
         tex.counters[tex.string(within)].inner.add(counter)
 

@@ -5,7 +5,8 @@ from functools import partial
 
 from mathkb.ingest.latex.expander import Expander, Meaning, Primitive, Table
 from mathkb.ingest.latex.macros import Macro, Parameter, from_count, from_parameter_text, from_specification
-from mathkb.ingest.latex.tokens import BOUNDARIES, END, Tokens, is_text, token_set, tokenize
+from mathkb.ingest.latex.tokens import BOUNDARIES, END, Tokens, is_text, token_set, untokenize
+from mathkb.ingest.statements.kinds import KINDS, is_proof_heading
 
 PRIMITIVES: Table[Primitive] = Table()
 
@@ -37,7 +38,7 @@ def define(tex: Expander, name: str, meaning: Meaning, globally: bool = False) -
     tex.globally = False
 
 
-def _name(tex: Expander) -> str:
+def command_name(tex: Expander) -> str:
     tex.accept("*")
     tokens = [token for token in tex.argument() if not token.isspace()]
     return tokens[0] if tokens else ""
@@ -88,9 +89,9 @@ def _global(tex: Expander) -> None:
 
 @PRIMITIVES.on(r"\let \LetLtxMacro \NewCommandCopy \RenewCommandCopy")
 def _let(tex: Expander) -> None:
-    name = _name(tex)
+    name = command_name(tex)
     tex.accept("=")
-    other = _name(tex) if tex.peek() == "{" else tex.token()
+    other = command_name(tex) if tex.peek() == "{" else tex.token()
     if name.startswith(r"\c@"):
         tex.counters[name[3:]] = tex.counters[other[3:]]
     elif other in (r"\relax", r"\undefined", r"\@undefined") and name not in tex.protected and name.startswith("\\"):
@@ -109,7 +110,7 @@ def _specified(tex: Expander) -> tuple[Parameter, ...]:
 
 
 def _command(tex: Expander, specified: bool = False, if_new: bool = False) -> None:
-    name = _name(tex)
+    name = command_name(tex)
     parameters = _specified(tex) if specified else _parameters(tex)
     macro = Macro(tex.argument(), parameters)
     if not (if_new and tex.is_defined(name)):
@@ -121,14 +122,24 @@ def _environment(tex: Expander, specified: bool = False) -> None:
     name = tex.string()
     parameters = _specified(tex) if specified else _parameters(tex)
     opening, closing = tex.argument(), tex.argument()
-    _define_environment(tex, name, Macro([r"\begingroup", *opening], parameters), closing)
+    begin, end = rf"\begin{{{name}}}", rf"\end{{{name}}}"
+    if _may_print_a_head([*opening, *(token for each in parameters for token in each.default)]):
+        opening = [r"\@head", "{", name or " ", "}", *opening, r"\@endhead"]
+    if parameters and parameters[-1].kind == "body":
+        parameters = (*parameters[:-1], Parameter("body", (end, begin)))
+        opening = [*opening, *closing, r"\endgroup"]
+    elif specified and any(token[0] == "#" for token in closing):  # its closing code may use the arguments
+        opening, closing = [r"\def", r"\@closing", "{", *closing, "}", *opening], [r"\@closing"]
+    macro = Macro([r"\begingroup", *opening], parameters)
+    define(tex, begin, macro)
+    if tex.meanings.get(begin) is macro:
+        tex.assign(end, Macro([*(token for token in closing if token[0] != "#"), r"\endgroup"]))
 
 
-def _define_environment(tex: Expander, name: str, opening: Macro, closing: Tokens) -> None:
-    begin = rf"\begin{{{name}}}"
-    define(tex, begin, opening)
-    if tex.meanings.get(begin) is opening:
-        tex.assign(rf"\end{{{name}}}", Macro([*(token for token in closing if token[0] != "#"), r"\endgroup"]))
+def _may_print_a_head(opening: Tokens) -> bool:
+    """Whether an environment's opening code has a word such as "Theorem" or "Proof" in it."""
+    text = untokenize(token for token in opening if is_text(token) or token in (r"\proof", r"\proofname")).lower()
+    return "proof" in text or any(word in KINDS or is_proof_heading(word) for word in re.findall(r"[^\W\d]{3,}", text))
 
 
 PRIMITIVES.on(r"\newcommand \renewcommand \DeclareRobustCommand \newrobustcmd \renewrobustcmd")(_command)
@@ -146,7 +157,7 @@ PRIMITIVES.on(r"\NewDocumentEnvironment \RenewDocumentEnvironment \DeclareDocume
 @PRIMITIVES.on(r"\NewEnviron \RenewEnviron")
 def _environment_with_body(tex: Expander) -> None:
     name = tex.string()
-    parameters = (*_parameters(tex), Parameter("delimited", (rf"\end{{{name}}}",)))
+    parameters = (*_parameters(tex), Parameter("body", (rf"\end{{{name}}}", rf"\begin{{{name}}}")))
     body = [f"#{len(parameters)}" if token == r"\BODY" else token for token in tex.argument()]
     define(tex, rf"\begin{{{name}}}", Macro(body, parameters))
 
@@ -158,45 +169,11 @@ def _excluded_environment(tex: Expander) -> None:
     define(tex, rf"\begin{{{name}}}", Macro([], (Parameter("delimited", (rf"\end{{{name}}}",)),)))
 
 
-@PRIMITIVES.on(r"\newtheorem \spnewtheorem \newmdtheoremenv")
-def _theorem(tex: Expander) -> None:
-    starred = tex.accept("*")
-    name, shared, title, within = tex.string(), tex.optional(), tex.argument(), tex.optional()
-    counter = "" if starred else tex.string(shared or [name or " "])
-    in_style, tex.in_style = tex.in_style, False
-    opening = Macro([r"\begingroup", r"\@theorem", "{", *filter(None, [counter]), "}", "{", *title, "}"])
-    _define_environment(tex, name, opening, [r"\end{@theorem}"])
-    tex.in_style = in_style
-    if counter and not shared:
-        parent = tex.string(within or [])
-        tex.push(tokenize(rf"\newcounter{{{name}}}" + (rf"\numberwithin{{{name}}}{{{parent}}}" if parent else "")))
-
-
-@PRIMITIVES.on(r"\declaretheorem")
-def _declared_theorem(tex: Expander) -> None:
-    before, name, after = tex.optional(), tex.string(), tex.optional()
-    options = dict(re.findall(r"(\w+) *= *([^,]*)", tex.string(before or after or [])))
-    shared = options.get("sibling") or options.get("numberlike") or options.get("sharenumber")
-    within = options.get("numberwithin") or options.get("within") or options.get("parent")
-    title = options.get("name") or options.get("title") or name.capitalize()
-    star = "*" if options.get("numbered") == "no" else ""
-    tex.push(tokenize(rf"\newtheorem{star}{{{name}}}[{shared or ''}]{{{title}}}[{within or ''}]"))
-
-
 @PRIMITIVES.on(r"\@ignore")
 def _ignore(tex: Expander) -> None:
     """`\\@ignore{specification}{commands}` makes each command take such arguments and print nothing."""
     macro = Macro([], _specified(tex))
     tex.meanings.update({token: macro for token in tex.argument() if not is_text(token)})
-
-
-@PRIMITIVES.on(r"\g@addto@macro \appto \gappto")
-def _append(tex: Expander) -> None:
-    name, addition = _name(tex), tex.argument()
-    old = tex.meanings.get(name)
-    if isinstance(old, Macro) and not tex.in_style:
-        tex.spend(len(old.body))
-        tex.assign(name, Macro(old.body + addition, old.parameters), globally=True)
 
 
 def _environment_token(tex: Expander, command: str) -> None:

@@ -11,42 +11,66 @@ from mathkb.ingest.latex import (
     definitions,
     equations,
     files,
+    fonts,
     front,
+    hooks,
+    loops,
     maths,
+    restating,
     skipping,
     structure,
+    theorems,
     typesetting,
 )
+from mathkb.ingest.latex.bibliography import citations, items, loading
 from mathkb.ingest.latex.expander import Expander, Meaning
-from mathkb.ingest.latex.reader import Reader
+from mathkb.ingest.latex.reader import CommandTables, Reader
 from mathkb.ingest.latex.stream import UnclosedError
 from mathkb.ingest.latex.tokens import END, token_set
 from mathkb.ingest.latex.transcript import Transcript
 from mathkb.ingest.source import Source
 from mathkb.model import Article
 
-_PREAMBLE = {**files.COMMANDS, **front.COMMANDS, "{": structure.COMMANDS["{"], "}": structure.COMMANDS["}"]}
+_PREAMBLE = {
+    **files.COMMANDS,
+    **front.COMMANDS,
+    **crossrefs.NAMING,
+    **citations.SETTINGS,
+    **loading.SETTINGS,
+    **restating.SETTINGS,
+    "{": structure.COMMANDS["{"],
+    "}": structure.COMMANDS["}"],
+}
 _BODY = {
     **_PREAMBLE,
     **front.BODY_COMMANDS,
     **characters.COMMANDS,
+    **citations.COMMANDS,
     **crossrefs.COMMANDS,
     **equations.COMMANDS,
+    **fonts.COMMANDS,
+    **items.COMMANDS,
     **maths.COMMANDS,
+    **restating.COMMANDS,
     **skipping.COMMANDS,
     **structure.COMMANDS,
+    **theorems.COMMANDS,
 }
+_TABLES = CommandTables(
+    _PREAMBLE, {**_BODY, **equations.GUESSES}, {**_BODY, **items.FALLBACKS, **items.IN_LIST}, theorems.guess_environment
+)
+_WITH_PRIMITIVES = (definitions, conditionals, counters, hooks, loops, theorems, typesetting)
 _BUILT_IN = frozenset(_BODY)
 _PROTECTED = frozenset(
     [
-        *(token for token in _BODY if token.startswith(r"\begin{")),
+        *(token for token in _BODY if token.startswith(r"\begin{") and "comment" not in token),
         *token_set(
             r"""\begin \end \def \let \par \\ \input \include \usepackage \label \ref \cite \tag \nonumber \notag \item
             \chapter \section \subsection \subsubsection \paragraph \subparagraph \caption \footnote \title \author
             \date \abstract \maketitle \thanks \keywords \subjclass \newtheorem \newcommand \renewcommand \bibitem
             \newenvironment \left \right \frac \sqrt \Large \LARGE \huge \Huge \@startsection \refstepcounter
             \stepcounter \setcounter \tableofcontents \equation \endequation \eqnarray \endeqnarray \subequations
-            \endsubequations"""
+            \endsubequations \qed \bibliography \bibliographystyle"""
         ),
     ]
 )
@@ -56,16 +80,18 @@ def read(source: Source) -> Article:
     reader = _read(source, referenced=None)
     if equations.ONLY_REFERENCED in reader.tex.meanings:
         reader = _read(source, frozenset(reader.used_labels))
+    loading.load(reader)
     return Transcript(reader).write().build()
 
 
 def _read(source: Source, referenced: frozenset[str] | None) -> Reader:
     tex = Expander(dict(_latex_meanings()))
     tex.built_in, tex.protected = _BUILT_IN, _PROTECTED
-    reader = Reader(source, tex, {**_BODY, **equations.GUESSES}, _PREAMBLE, referenced)
+    reader = Reader(source, tex, _TABLES, referenced)
     files.open_file(reader, source.main)
-    reader.in_preamble = r"\begin{document}" in tex.stack
-    if not reader.in_preamble and r"\documentclass" not in tex.stack:
+    if r"\begin{document}" in tex.stack:
+        reader.commands = _PREAMBLE
+    elif r"\documentclass" not in tex.stack:
         tex.packages.add("amsmath")  # a fragment
     tex.push(files.built_in_style("@counters"))
     reader.run()
@@ -76,9 +102,7 @@ def _read(source: Source, referenced: frozenset[str] | None) -> Reader:
 
 @cache
 def _latex_meanings() -> dict[str, Meaning]:
-    tex = Expander(
-        {**definitions.PRIMITIVES, **conditionals.PRIMITIVES, **counters.PRIMITIVES, **typesetting.PRIMITIVES}
-    )
+    tex = Expander({name: meaning for module in _WITH_PRIMITIVES for name, meaning in module.PRIMITIVES.items()})
     tex.expanded(files.built_in_style("@latex"))
     return tex.meanings
 
@@ -86,7 +110,9 @@ def _latex_meanings() -> dict[str, Meaning]:
 def _check_whole(reader: Reader) -> None:
     unclosed = [environment.name.lstrip("@") for environment in reader.environments if environment.name != "@abstract"]
     if reader.finished:
-        for name in unclosed:
+        statements = {block.name for block in reader.blocks}
+        theorems.end_unclosed(reader)
+        for name in (name for name in unclosed if name not in statements):
             reader.warn(f"its {name} environment is never closed, so part of the paper may be missing")
     elif reader.in_preamble or reader.open_documents:
         missing = r"\begin{document}" if reader.in_preamble else r"\end{document}"

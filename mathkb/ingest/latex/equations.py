@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from mathkb.errors import InputError
 from mathkb.ingest.displays import Row, join_cells, join_lines
 from mathkb.ingest.latex import counters, maths
-from mathkb.ingest.latex.events import Display, Label, Subequations
+from mathkb.ingest.latex.events import Display, LabelTarget, Subequations
 from mathkb.ingest.latex.expander import Table
 from mathkb.ingest.latex.macros import Macro
 from mathkb.ingest.latex.maths import INTERTEXT, ROW_END, Formula, Marks
@@ -21,15 +21,15 @@ _COST_OF_A_ROW = 10
 ONLY_REFERENCED = r"\@onlyreferenced"  # defined where only the equations that are referred to get a number
 
 
-class Layout(Struct, frozen=True):
+class DisplayLayout(Struct, frozen=True):
     has_rows: bool = False
     arguments: int = 0
 
 
 _LAYOUTS = {
-    **dict.fromkeys(("equation", "multline", "displaymath", "dmath"), Layout()),
-    **dict.fromkeys(("align", "flalign", "gather", "eqnarray"), Layout(has_rows=True)),
-    **dict.fromkeys(("alignat", "xalignat", "xxalignat", "IEEEeqnarray", "numcases"), Layout(True, arguments=1)),
+    **dict.fromkeys(("equation", "multline", "displaymath", "dmath"), DisplayLayout()),
+    **dict.fromkeys(("align", "flalign", "gather", "eqnarray"), DisplayLayout(has_rows=True)),
+    **dict.fromkeys(("alignat", "xalignat", "xxalignat", "IEEEeqnarray", "numcases"), DisplayLayout(True, arguments=1)),
 }
 _NEVER_NUMBERED = ("displaymath", "xxalignat")
 _CLOSERS = frozenset([r"\]", "$$", *(rf"\end{{{name}{star}}}" for name in _LAYOUTS for star in ("", "*"))])
@@ -166,6 +166,8 @@ def _read_rows(reader: Reader, numbered: bool) -> None:
             row = _row(reader, formula.tokens, marks, numbered)
             carries = numbered and row.number is None and stop == ROW_END and not _is_selective(reader)
             waiting = list(row.aliases) if carries else []
+            for label in waiting:
+                reader.labels.pop(label, None)
             _add_row(rows, replace(row, aliases=()) if carries else row)
             # The longest row may be a left side, which each row below would get a copy of.
             longest = max(longest, len(row.latex))
@@ -214,7 +216,8 @@ def _row(reader: Reader, tokens: Tokens, marks: Marks, numbered: bool) -> Row:
     elif number is None and numbered:
         counters.step(tex, "equation")
         number, value = counters.printed(tex, "equation"), tex.counters["equation"].value
-    reader.labels.update(dict.fromkeys(marks.labels, Label("equation", number or "", on_display=True)))
+    for label in marks.labels:
+        reader.define_label(label, LabelTarget("equation", number or "", on_display=True))
     return Row(join_lines(_lines(tokens)), reader.anchors.equation(value), number, tuple(marks.labels))
 
 

@@ -47,8 +47,12 @@ class Expander(Stream):
         self.packages: set[str] = set()
         self.in_math = False
         self.in_style = False  # reading a project's own .sty or .cls file
+        self.in_built_in_style = False
+        self.has_begun = False  # past `\\begin{document}`
+        self.waiting_hooks: Tokens = []  # added then, since what they are added to may be defined later
         self.globally = False  # after `\global`
         self._scopes: list[dict[str, Meaning | None]] = []
+        self._at_group_end: dict[int, list[Callable[[], None]]] = {}
         self.depth = 0
 
     def next(self) -> str:
@@ -104,7 +108,19 @@ class Expander(Stream):
         self._scopes.append({})
         check_nesting(len(self._scopes))
 
+    def at_group_end(self, action: Callable[[], None]) -> None:
+        if self._scopes:
+            self._at_group_end.setdefault(len(self._scopes), []).append(action)
+
+    def end_groups(self, depth: int) -> None:
+        """End groups until only so many are open."""
+        while len(self._scopes) > depth:
+            self.end_group()
+
     def end_group(self) -> None:
+        if self._at_group_end:
+            for action in reversed(self._at_group_end.pop(len(self._scopes), ())):
+                action()
         for token, meaning in self._scopes.pop().items() if self._scopes else ():
             if meaning is None:
                 self.meanings.pop(token, None)

@@ -11,7 +11,8 @@ from mathkb.ingest.latex.events import Skipped
 from mathkb.ingest.latex.expander import Table, check_nesting
 from mathkb.ingest.latex.project import find_file
 from mathkb.ingest.latex.reader import Handler, Reader
-from mathkb.ingest.latex.tokens import BOUNDARIES, END, FILE_END, Tokens, tokenize
+from mathkb.ingest.latex.restating import leftovers
+from mathkb.ingest.latex.tokens import BOUNDARIES, END, FILE_END, Tokens, groups, list_items, tokenize
 from mathkb.ingest.limits import MB
 
 COMMANDS: Table[Handler] = Table()
@@ -20,7 +21,6 @@ MAX_FILE_NESTING = 15  # TeX's own limit
 MAX_TEX_BYTES = 8 * MB
 MAX_TOKENS = 1_000_000
 
-_STYLE_ALLOWANCE = 30_000  # so that a style which runs away leaves enough for the paper
 _BARE_NAME = re.compile(r" *[^ ]+")
 _SYSTEM_FILE = re.compile(r"(?:epsf|xy|xypic|amssym|psfig|pdfcolor|glyphtounicode|Qcircuit)(?:\.\w+)?|.*\.(?:bbl|def)")
 _OTHER_DIALECT = re.compile(r"(?:harvmac|lanlmac|amstex)(?:\.tex)?")  # these set equations with commands of their own
@@ -47,13 +47,13 @@ def open_file(reader: Reader, path: str) -> None:
     if path in reader.open_files:
         raise InputError(f"{path} takes itself in through \\input; remove that line")
     check_nesting(len(reader.open_files), MAX_FILE_NESTING)
-    size = len(reader.source.files[path])
+    size = len(reader.files[path])
     is_new = path not in reader.seen_files
     reader.seen_files.add(path)
     reader.bytes_read += size * is_new
     if reader.bytes_read > MAX_TEX_BYTES:
         raise InputError(f"its TeX is larger than the limit of {MAX_TEX_BYTES // MB} MB; give one paper at a time")
-    tokens = [*tokenize(reader.source.text(path)), FILE_END]
+    tokens = [*tokenize(reader.text(path), reader.has_own_comments), FILE_END]
     reader.tokens_read += len(tokens) * is_new
     if reader.tokens_read > MAX_TOKENS:
         raise InputError(f"its TeX is longer than the limit of {MAX_TOKENS:,} tokens; give one paper at a time")
@@ -71,11 +71,12 @@ def close_file(reader: Reader, token: str) -> None:
         reader.warn(f"{path} ends inside a group or an environment, so it may be cut short")
 
 
-def _find(reader: Reader, name: str) -> str | None:
-    reader.tex.spend(len(reader.source.files) // 4)
-    return find_file(
-        reader.source.files, name, map(posixpath.dirname, [reader.source.main, *reversed(reader.open_files)])
-    )
+def find(reader: Reader, name: str) -> str | None:
+    reader.tex.spend(len(reader.files) // 4)
+    root = posixpath.dirname(reader.source.main)
+    searched = groups(reader.tex.string([r"\input@path"])) if r"\input@path" in reader.tex.meanings else []
+    folders = [root, *map(posixpath.dirname, reversed(reader.open_files))]
+    return find_file(reader.files, name, folders + [posixpath.join(root, folder) for folder in searched])
 
 
 @COMMANDS.on(r"\input \@input \include \subfile \subfileinclude \import \subimport \inputfrom \includefrom")
@@ -89,7 +90,7 @@ def input_file(reader: Reader, token: str) -> None:
         raise InputError(f"it is written for {name}, not LaTeX; {CONVERT_PDF}")
     if _PICTURE.fullmatch(name):
         return
-    if path := _find(reader, name):
+    if path := find(reader, name):
         open_file(reader, path)
     elif not _SYSTEM_FILE.fullmatch(name):
         reader.warn(f"{token}{{{name}}} was skipped: no such file is in the paper's folder")
@@ -99,7 +100,7 @@ def input_file(reader: Reader, token: str) -> None:
 @COMMANDS.on(r"\IfFileExists \InputIfFileExists")
 def _if_file_exists(reader: Reader, token: str) -> None:
     tex = reader.tex
-    path, yes, no = _find(reader, tex.string()), tex.argument(), tex.argument()
+    path, yes, no = find(reader, tex.string()), tex.argument(), tex.argument()
     if path and token == r"\InputIfFileExists":
         open_file(reader, path)
     tex.push(yes if path else no)
@@ -126,7 +127,7 @@ def _document_class(reader: Reader, token: str) -> None:
         reader.tex.until(r"\begin{document}")
         reader.open_documents += 1
     else:
-        reader.in_preamble = True
+        reader.commands = reader.tables.preamble
         _use_packages(reader, token)
 
 
@@ -135,47 +136,43 @@ def _load(reader: Reader, path: str, suffix: str, options: str) -> None:
     name = posixpath.basename(path)
     # Classes come in versions: revtex4-2, aastex631, siamart220329.
     known = name if name in _style_texts() else name.rstrip("0123456789-") if suffix == ".cls" else ""
-    parts = [f"{known}:{option.strip()}" for option in options.split(",")]
+    parts = [f"{known}:{option}" for option in list_items(options)]
     is_new = name not in tex.packages
     tex.packages.add(name)
     if known in _style_texts():
-        in_style, tex.in_style = tex.in_style, False
-        _run(reader, [token for part in [known] * is_new + parts for token in built_in_style(part)])
-        tex.in_style = in_style
-    elif is_new and (local := _find(reader, path + suffix)):
+        outer = tex.in_style, tex.in_built_in_style
+        tex.in_style, tex.in_built_in_style = False, True
+        given = [r"\def", r"\@options", "{", *tokenize(options), "}"]
+        _run(reader, given + [token for part in [known] * is_new + parts for token in built_in_style(part)])
+        tex.in_style, tex.in_built_in_style = outer
+    elif is_new and (local := find(reader, path + suffix)):
         _harvest(reader, local)
 
 
 def _run(reader: Reader, tokens: Tokens) -> None:
-    in_preamble, reader.in_preamble = reader.in_preamble, True
+    outer, reader.commands = reader.commands, reader.tables.preamble
     reader.tex.descend()
     reader.tex.push([*tokens, END])
     reader.run()
     reader.tex.ascend()
-    reader.in_preamble = in_preamble
+    reader.commands = outer
 
 
 def _harvest(reader: Reader, path: str) -> None:
     """Take the plain definitions of a project's own style. It may use more of TeX than is known here."""
-    tex = reader.tex
-    before = (tex.in_style, reader.in_preamble, tex.depth, len(tex.stack), tex.open_groups, dict(reader.open_files))
-    tex.in_style = reader.in_preamble = True
-    held_back = max(0, tex.allowance - _STYLE_ALLOWANCE)
-    tex.allowance -= held_back
-    tex.stack.append(END)
-    open_file(reader, path)
-    try:
-        reader.run()
-    except InputError:
-        reader.warn(f"only the start of {path} could be understood, so some of its macros may be left unexpanded")
-    tex.allowance += held_back
-    tex.in_style, reader.in_preamble, tex.depth, height, groups, reader.open_files = before
-    del tex.stack[height:]
-    while tex.open_groups > groups:
-        tex.end_group()
+    with reader.contained(reader.tables.preamble):
+        reader.tex.in_style = True
+        reader.tex.stack.append(END)
+        open_file(reader, path)
+        try:
+            reader.run()
+            return
+        except InputError:
+            pass
+    reader.warn(f"only the start of {path} could be understood, so some of its macros may be left unexpanded")
 
 
-@COMMANDS.on(r"\AtBeginDocument")
+@COMMANDS.on(r"\AtBeginDocument \AtEndPreamble \AfterPreamble")
 def _at_begin_document(reader: Reader, token: str) -> None:
     if reader.in_preamble and not reader.tex.in_style:
         reader.at_begin_document += reader.tex.argument()
@@ -188,8 +185,10 @@ def _begin_document(reader: Reader, token: str) -> None:
     if reader.open_documents or reader.tex.in_style:
         return
     _run(reader, reader.at_begin_document)
+    reader.tex.has_begun = True
+    _run(reader, reader.tex.waiting_hooks)
     reader.events = [event for event in reader.events if isinstance(event, Skipped)]
-    reader.in_preamble = False
+    reader.commands = reader.tables.body
     reader.open_documents = 1
     reader.tex.push(reader.front.abstract)
 
@@ -199,6 +198,8 @@ def _end_document(reader: Reader, token: str) -> None:
     if reader.open_documents > 1:
         reader.open_documents -= 1
         _end_input(reader, token)
+    elif not reader.tex.in_style and reader.deferred:
+        reader.tex.push([*leftovers(reader), token])
     elif not reader.tex.in_style:
         reader.finished = True
         reader.tex.stack[:] = [token for token in reader.tex.stack if token in BOUNDARIES]

@@ -13,11 +13,11 @@ TRUE, FALSE = r"\BooleanTrue", r"\BooleanFalse"
 
 _MOST_PARAMETERS = 9
 _BRACED = r"\{((?:[^{}]|\{[^{}]*\})*)\}"
-_SPECIFIER = re.compile(rf"([mvsog])|([OGeu])\s*{_BRACED}|(t)(\\[a-zA-Z]+|.)|([dDrR])(.)(.)(?:{_BRACED})?")
+_SPECIFIER = re.compile(rf"([mvsogb])|([OGeu])\s*{_BRACED}|(t)(\\[a-zA-Z]+|.)|([dDrR])(.)(.)(?:{_BRACED})?")
 
 
 class Parameter(Struct, frozen=True):
-    kind: Literal["mandatory", "optional", "group", "flag", "delimited", "script"] = "mandatory"
+    kind: Literal["mandatory", "optional", "group", "flag", "delimited", "script", "body"] = "mandatory"
     marks: tuple[str, ...] = ()  # the brackets of an option, a flag's character, or the delimiter
     default: tuple[str, ...] = (NO_VALUE,)
 
@@ -73,6 +73,8 @@ def from_specification(specification: Tokens) -> tuple[Parameter, ...]:
         default = tuple(tokenize(content or fallback)) if letter.isupper() else (NO_VALUE,)
         if letter in "mv":
             parameters.append(Parameter())
+        elif letter == "b":
+            parameters.append(Parameter("body", (r"\end{}", r"\begin{}")))
         elif letter in "st":
             parameters.append(Parameter("flag", (mark or "*",)))
         elif letter in "gG":
@@ -100,6 +102,8 @@ def _argument(stream: Stream, parameter: Parameter) -> Tokens:
         case "group" if stream.accept("{"):
             stream.stack.append("{")
             found = stream.argument()
+        case "body":
+            found = stream.until(parameter.marks[0], parameter.marks[1]) or []
         case "delimited":
             found = stream.until(parameter.marks[0]) or []
             for token in parameter.marks[1:]:

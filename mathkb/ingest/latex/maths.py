@@ -5,7 +5,9 @@ import re
 from msgspec import Struct
 
 from mathkb.ingest.latex import counters, files
-from mathkb.ingest.latex.events import LABEL_FENCE, Math, Ref
+from mathkb.ingest.latex.bibliography.citations import CITATIONS, read_citations
+from mathkb.ingest.latex.crossrefs import REFERENCES, read_reference
+from mathkb.ingest.latex.events import LABEL_FENCE, Cite, Math, Ref
 from mathkb.ingest.latex.expander import Table, check_nesting
 from mathkb.ingest.latex.macros import Macro
 from mathkb.ingest.latex.reader import Handler, Reader
@@ -20,20 +22,25 @@ ROW_END = r"\\"
 INTERTEXT = frozenset((r"\intertext", r"\shortintertext", r"\noalign"))
 
 _TEXT = token_set(r"\text \mbox \hbox \textrm \textit \textbf \textsf \texttt \textsc \textup \textnormal \emph")
-_REFERENCES = token_set(r"\ref \eqref \cref \Cref \autoref")
 _NUMBERING = token_set(
     r"""\label \tag \eqno \leqno \nonumber \notag \yesnumber
     \IEEEnonumber \IEEEyesnumber \IEEEyessubnumber \IEEEnosubnumber"""
 )
-_GIVES_UP = frozenset((r"\end{document}", r"\section", r"\subsection"))
+_GIVES_UP = frozenset((r"\end{document}", r"\section", r"\subsection", r"\bibitem"))
 _FRACTIONS = token_set(r"\frac \dfrac \tfrac \binom \overset \underset \stackrel")
 _DECORATIONS = token_set(
     r"""\hat \bar \tilde \vec \dot \ddot \check \breve \widehat \widetilde \overline \underline \sqrt \slashed
     \mathbf \mathrm \mathcal \mathbb \mathsf \mathit \mathfrak \mathscr \boldsymbol"""
 )
-_DROPPED = token_set(r"\par \relax \hfill \newline \vcenter \Large \LARGE \huge \Huge \pause")
-_SPECIAL = token_set(r"$ \) \] \cr \ensuremath \input \footnote \cite \includegraphics \tikz").union(
-    (ROW_END, END, FILE_END), INTERTEXT, _TEXT, _REFERENCES, _NUMBERING, _GIVES_UP, _DROPPED, _FRACTIONS, _DECORATIONS
+_DROPPED = token_set(
+    r"""\par \relax \hfill \newline \vcenter \Large \LARGE \huge \Huge \pause \qed \@endhead
+    \em \sl \normalfont \bfseries \mdseries \itshape \slshape \scshape \upshape \textsl"""
+)
+_SPECIAL = (
+    token_set(r"$ \) \] \cr \ensuremath \input \footnote \includegraphics \tikz \@hyperref \@head").union(
+        (ROW_END, END, FILE_END), INTERTEXT, _TEXT, REFERENCES, CITATIONS, _NUMBERING, _GIVES_UP, _DROPPED, _FRACTIONS
+    )
+    | _DECORATIONS
 )
 _DIMENSION = re.compile(r"[-+\d., ]*(?:[a-z]{2}|\\\w+) *")
 _AROUND_REFERENCES = re.compile(r"[-(),.~ ]*")
@@ -54,6 +61,7 @@ class Formula:
     def __init__(self, reader: Reader, closers: frozenset[str], has_rows: bool = False) -> None:
         self.tokens: Tokens = []
         self.marks = Marks()
+        self.citations: list[Cite] = []
         self._reader = reader
         self._tex = reader.tex
         self._closers = closers
@@ -203,14 +211,10 @@ class Formula:
 
     def _tag(self, tokens: Tokens) -> str:
         text = untokenize(self._tex.expanded(tokens))
-        text = re.sub(r"\\(?:eq)?ref\*?\{([^{}]*)\}", lambda match: self._known_number(match[1]), text)
         if label := re.search(r"\\label\{([^{}]*)\}", text):
             self.marks.labels.append(label[1])
             text = text.replace(label[0], "")
         return counters.plain(text)
-
-    def _known_number(self, label: str) -> str:
-        return self._reader.labels[label].number if label in self._reader.labels else "??"
 
     def _command(self, token: str) -> None:
         tex, reader = self._tex, self._reader
@@ -222,23 +226,25 @@ class Formula:
                 tex.in_math = False
         elif token == r"\ensuremath":
             tex.push(tex.argument() if tex.in_math else ["$", *tex.argument(), "$"])
-        elif token in _REFERENCES:
-            tex.accept("*")
-            label = tex.string()
-            reader.used_labels.add(label)
-            fenced = f"{LABEL_FENCE}{label}{LABEL_FENCE}"
-            self.tokens += [fenced] if token == r"\ref" else ["(", fenced, ")"]
+        elif token in REFERENCES:
+            for place, label in enumerate(read_reference(reader, token).labels):
+                reader.used_labels.add(label)
+                fenced = f"{LABEL_FENCE}{label}{LABEL_FENCE}"
+                self.tokens += [","] * bool(place) + ([fenced] if token == r"\ref" else ["(", fenced, ")"])
+        elif token in CITATIONS:
+            self.citations += read_citations(reader, token)
+        elif token in (r"\@hyperref", r"\@head"):
+            tex.argument()
         elif token == r"\cr":  # ends a line, but unlike \\ prints no number
             self.tokens.append(ROW_END)
         elif token == r"\input":
             files.input_file(reader, token)
         elif token == r"\footnote":
             footnote(reader, token)
-        elif token in (r"\cite", r"\includegraphics", r"\tikz"):
+        elif token in (r"\includegraphics", r"\tikz"):
             tex.optional()
             tex.argument()
-            if token != r"\cite":
-                self._diagram()
+            self._diagram()
         elif token not in _DROPPED:
             self.tokens.append(token)
 
@@ -258,8 +264,9 @@ def inline(reader: Reader, token: str) -> None:
     parts = latex.split(LABEL_FENCE)
     if len(parts) > 1 and _AROUND_REFERENCES.fullmatch("".join(parts[::2])):
         reader.events += (Ref((part,)) if place % 2 else part for place, part in enumerate(parts))
-    else:
+    elif not formula.citations or latex.strip("^{}[], "):
         reader.events.append(Math(latex))
+    reader.events += formula.citations
 
 
 @COMMANDS.on(r"\ensuremath")

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 
 from mathkb.ingest.formats import LATEX_SUFFIXES, suffix_of
+from mathkb.ingest.latex.tokens import groups
 
 _COMMENT = re.compile(r"(?<!\\)%.*")
 _CLASS = re.compile(r"\\document(?:class|style)\s*(?:\[[^\]]{0,2000}\])?\s*\{\s*([^{}]{0,200}?)\s*\}")
@@ -17,6 +18,10 @@ _INCLUSION = re.compile(
     r"|input\s+(?P<bare>[^\s{}\\]+)"
     r"|(?P<loader>usepackage|RequirePackage|documentclass|LoadClass)\s*(?:\[[^\]]{0,2000}\])?\s*\{(?P<styles>[^{}]+)\})"
 )
+_DATABASES = re.compile(
+    r"\\(?:bibliography|addbibresource|addglobalbib|bibselect)\s*(?:\[[^\]]{0,200}\])?\s*\{([^{}]+)\}"
+)
+_INPUT_PATH = re.compile(r"\\input@path\}?\s*\{((?:\s*\{[^{}]*\})+)")
 _NOT_PAPER_CLASSES = {"standalone", "subfiles", "letter", "scrlttr2", "beamer", "moderncv", "minimal"}
 # One of these words in its name marks a document as no paper, unless its title is about that very thing.
 _SIDE_WORD = re.compile(
@@ -78,17 +83,25 @@ def is_named_as_side_document(name: str, data: bytes) -> bool:
 
 
 def included_files(files: Mapping[str, bytes], main: str) -> list[str]:
-    """The files that `main` takes in, directly or not, local styles and classes among them."""
+    """The files that `main` takes in, directly or not, local styles, classes and its bibliography among them."""
     root = posixpath.dirname(main)
     found = dict.fromkeys([main])
     pending = [main]
+    searched: list[str] = []
     while pending:
         path = pending.pop()
-        for name in _included_names(_code(files[path])):
-            target = find_file(files, name, (root, posixpath.dirname(path)))
+        code = _code(files[path])
+        searched += (posixpath.join(root, folder) for listed in _INPUT_PATH.findall(code) for folder in groups(listed))
+        for name in _included_names(code):
+            target = find_file(files, name, (root, posixpath.dirname(path), *searched))
             if target is not None and target not in found:
                 found[target] = None
-                pending.append(target)
+                pending += [] if target.endswith((".bib", ".bbl")) else [target]
+    if any(_DATABASES.search(_code(files[path])) for path in found if not path.endswith(".bib")):
+        printed = [path for path in files if path.endswith(".bbl") and posixpath.dirname(path) == root]
+        own = posixpath.splitext(main)[0] + ".bbl"
+        is_named = own in printed or any(path.endswith((".bib", ".bbl")) for path in found)
+        found |= dict.fromkeys([own] if own in printed else printed if len(printed) == 1 and not is_named else [])
     return list(found)[1:]
 
 
@@ -118,6 +131,9 @@ def _may_be_main(text: str) -> bool:
 
 
 def _included_names(text: str) -> Iterable[str]:
+    for listed in _DATABASES.findall(text):
+        stems = (name.strip().removesuffix(".bib") for name in listed.split(","))
+        yield from (stem + suffix for stem in stems for suffix in (".bib", ".bbl"))
     for match in _INCLUSION.finditer(text):
         if match["styles"]:
             suffix = ".cls" if "class" in match["loader"].lower() else ".sty"

@@ -1,24 +1,29 @@
 """The loop that takes expanded tokens and records events, and the state that the commands share."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 
 from msgspec import Struct
 
 from mathkb.ingest.latex.anchors import Anchors
+from mathkb.ingest.latex.bibliography.records import BibRecord
 from mathkb.ingest.latex.conditionals import NEVER, is_unknown_switch
 from mathkb.ingest.latex.counters import read_number
-from mathkb.ingest.latex.events import Break, Event, Label, Skipped, Subequations
-from mathkb.ingest.latex.expander import Expander
+from mathkb.ingest.latex.declarations import declared_encoding, defines_comment, is_utf8, with_embedded_files
+from mathkb.ingest.latex.events import BibItem, BlockStart, Break, Event, LabelTarget, Skipped, Subequations
+from mathkb.ingest.latex.expander import Expander, Meaning
 from mathkb.ingest.latex.macros import Macro
 from mathkb.ingest.latex.tokens import END, Tokens
 from mathkb.ingest.source import Source
 from mathkb.model import ParagraphKind
+from mathkb.support.text import decode
 
 Handler = Callable[["Reader", str], None]
 
 _ASSIGNED_VALUE = re.compile(r"= *-?[\d.]+ *(?:pt|em|ex|cm|mm|in)?|-?[\d.]+ *(?:true)?(?:pt|em|ex|cm|mm|in)\b")
 _TOKENS_SEARCHED_PER_UNIT = 50
+_CONTAINED_ALLOWANCE = 30_000  # so that a style which runs away leaves enough for the paper
 
 
 class Environment(Struct):
@@ -42,48 +47,114 @@ class Front(Struct):
     abstract: Tokens = []  # one given in the preamble
 
 
+class OpenBlock(Struct):
+    """A statement or proof that is being read."""
+
+    name: str  # of its environment
+    start: BlockStart | None = None
+    label: Meaning | None = None  # what `\\label` named when it began
+    events: list[Event] = []  # the list that it began in, and where
+    place: int = 0
+
+
+class CommandTables(Struct, frozen=True):
+    """The handlers that hold in each part of a paper."""
+
+    preamble: Mapping[str, Handler]
+    body: Mapping[str, Handler]
+    bibliography: Mapping[str, Handler]
+    guess_environment: Callable[["Reader", str], bool]  # for one that no file defines; says whether it did
+
+
 class Reader:
-    def __init__(
-        self,
-        source: Source,
-        tex: Expander,
-        body: Mapping[str, Handler],
-        preamble: Mapping[str, Handler],
-        referenced: frozenset[str] | None = None,
-    ) -> None:
+    def __init__(self, source: Source, tex: Expander, tables: CommandTables, referenced: frozenset[str] | None) -> None:
         self.source = source
         self.tex = tex
         self.referenced = referenced  # the labels that a first reading saw used
         self.events: list[Event] = []
         self.front = Front()
         self.anchors = Anchors()
-        self.labels: dict[str, Label] = {}
-        self.used_labels: set[str] = set()
-        self.bibliography: list[str] = []
         self.environments: list[Environment] = []
+        self.closing: str | None = None  # the environment whose `\\end` is being read
+        self.switched_groups: set[int] = set()  # the depths at which `\\bf` or the like holds
         self.subequations: Subequations | None = None
+        self.undefined: dict[str, None] = {}
+        # Labels and statements
+        self.labels: dict[str, LabelTarget] = {}
+        self.used_labels: set[str] = set()
+        self.kind_names: dict[tuple[str, bool], tuple[str, str]] = {}  # by kind, and whether for `\\Cref`
+        self.section_title: list[Event] = []
+        self.blocks: list[OpenBlock] = []
+        self.heads: dict[int, OpenBlock] = {}  # by depth, the paper's own environments whose opening is being read
+        self.restated: str | None = None  # the label of the statement that was just printed again
+        self.deferred: dict[str, Tokens] = {}  # text that a package moves further down, by where it goes
+        # The bibliography
+        self.bibliography: list[BibItem] = []
+        self.records: dict[str, BibRecord] = {}
+        self.databases: list[str] = []
+        self.cited: dict[str, None] = {}
+        self.citing: dict[str, str] = {}  # the options of natbib, biblatex and the like
+        self.citation_aliases: dict[str, Tokens] = {}
+        self.list_depth = 0  # the groups that are open around its entries
+        # Files
+        self.files = with_embedded_files(source.files, source.main)
+        self.has_own_comments = defines_comment(self.files)
+        self._encoding = declared_encoding(self.files, source.main)
         self.open_files: dict[str, int] = {}  # each with the number of groups that were open around it
         self.seen_files: set[str] = set()
         self.missing_files: list[str] = []
         self.bytes_read = self.tokens_read = 0
+        # The parts of the document
         self.at_begin_document: Tokens = []
-        self.undefined: dict[str, None] = {}
-        self.in_preamble = False
         self.open_documents = 0
         self.finished = False
         self.in_front_matter = True
-        self._body, self._preamble = body, preamble
+        self.tables = tables
+        self.commands = tables.body
+
+    @property
+    def in_preamble(self) -> bool:
+        return self.commands is self.tables.preamble
+
+    def text(self, path: str) -> str:
+        data = self.files[path]
+        return decode(data, None if is_utf8(data) else self._encoding)
 
     def run(self) -> None:
         """Read up to the next END."""
-        next_token = self.tex.next
-        while (token := next_token()) != END:
-            if handler := (self._preamble if self.in_preamble else self._body).get(token):
+        stack, meanings = self.tex.stack, self.tex.meanings
+        while True:
+            token = self.tex.next() if stack[-1] in meanings else stack.pop()
+            if handler := self.commands.get(token):
                 handler(self, token)
+            elif token == END:
+                return
             elif token[0] != "\\":
                 self.events.append(token)
             else:
                 self._unknown(token)
+
+    @contextmanager
+    def contained(self, commands: Mapping[str, Handler]) -> Iterator[None]:
+        """For text that may fail or run away, such as a style or a bibliography: the paper goes on as it was."""
+        tex = self.tex
+        outer = (self.commands, self.events, dict(self.open_files), self.environments, self.blocks, self.undefined)
+        state = (tex.in_style, tex.in_math, tex.depth, tex.protected)
+        height, groups = len(tex.stack), tex.open_groups
+        self.commands, self.environments, self.blocks, self.undefined = commands, [], [], {"": None}
+        held_back = max(0, tex.allowance - _CONTAINED_ALLOWANCE)
+        tex.allowance -= held_back
+        yield
+        tex.end_groups(groups)
+        del tex.stack[height:]
+        tex.allowance = max(0, tex.allowance) + held_back
+        self.commands, self.events, self.open_files, self.environments, self.blocks, self.undefined = outer
+        tex.in_style, tex.in_math, tex.depth, tex.protected = state
+
+    def define_label(self, name: str, target: LabelTarget) -> None:
+        if name in self.labels and self.labels[name] != target:
+            self.warn(f"the label {name} is defined twice; references lead to the later one")
+        self.labels[name] = target
 
     def read(self, tokens: Tokens) -> None:
         """Read tokens as prose, in a group of their own."""
@@ -96,6 +167,8 @@ class Reader:
         tex.in_math = in_math
 
     def capture(self, tokens: Tokens) -> list[Event]:
+        if all(token[0] != "\\" and token not in self.commands for token in tokens):
+            return list(tokens)
         outer, self.events = self.events, []
         self.read(tokens)
         captured, self.events = self.events, outer
@@ -131,10 +204,10 @@ class Reader:
             return
         while True:
             environment = self.environments.pop()
+            self.tex.end_groups(environment.groups)
             if environment.on_end:
+                self.closing = name
                 environment.on_end()
-            while self.tex.open_groups > environment.groups:
-                self.tex.end_group()
             if environment.is_block:
                 self.paragraph()
             if environment.name == name:
@@ -153,15 +226,16 @@ class Reader:
         elif self.in_preamble:
             tex.skip_arguments()
         elif token.startswith(r"\begin{"):
-            self.begin(token)
             # Any command can be used as an environment.
             if isinstance(tex.meanings.get(command := "\\" + environment_name(token)), Macro):
+                self.begin(token)
                 tex.push([command])
-            else:
+            elif not self.tables.guess_environment(self, token):
+                self.begin(token)
                 tex.optional()
         elif token.startswith(r"\end{"):
             name = environment_name(token)
-            if isinstance(tex.meanings.get(rf"\end{name}"), Macro) and rf"\begin{{{name}}}" not in self._body:
+            if isinstance(tex.meanings.get(rf"\end{name}"), Macro) and rf"\begin{{{name}}}" not in self.tables.body:
                 tex.push([rf"\end{name}", r"\@close", "{", name, "}"])
             else:
                 self.end(name)

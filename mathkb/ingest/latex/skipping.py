@@ -1,10 +1,10 @@
-"""The environments that hold no prose: pictures, code and the bibliography."""
+"""The environments that hold no prose: pictures, code and biographies."""
 
 from mathkb.ingest.latex.expander import Table
 from mathkb.ingest.latex.macros import Macro
 from mathkb.ingest.latex.reader import Handler, Reader, begins, environment_name
 from mathkb.ingest.latex.stream import UnclosedError
-from mathkb.ingest.latex.tokens import END, FILE_END, Tokens
+from mathkb.ingest.latex.tokens import BOUNDARIES, END, Tokens
 
 COMMANDS: Table[Handler] = Table()
 
@@ -25,34 +25,33 @@ def _skip(reader: Reader, token: str) -> None:
     skip_environment(reader, token)
 
 
-@COMMANDS.on(begins("thebibliography references mcitethebibliography biblist"))
-def _bibliography(reader: Reader, token: str) -> None:
-    tex = reader.tex
-    tex.stack += [END, *reversed(skip_environment(reader, token))]
-    while (token := tex.stack.pop()) != END:
-        if token in (r"\bibitem", r"\bib"):
-            tex.optional()
-            reader.bibliography.append("".join(tex.argument()).strip())
+def skip_environment(reader: Reader, opener: str) -> None:
+    if not take_environment(reader, opener)[1] and reader.tex.stack[-1] != END:
+        raise UnclosedError(f"its {environment_name(opener)} environment")
 
 
-def skip_environment(reader: Reader, opener: str) -> Tokens:
-    """Take all up to the environment's end, unread. That end may lie in a macro."""
+def take_environment(reader: Reader, opener: str) -> tuple[Tokens, bool]:
+    """Take all up to the environment's end, unread, and say whether that end came. It may lie in a macro."""
     tex, stack = reader.tex, reader.tex.stack
-    name = environment_name(opener)
-    closer = rf"\end{{{name}}}"
-    skipped = []
+    closer = rf"\end{{{environment_name(opener)}}}"
+    stops = {opener, closer, r"\end", r"\end{document}", *BOUNDARIES}
+    taken: Tokens = []
     depth = 1
-    while stack[-1] != END:
+    while True:
         token = stack.pop()
-        if token in (FILE_END, r"\end{document}"):
-            raise UnclosedError(f"its {name} environment")
+        if token not in stops and token not in tex.meanings:
+            taken.append(token)
+            continue
+        if token in BOUNDARIES or token == r"\end{document}":
+            stack.append(token)
+            return taken, False
         meaning = tex.meanings.get(token)
         if token == r"\end":
             token = rf"\end{{{''.join(tex.argument())}}}"
         elif isinstance(meaning, Macro) and closer in (start := meaning.body[:_SHORT_MACRO]) and opener not in start:
             tex.push(meaning.body)
+            continue
         depth += (token == opener) - (token == closer)
         if not depth:
-            break
-        skipped.append(token)
-    return skipped
+            return taken, True
+        taken.append(token)

@@ -28,8 +28,11 @@ class Stream:
 
     def add_source(self, tokens: Tokens) -> None:
         """Put a file's tokens in front of the rest. Each adds to the allowance once it has been read."""
-        self._unpaid += len(tokens)
+        self.count_as_source(len(tokens))
         self.stack += tokens[::-1]
+
+    def count_as_source(self, count: int) -> None:
+        self._unpaid += count
 
     def push(self, tokens: Sequence[str]) -> None:
         """Put tokens in front of the rest. All that is read twice comes through here, which bounds the work."""
@@ -128,8 +131,10 @@ class Stream:
                         taken = self._take(index)
                         stack += filter(None, [after])
                         return [*taken, before] if before else taken
-            elif not depth and token == closer:
+            elif not depth and token == closer and not nested:
                 return self._take(index)
+            elif not depth and not in_text:
+                nested += (token == opener) - (token == closer)
             depth += (token == "{") - (token == "}")
             if depth < 0 or token in BOUNDARIES:
                 break

@@ -1,19 +1,16 @@
 """Sections, paragraphs, theorems, lists, floats, tables and footnotes."""
 
-import re
-
 from mathkb.ingest.latex import counters
 from mathkb.ingest.latex.events import Break, Event, Footnote, Heading
 from mathkb.ingest.latex.expander import Table
 from mathkb.ingest.latex.macros import Macro
 from mathkb.ingest.latex.reader import Handler, Reader, begins, environment_name
 from mathkb.ingest.latex.tokens import Tokens
-from mathkb.model import CELL_SEPARATOR, ParagraphKind
+from mathkb.model import CELL_SEPARATOR
 
 COMMANDS: Table[Handler] = Table()
 
 _DEPTHS = {"chapter": 0, "section": 1, "subsection": 2, "subsubsection": 3, "paragraph": 4, "subparagraph": 5}
-_DEFINES = re.compile(r"defin|notation", re.IGNORECASE)
 # How many arguments in braces come before a table's first row.
 _TABLES = {
     **dict.fromkeys(("tabular", "longtable", "longtable*", "supertabular", "xtabular", "tblr", "NiceTabular"), 1),
@@ -87,7 +84,8 @@ def _section(reader: Reader, token: str) -> None:
         anchors.enter_section(None if starred else value, not depth, "equation" in counter.inner)
     elif depth == 2 and number is not None and "equation" in counter.inner:
         anchors.enter_subsection(counter.value)
-    reader.events.append(Heading(reader.capture(title), max(1, depth + 1 - top), (number or "").strip(" .") or None))
+    reader.section_title, reader.restated = reader.capture(title), None
+    reader.events.append(Heading(reader.section_title, max(1, depth + 1 - top), (number or "").strip(" .") or None))
     if reader.kind != "text":
         reader.paragraph()
 
@@ -96,23 +94,6 @@ def _section(reader: Reader, token: str) -> None:
 def _appendix(reader: Reader, token: str) -> None:
     reader.anchors.in_appendix = True
     reader.tex.counters["section@unprinted"].value = 0
-
-
-@COMMANDS.on(r"\@theorem")
-def _theorem(reader: Reader, token: str) -> None:
-    tex = reader.tex
-    counter, title, note = tex.string(), reader.capture(tex.argument()), tex.optional()
-    number = counters.step_for_reference(tex, counter) if counter else ""
-    name = "".join(event for event in title if isinstance(event, str)).strip()
-    counters.set_label(tex, name, number)
-    heading: list[Event] = [*title, f" {number}", *([" (", *reader.capture(note), ")"] if note else [])]
-    kind: ParagraphKind = "proof" if name.startswith("Proof") else "definition" if _DEFINES.match(name) else "theorem"
-    reader.begin(r"\begin{@theorem}", kind, heading)
-
-
-@COMMANDS.on(begins("proof IEEEproof"))
-def _proof(reader: Reader, token: str) -> None:
-    reader.begin(token, "proof", reader.capture(reader.tex.optional() or ["Proof"]))
 
 
 @COMMANDS.on(begins("itemize enumerate description compactitem compactenum inparaenum list trivlist algorithmic"))
@@ -139,7 +120,7 @@ def _item(reader: Reader, token: str) -> None:
     reader.paragraph()
     if label is None and (counter := _item_counter(reader)):
         counters.step_for_reference(reader.tex, counter)
-    elif label and reader.environments and reader.environments[-1].name == "description":
+    elif label and reader.environments and reader.environments[-1].name in ("description", "trivlist"):
         reader.read([*label, " "])
 
 

@@ -3,7 +3,8 @@
 import re
 
 from mathkb.ingest.categories import msc_codes
-from mathkb.ingest.latex.events import Break, Event, Heading, Math
+from mathkb.ingest.latex.characters import typeset
+from mathkb.ingest.latex.events import Break, Event, Heading, Math, Prose, Span, SpanEnd, words
 
 _CODE = r"(?:\d\d(?:[A-Z] ?|[-–])(?:\d\d|[xX]{2})\b|\d\d\.\d\d\.[-+–A-Za-z]{1,2})"
 _NAME = r"(?:[Ss]ubj\w{0,4}\.?\s{1,3}[Cc]lass|SUBJECT CLASS|\bMSC|\bAMS\b|\bPACS)"
@@ -12,53 +13,73 @@ _STATEMENT = re.compile(
     rf"{_NAME}[^.]{{0,30}}?\W{{0,9}}(?i:primary\W{{0,9}})?"
     rf"(?P<codes>{_CODE}(?:(?:\W|(?i:primary|secondary|and)){{1,20}}?{_CODE})*)(?i:\W{{0,2}}secondary)?[.)]*"
 )
-_MARKS = ("lass", "LASS", "MSC", "AMS", "PACS")
+_MARK = re.compile("lass|LASS|MSC|AMS|PACS")
+_HEADING = re.compile(rf".{{0,25}}{_NAME}(?:ifications?| numbers| codes|[\W\d])*$")
 _SEPARATORS = (Math(r"\cdot"), Math(r"\bullet"))
 _ABSTRACT = re.compile(r"\s*(?:Abstract|ABSTRACT)\s*(?:[.:—–]|$|(?=[A-Z]))")
 
 
-def take_codes(text: str) -> tuple[str, list[str]]:
-    """The text without its statements of MSC and PACS codes, and the MSC codes."""
-    if not any(mark in text for mark in _MARKS):
-        return text, []
-    stated = " ".join(match["codes"] for match in _STATEMENT.finditer(text) if "PACS" not in match[0])
-    return _STATEMENT.sub("", text), msc_codes(stated.replace("–", "-"))
+def take_codes(events: list[Event]) -> tuple[list[Event], list[str]]:
+    """The events without their statements of MSC and PACS codes, and the MSC codes."""
+    kept: list[Event] = []
+    codes: list[str] = []
+    done = 0
+    for place in [at for at, event in enumerate(events) if _may_name_codes(event)]:
+        if place < done:
+            continue
+        start, stop = place, place + 1
+        while start > done and isinstance(events[start], Prose) and _is_in_statement(events[start - 1]):
+            start -= 1
+        while stop < len(events) and _is_in_statement(events[stop]):
+            stop += 1
+        run = events[start:stop]
+        text = "".join(map(_text, run))
+        statements = list(_STATEMENT.finditer(typeset(text)))
+        if statements:
+            codes += msc_codes(
+                " ".join(each["codes"] for each in statements if "PACS" not in each[0]).replace("–", "-")
+            )
+            opening: list[Event] = [Break("text")] if isinstance(run[0], Heading) else []
+            run = [
+                *opening,
+                *(each for each in run if isinstance(each, Span | SpanEnd)),
+                _STATEMENT.sub("", typeset(text)),
+            ]
+        kept += events[done:start] + run
+        done = stop
+    return kept + events[done:], codes
 
 
-def join_statements(events: list[Event]) -> list[Event]:
-    """Make a statement of codes one string, though it has a heading or is dotted with `$\\cdot$`."""
-    joined: list[Event] = []
-    is_open = False
-    for event in events:
-        if isinstance(event, Heading) and re.match(
-            rf".{{0,25}}{_NAME}(?:ifications?| numbers| codes|[\W\d])*$", _words(event)
-        ):
-            joined += [Break("text"), f"{_words(event)} "]
-            is_open = True
-        elif is_open and (isinstance(event, str) or event in _SEPARATORS):
-            joined.append(event if isinstance(event, str) else " ")
-        else:
-            joined.append(event)
-            is_open = isinstance(event, str) and ("MSC" in event or "lassification" in event)
-    return joined
+def _may_name_codes(event: Event) -> object:
+    if isinstance(event, str):
+        return len(event) > 2 and _MARK.search(event)
+    return isinstance(event, Heading) and _HEADING.match(words(event.title))
+
+
+def _is_in_statement(event: Event) -> bool:
+    """A statement of codes may change font, or be dotted with `$\\cdot$`."""
+    return isinstance(event, str | Span | SpanEnd) or event in _SEPARATORS
+
+
+def _text(event: Event) -> str:
+    if isinstance(event, Heading):
+        return f"{words(event.title)} "
+    return event if isinstance(event, str) else " " if isinstance(event, Math) else ""
 
 
 def mark_abstract(events: list[Event]) -> list[Event]:
     """The first paragraph after the word “Abstract”, standing before the first section, is the abstract."""
     for place, event in enumerate(events):
-        text = event if isinstance(event, str) else _words(event) if isinstance(event, Heading) else ""
+        text = event if isinstance(event, str) else words(event.title) if isinstance(event, Heading) else ""
         if found := _ABSTRACT.match(text):
             rest = [text[found.end() :], *events[place + 1 :]]
             start = next((at for at, each in enumerate(rest) if not _is_blank(each)), 0)
-            return [*events[:place], Break("abstract"), *rest[start:]]
+            fonts = [each for each in rest[:start] if isinstance(each, Span | SpanEnd)]
+            return [*events[:place], *fonts, Break("abstract"), *rest[start:]]
         if isinstance(event, Heading):
             break
     return events
 
 
 def _is_blank(event: Event) -> bool:
-    return isinstance(event, Break) or (isinstance(event, str) and not event.strip(" \n.:~"))
-
-
-def _words(heading: Heading) -> str:
-    return "".join(event for event in heading.title if isinstance(event, str))
+    return isinstance(event, Break | Span | SpanEnd) or (isinstance(event, str) and not event.strip(" \n.:~"))

@@ -16,17 +16,26 @@ _UNREAD = re.compile(
     r"|\\(?:(?P<escaped>[\\%])"
     rf"|begin ?\{{(?P<environment>(?:{_VERBATIM})\*?)\}}(?![ \t]*\}}).*?(?:\\end ?\{{(?P=environment)\}}|(?P<cut>\Z))"
     r"|(?:verb\*?|lstinline)(?P<fence>[^a-zA-Z\s{}\[\\*@])(?P<code>[^\n]{0,500}?)(?P=fence)"
-    r"|(?P<link>url|href)\{(?P<address>[^{}\s\\#]{1,1000})\})",
+    r"|(?P<link>url|href|Eprint|doi)\s{0,9}\{(?P<address>[^{}\s\\#]{1,1000})\})",
     re.DOTALL,
 )
+_COMMENT_NAME = re.compile(r"(?<=\\begin\{)comment(?=\*?\})")
+_KEPT = "KeptCommentEnvironment"
 _BLANK_LINE = re.compile(r"\n(?:[ \t]*+\n)+[ \t]*")
 _TOKEN = re.compile(r"(\\(?:begin|end)\{[a-zA-Z*]+\}|[{}$&\[\]]|\\[^a-zA-Z@]|#+[1-9]?)|(\\[a-zA-Z@]+) *")
 _ESCAPES = str.maketrans({"\\": r"\textbackslash ", "~": r"\textasciitilde "} | {c: "\\" + c for c in "{}$&#%"})
+_BRACE = re.compile(r"[{}]|\\[{}\\]")
+_LIST_MARK = re.compile(r"[{},]|\\.")
 _CONTROL_WORD = re.compile(r"\\[a-zA-Z@]+")
 
 
-def tokenize(text: str) -> Tokens:
-    """Comments and verbatim blocks are dropped, and a blank line becomes `\\par`."""
+def tokenize(text: str, keep_comments: bool = False) -> Tokens:
+    """Comments and verbatim blocks are dropped, and a blank line becomes `\\par`.
+
+    `keep_comments` is for a paper that has an environment of its own with the name `comment`.
+    """
+    if keep_comments:
+        return [token.replace(_KEPT, "comment") for token in tokenize(_COMMENT_NAME.sub(_KEPT, text))]
     text = _UNREAD.sub(_readable, text.replace("\0", ""))
     text = _BLANK_LINE.sub(r" \\par ", text).replace("\n", " ").replace("\t", " ")
     return list(filter(None, _TOKEN.split(text)))
@@ -47,6 +56,51 @@ def untokenize(tokens: Iterable[str]) -> str:
 def excerpt(tokens: Tokens) -> str:
     """The start of some tokens, to show a reader where they are."""
     return f"“{untokenize(tokens[:12]).partition(chr(0))[0].strip()[:40]}”"
+
+
+def braced(tokens: Tokens) -> Tokens:
+    return ["{", *tokens, "}"]
+
+
+def groups(text: str) -> list[str]:
+    """The insides of the groups in braces that stand one after the other at the start of the text."""
+    found = []
+    depth = start = 0
+    for brace in _BRACE.finditer(text):
+        if not depth and (brace[0] != "{" or text[start : brace.start()].strip()):
+            break
+        start = start if depth else brace.end()
+        depth += (brace[0] == "{") - (brace[0] == "}")
+        if not depth:
+            found.append(text[start : brace.start()])
+            start = brace.end()
+    return found
+
+
+def list_items(text: str) -> list[str]:
+    """The parts between the commas that stand outside braces."""
+    items = []
+    depth = start = 0
+    for mark in _LIST_MARK.finditer(text):
+        depth += (mark[0] == "{") - (mark[0] == "}")
+        if mark[0] == "," and not depth:
+            items.append(text[start : mark.start()].strip())
+            start = mark.end()
+    return list(filter(None, [*items, text[start:].strip()]))
+
+
+def key_value_pairs(tokens: Tokens) -> list[tuple[str, str]]:
+    """The options in `key=value, key={value}, key`, as TeX."""
+    pairs = (map(str.strip, item.partition("=")) for item in list_items(untokenize(tokens)))
+    return [(key, "".join(groups(value)[:1]) if _is_one_group(value) else value) for key, _, value in pairs]
+
+
+def _is_one_group(text: str) -> bool:
+    return text[:1] == "{" and groups(text)[:1] == [text[1:-1]]
+
+
+def key_values(tokens: Tokens) -> dict[str, str]:
+    return dict(key_value_pairs(tokens))
 
 
 def token_set(spaced: str) -> frozenset[str]:
