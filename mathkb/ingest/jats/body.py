@@ -9,7 +9,7 @@ from mathkb.ingest.displays import Row
 from mathkb.ingest.jats.formulas import formula_tex, number_beside
 from mathkb.ingest.references import NUMBER
 from mathkb.ingest.statement_titles import split_title, unbracketed
-from mathkb.ingest.statements.kinds import KINDS, is_proof_word, kind_of
+from mathkb.ingest.statements.kinds import KINDS, is_proof_heading, kind_of
 from mathkb.ingest.tex_display import numbered, parts_of_display
 from mathkb.ingest.trees import Element, local_name, text_of
 from mathkb.ingest.typeset import SCRIPTS, STYLES, is_script, typeset_tex, write_variable
@@ -153,7 +153,7 @@ class JatsWalker(Walker):
     def _is_statement(self, section: Element) -> bool:
         """Springer and others mark a theorem or a proof as a section whose title says what it is."""
         heading = self._heading(section)
-        if is_proof_word(heading):
+        if is_proof_heading(heading):
             return section.get("id", "").startswith("FPar") or heading.strip(" .:").lower() == "proof"
         title = split_title(heading)
         is_marked = section.get("id", "").startswith("FPar") and " " not in title.kind and title.kind[-1:] != "s"
@@ -167,7 +167,7 @@ class JatsWalker(Walker):
         heading, nature = self._heading(element), element.get("content-type", "")
         targets = element.xpath("(label | title)//xref/@rid")
         self.paragraph()
-        if is_proof_word(heading) or is_proof_word(nature):
+        if is_proof_heading(heading) or is_proof_heading(nature):
             self.builder.begin_proof(heading, targets)
         else:
             label, name = split_title(self.plain(element.find("label"))), self.plain(element.find("title"))
