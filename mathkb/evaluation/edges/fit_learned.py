@@ -42,7 +42,7 @@ def fit_learned(examples: Sequence[LabelledArticle]) -> Arrays:
         [list(map(citing_terms, context.citings)) for context in contexts],
         list(map(Targets.citings, targets, contexts)),
     )
-    sizes = [len(context.pairs) for context in contexts]
+    sizes = [len(context.keys) for context in contexts]
     rows = np.vstack(list(map(pair_features, contexts, display_roles, citing_roles)))
     answers = np.vstack(pairs)
     weights = np.repeat([example.weight for example in usable], sizes)

@@ -2,6 +2,7 @@
 
 from functools import cached_property
 
+import numpy as np
 from msgspec import Struct
 
 from mathkb.errors import InputError
@@ -36,18 +37,18 @@ class Learned(Learner, frozen=True):
 
     def extract(self, article: Article) -> Extraction:
         context = EquationContext(article)
-        return self.decide(context, self.edge_probabilities(context))
+        return self.decide(context, self.edge_probabilities(context, min(self.threshold, _DOUBTFUL)))
 
-    def edge_probabilities(self, context: EquationContext) -> EdgeProbabilities:
-        if not context.pairs:
+    def edge_probabilities(self, context: EquationContext, least: float = 0) -> EdgeProbabilities:
+        if not len(context.keys):
             return EdgeProbabilities({}, frozenset())
         probabilities = self._model.probabilities(context)
-        bridges = (
-            FirstPassGraph(context, probabilities).bridges() if len(context.numbered) < len(context.equations) else {}
-        )
-        forward, backward = probabilities.T.tolist()
-        direct = dict(zip(context.pairs, forward, strict=True))
-        direct |= zip(((later, earlier) for earlier, later in context.pairs), backward, strict=True)
+        graph = FirstPassGraph(context, probabilities)
+        bridges = graph.bridges() if len(context.numbered) < len(context.equations) else {}
+        at, backward = np.nonzero(probabilities >= least)
+        ends = np.column_stack([context.earlier, context.later])
+        pairs = zip(ends[at, backward].tolist(), ends[at, 1 - backward].tolist(), strict=True)
+        direct = dict(zip(pairs, probabilities[at, backward].tolist(), strict=True))
         return EdgeProbabilities(direct | bridges, frozenset(bridges))
 
     def decide(self, context: EquationContext, scored: EdgeProbabilities) -> Extraction:

@@ -2,15 +2,20 @@
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Iterator
 from itertools import accumulate
+from operator import attrgetter
 
-from mathkb.extractors.learned.parts import parts_of
+import numpy as np
+
+from mathkb.extractors.learned.parts import parts_of, tokens_and_phrases
 from mathkb.extractors.learned.passages import ReferenceInText, citings_of, maths_in, passages_of
+from mathkb.extractors.learned.sets import Indexes, Sets
 from mathkb.formula import parse
 from mathkb.model import Article
 
-Pair = tuple[int, int]  # positions, the earlier first
+# The flags of `EquationContext.symbols`. NAMED symbols are those of the words that lead into the display.
+HELD, SUBJECT, DEFINED, LEFT, RIGHT, NAMED = 1, 2, 4, 8, 16, 32
 
 # Each equation has a bounded number of candidates, which is what keeps the cost linear.
 _NEAREST = 6
@@ -41,18 +46,25 @@ class EquationContext:
         self.numbered_before = [0, *accumulate(equation.number is not None for equation in self.equations)]
         self.run_lengths = Counter(passage.run for passage in self.passages)
         self.claims = self._claims()
+        kinds = ("symbols", "subjects", "defined", "left_symbols", "right_symbols")
+        self.symbols = Sets.of(*(list(map(attrgetter(kind), self.parts)) for kind in kinds), self.lead_symbols)
+        self.letters = Sets.of([part.letters for part in self.parts], [part.subject_letters for part in self.parts])
+        self.tokens, self.phrases = tokens_and_phrases(self.parts)
         # For each equation, which earlier ones last held its symbols and phrases, and last gave its symbols.
-        self.symbol_sources = _last_holders((part.symbols, part.symbols) for part in self.parts)
-        self.phrase_sources = _last_holders((part.phrases, part.phrases) for part in self.parts)
-        self.definers = _last_holders(
-            (part.symbols | named, part.subjects) for part, named in zip(self.parts, self.lead_symbols, strict=True)
-        )
-        self.holders = Counter(symbol for part in self.parts for symbol in part.symbols)
-        self.first_holders = {
-            symbol: at for at, part in reversed(list(enumerate(self.parts))) for symbol in part.symbols
-        }
+        self.symbol_sources, self.phrase_sources = self.symbols.last_holders(), self.phrases.last_holders()
+        self.definers = self.symbols.last_holders(sought=HELD | NAMED, offered=SUBJECT)
+        self.runs = np.array([passage.run for passage in self.passages], dtype=np.intp)
         self.citings_near = self._citings_near()
-        self.pairs = [(earlier, later) for later, found in enumerate(self._candidates()) for earlier in sorted(found)]
+        self.keys = self._candidates()  # of the pairs, in ascending order
+        self.later, self.earlier = np.divmod(self.keys, max(len(self.equations), 1))
+
+    @property
+    def pairs(self) -> list[tuple[int, int]]:
+        """The positions of each candidate pair, the earlier first."""
+        return list(zip(self.earlier.tolist(), self.later.tolist(), strict=True))
+
+    def key(self, one: int, other: int) -> int:
+        return max(one, other) * len(self.equations) + min(one, other)
 
     def _claims(self) -> list[range]:
         """For each display in a proof, the displays of the theorem above it."""
@@ -89,30 +101,14 @@ class EquationContext:
             pair for pair in zip(self.citings, self.citings[1:], strict=False) if pair[0].sentence == pair[1].sentence
         )
 
-    def _candidates(self) -> list[set[int]]:
-        candidates = []
+    def _candidates(self) -> Indexes:
+        keys: list[int] = []
         for later, equation in enumerate(self.equations):
-            run, numbered = self.passages[later].run, self.numbered_before[later]
-            found = {*range(max(0, run - _NEAREST), later), *self.claims[later]}
-            found.update(self.numbered[max(0, numbered - (_NEAREST_NUMBERED if equation.number else 1)) : numbered])
-            found.update(_strongest(self.phrase_sources[later], _MOST_ALIKE))
-            found.update(_strongest(self.definers[later], _MOST_DEFINERS))
-            candidates.append(found)
-        for position, cited in enumerate(self.citings_near):
-            for other in cited:
-                candidates[max(position, other)].add(min(position, other))
-        return candidates
-
-
-def _last_holders(equations: Iterable[tuple[frozenset[Hashable], frozenset[Hashable]]]) -> list[Counter[int]]:
-    """Each equation seeks some items and offers some. Count, for each, who last offered what it seeks."""
-    last: dict[Hashable, int] = {}
-    holders = []
-    for position, (sought, offered) in enumerate(equations):
-        holders.append(Counter(map(last.__getitem__, last.keys() & sought)))
-        last.update(dict.fromkeys(offered, position))
-    return holders
-
-
-def _strongest(counts: Counter[int], most: int) -> list[int]:
-    return sorted(counts, key=lambda position: (counts[position], position))[-most:]
+            row, numbered = later * len(self.equations), self.numbered_before[later]
+            keys += range(row + max(0, self.passages[later].run - _NEAREST), row + later)
+            nearest = self.numbered[max(0, numbered - (_NEAREST_NUMBERED if equation.number else 1)) : numbered]
+            keys += map(row.__add__, (*nearest, *self.claims[later]))
+            keys += (self.key(later, cited) for cited in self.citings_near[later])
+        alike, definers = self.phrase_sources.strongest(_MOST_ALIKE), self.definers.strongest(_MOST_DEFINERS)
+        found = np.sort(np.concatenate([np.array(keys, dtype=np.intp), alike, definers]))
+        return found[np.diff(found, prepend=-1) > 0]

@@ -2,17 +2,18 @@
 
 import re
 from collections import Counter
+from functools import lru_cache
 from itertools import chain
 
 import numpy as np
 
-from mathkb.extractors.learned.context import EquationContext
-from mathkb.extractors.learned.parts import Overlap
+from mathkb.extractors.learned.algebra import FAR, algebra_features, first_holders
+from mathkb.extractors.learned.context import HELD, SUBJECT, EquationContext
+from mathkb.extractors.learned.sets import Sets, look_up
 from mathkb.extractors.learned.wording import Matrix
 from mathkb.model import CITATION, MATH, REFERENCE
 
-_FAR = 30  # distances are cut off here, and an absent thing is this far away
-_UNCITED: tuple[float, ...] = (_FAR, _FAR, _FAR, 0, -9, -9, _FAR, -9, -9)
+_UNCITED: tuple[float, ...] = (FAR, FAR, FAR, 0, -9, -9, FAR, -9, -9)
 _EQUALS = frozenset({"=", r"\approx", r"\simeq", r"\sim", r"\propto"})
 _DEFINES = frozenset({r"\equiv", ":=", "=:", r"\triangleq"})
 _NAME_LENGTH = 9  # words at the end of a lead-in
@@ -24,15 +25,15 @@ _NO_TOPIC = re.compile(
 
 def pair_features(context: EquationContext, display_roles: Matrix, citing_roles: Matrix) -> Matrix:
     """One row for each of `context.pairs`. The roles are what the wording models make of displays and references."""
-    earlier, later = np.array(context.pairs).T
+    earlier, later, runs = context.earlier, context.later, context.runs
     own = np.hstack([equation_features(context), display_roles])
-    likeness = _likeness(context)
-    runs = np.array([passage.run for passage in context.passages])
+    kinds = context.symbols, context.letters, context.tokens, context.phrases
+    likeness = np.hstack([sets.overlap(earlier, later) for sets in kinds], dtype=np.float32)
     shares, overall = likeness[:, 1::2], likeness[:, 3::4]
     columns = [
         _distances(context, earlier, later),
         _citations(context, citing_roles.tolist()),
-        _algebra(context),
+        algebra_features(context),
         likeness,
         shares - _best_of(later, shares),
         overall - _best_of(earlier, overall),
@@ -70,7 +71,7 @@ def equation_features(context: EquationContext) -> Matrix:
                 CITATION in lead.words,
                 opens_paragraph and not lead.start,
                 passage.after_stop,
-                min(lead.sentence - context.equations[passage.run - 1].sentence, _FAR) if passage.run else _FAR,
+                min(lead.sentence - context.equations[passage.run - 1].sentence, FAR) if passage.run else FAR,
                 len(formula.tokens),
                 len(part.symbols),
                 len(part.left_symbols),
@@ -80,17 +81,21 @@ def equation_features(context: EquationContext) -> Matrix:
                 not _DEFINES.isdisjoint(relations),
                 formula.defines is not None,
                 not part.subjects.isdisjoint(context.lead_symbols[at]),
-                context.symbol_sources[at].total() / (len(part.symbols) or 1),
-                context.phrase_sources[at].total() / (len(part.phrases) or 1),
-                context.definers[at].total(),
-                sum(context.first_holders[symbol] == at for symbol in part.subjects),
             )
         )
-    return np.array(rows, dtype=np.float32)
+    symbols = context.symbols
+    introduced = (symbols.flags & SUBJECT > 0) & (first_holders(symbols)[symbols.items] == symbols.owners)
+    sources = [
+        context.symbol_sources.totals / np.maximum(symbols.count(symbols.flags & HELD > 0), 1),
+        context.phrase_sources.totals / np.maximum(context.phrases.count(context.phrases.flags > 0), 1),
+        context.definers.totals,
+        symbols.count(introduced),
+    ]
+    return np.column_stack([np.array(rows, dtype=np.float32), *sources]).astype(np.float32)
 
 
 def _distances(context: EquationContext, earlier: np.ndarray, later: np.ndarray) -> Matrix:
-    runs = [passage.run for passage in context.passages]
+    runs = context.runs
     places = np.array(
         [
             range(len(runs)),
@@ -100,143 +105,83 @@ def _distances(context: EquationContext, earlier: np.ndarray, later: np.ndarray)
             context.paragraphs,
             [context.article.paragraphs[paragraph].section or 0 for paragraph in context.paragraphs],
             np.arange(len(runs)) - runs,
-            [context.run_lengths[run] for run in runs],
+            np.bincount(runs)[runs],
         ],
         dtype=np.float32,
     ).T
-    distances: Matrix = np.minimum(places[later] - places[earlier], _FAR)
+    distances: Matrix = np.minimum(places[later] - places[earlier], FAR)
     return distances
 
 
 def _best_of(groups: np.ndarray, values: Matrix) -> Matrix:
     """For each row, the highest values in its group."""
-    _, group = np.unique(groups, return_inverse=True)
-    best = np.zeros((group.max() + 1, values.shape[1]), dtype=np.float32)
-    np.maximum.at(best, group, values)
-    return best.take(group, axis=0)
-
-
-def _likeness(context: EquationContext) -> Matrix:
-    symbols = Overlap([part.symbols for part in context.parts])
-    letters = Overlap([part.letters for part in context.parts])
-    tokens = Overlap([part.tokens for part in context.parts])
-    phrases = Overlap([part.phrases for part in context.parts])
-    rows = [
-        symbols.between(*pair) + letters.between(*pair) + tokens.between(*pair) + phrases.between(*pair)
-        for pair in context.pairs
-    ]
-    return np.array(rows, dtype=np.float32)
+    order = np.argsort(groups, kind="stable")
+    opens_group = np.diff(groups[order], prepend=-1) > 0
+    best = np.empty_like(values)
+    best[order] = np.maximum.reduceat(values[order], np.flatnonzero(opens_group))[np.cumsum(opens_group) - 1]
+    return best
 
 
 def _naming(context: EquationContext) -> Matrix:
     """Whether the words that introduce one of the pair, such as "the Hamiltonian", recur around the other."""
-    passages = context.passages
+    passages, earlier, later = context.passages, context.earlier, context.later
     names = [_topics(passage.lead.words[-_NAME_LENGTH:]) for passage in passages]
     leads = [_topics(passage.lead.words + passage.before.words) for passage in passages]
     follows = [_topics(passage.follow.words) for passage in passages]
-    between, lead, follow = Overlap(names + leads + follows).between, len(passages), 2 * len(passages)
-    rows = [
-        (
-            *between(earlier, later)[::3],
-            *between(earlier, lead + later)[:2],
-            *between(follow + earlier, lead + later)[::3],
-            *between(lead + earlier, later)[::2],
-            between(earlier, follow + later)[0],
-        )
-        for earlier, later in context.pairs
+    overlap, lead, follow = Sets.of(names + leads + follows).overlap, len(passages), 2 * len(passages)
+    columns = [
+        overlap(earlier, later)[:, ::3],
+        overlap(earlier, lead + later)[:, :2],
+        overlap(follow + earlier, lead + later)[:, ::3],
+        overlap(lead + earlier, later)[:, ::2],
+        overlap(earlier, follow + later)[:, :1],
     ]
-    return np.array(rows, dtype=np.float32)
+    return np.hstack(columns, dtype=np.float32)
 
 
-def _topics(words: tuple[str, ...]) -> frozenset[str]:
-    return frozenset(word[:7] for word in words if not _NO_TOPIC.fullmatch(word))
+def _topics(words: tuple[str, ...]) -> list[str]:
+    return list(filter(None, map(_topic, words)))
 
 
-def _algebra(context: EquationContext) -> Matrix:
-    """Whether one of the pair gives what the other uses."""
-    rows = []
-    for earlier, later in context.pairs:
-        one, other, previous = context.parts[earlier], context.parts[later], context.parts[later - 1]
-        named = context.lead_symbols[later]
-        sources, holders = context.symbol_sources[later], context.holders.__getitem__
-        shared = one.symbols & other.symbols
-        introduced = {symbol for symbol in shared if context.first_holders[symbol] == earlier}
-        rows.append(
-            (
-                len(one.subjects & other.right_symbols),
-                len(other.subjects & one.right_symbols),
-                len(one.subjects & other.subjects),
-                len(one.defined & other.right_symbols),
-                len(other.defined & one.symbols),
-                min(map(holders, shared), default=_FAR),
-                min(map(holders, shared & one.subjects), default=_FAR),
-                min(map(holders, shared & other.subjects), default=_FAR),
-                len(introduced),
-                len(introduced & other.subjects),
-                len(one.symbols) - len(shared),
-                len(other.symbols) - len(shared),
-                len(other.symbols - shared - named),
-                len(other.text) / (len(one.text) or 1),
-                not one.subject_letters.isdisjoint(other.letters),
-                not other.subject_letters.isdisjoint(one.letters),
-                not one.subject_letters.isdisjoint(other.subject_letters),
-                one.left == other.left != "",
-                len(one.left) if one.left in other.text else 0,
-                len(other.left) if other.left in one.text else 0,
-                len(one.right) if one.right in other.text else 0,
-                len(other.right) if other.right in one.text else 0,
-                len(one.left_symbols & other.symbols) / (len(one.left_symbols) or 1),
-                len(other.left_symbols & one.symbols) / (len(other.left_symbols) or 1),
-                len(one.right_symbols & other.symbols) / (len(one.right_symbols) or 1),
-                len(one.right_symbols & other.right_symbols) / (len(one.right_symbols | other.right_symbols) or 1),
-                not (one.subjects & previous.right_symbols) <= other.symbols,  # it was substituted away
-                not one.subjects.isdisjoint(named),
-                len(one.symbols & named) / (len(named) or 1),
-                context.definers[later].get(earlier, 0),
-                sources.get(earlier, 0),
-                sources.get(earlier, 0) / (len(other.symbols) or 1),
-                context.phrase_sources[later].get(earlier, 0) / (len(other.phrases) or 1),
-                earlier in context.claims[later],
-                bool(context.claims[later]) and context.claims[later + 1 : later + 2] != [context.claims[later]],
-            )
-        )
-    return np.array(rows, dtype=np.float32)
+@lru_cache(maxsize=1 << 15)
+def _topic(word: str) -> str:
+    return "" if _NO_TOPIC.fullmatch(word) else word[:7]
 
 
 def _citations(context: EquationContext, roles: list[list[float]]) -> Matrix:
     """How the prose around each of the pair cites the other, and whether one sentence cites both."""
+    rows = np.zeros((len(context.keys), 2 * len(_UNCITED) + 2), dtype=np.float32)
+    rows[:, :-2] = _UNCITED * 2
+    around = [(position, cited) for position, near in enumerate(context.citings_near) for cited in near]
+    if around:
+        at = np.searchsorted(context.keys, [context.key(*pair) for pair in around])
+        first_column = np.array([len(_UNCITED) * (position < cited) for position, cited in around])
+        values = [_cited_around(context, *pair, roles) for pair in around]
+        rows[at[:, None], first_column[:, None] + np.arange(len(_UNCITED))] = values
+    size = len(context.equations)
     together = {
-        (one, other)
+        one * size + other
         for first, second in context.cited_together()
         for one in first.cited[:4]
         for other in second.cited[:4]
     }
-    rows = [
-        (
-            *_cited_around(context, later, earlier, roles),
-            *_cited_around(context, earlier, later, roles),
-            (earlier, later) in together,
-            (later, earlier) in together,
-        )
-        for earlier, later in context.pairs
-    ]
-    return np.array(rows, dtype=np.float32)
+    keys, ones = np.array(sorted(together), dtype=np.intp), np.ones(len(together))
+    rows[:, -2] = look_up(keys, ones, context.earlier * size + context.later)
+    rows[:, -1] = look_up(keys, ones, context.keys)
+    return rows
 
 
 def _cited_around(context: EquationContext, position: int, cited: int, roles: list[list[float]]) -> tuple[float, ...]:
-    indexes = context.citings_near[position].get(cited)
-    if not indexes:
-        return _UNCITED
     passage = context.passages[position]
     ahead, behind = _UNCITED[:6], _UNCITED[6:]
-    for index in reversed(indexes):
+    for index in reversed(context.citings_near[position][cited]):
         citing = context.citings[index]
         if citing.next_display > position:
             displays_between = citing.next_display - position - 1
             behind = (citing.sentence - passage.follow.sentence + 3 * displays_between, *roles[index])
         else:
             ahead = (
-                min(passage.lead.sentence - citing.sentence, _FAR),
+                min(passage.lead.sentence - citing.sentence, FAR),
                 max(passage.run - citing.next_display, 0),
                 context.numbered_before[position] - context.numbered_before[citing.next_display],
                 len(citing.cited),

@@ -1,29 +1,24 @@
-"""Takes each formula apart into sets of symbols and tokens, and measures how far two formulas overlap."""
+"""Takes each formula apart into the symbols and tokens by which formulas are compared."""
 
-from collections import Counter
-from collections.abc import Hashable, Iterator, Sequence
-from itertools import chain
-from math import log
-from typing import Generic, TypeVar
+from collections.abc import Sequence
+from itertools import chain, filterfalse
 
+import numpy as np
 from msgspec import Struct
 
+from mathkb.extractors.learned.sets import Sets, numbered
 from mathkb.formula import Formula
-from mathkb.formula.parser import defined_by, symbols_in
+from mathkb.formula.parser import defined_by
 from mathkb.formula.symbols import Symbol
 
-Item = TypeVar("Item", bound=Hashable)
-
-_LAYOUT = frozenset("{}^_")
+_IS_LAYOUT = frozenset("{}^_").__contains__
 _MOST_TOKENS = 400
-_NEARBY = 20  # rarity is judged as if the article had no more equations than this
 
 
-class FormulaParts(Struct, frozen=True):
+class FormulaParts(Struct, frozen=True, gc=False):
     symbols: frozenset[str]
     letters: frozenset[str]  # the symbols without their scripts
-    tokens: frozenset[str]
-    phrases: frozenset[tuple[str, ...]]  # runs of two and of four tokens
+    tokens: list[str]
     defined: frozenset[str]
     subjects: frozenset[str]  # the symbol that each clause is about: what it defines, or else the first on its left
     subject_letters: frozenset[str]
@@ -35,51 +30,38 @@ class FormulaParts(Struct, frozen=True):
 
 
 def parts_of(formula: Formula) -> FormulaParts:
-    tokens = [token for token in formula.tokens[:_MOST_TOKENS] if token not in _LAYOUT]
-    letter = {str(token): token.base for token in formula.tokens if isinstance(token, Symbol)}
+    tokens = list(filterfalse(_IS_LAYOUT, formula.tokens[:_MOST_TOKENS]))
+    letter: dict[str, str] = {token: token.base for token in formula.tokens if isinstance(token, Symbol)}
+    symbols = frozenset(formula.symbols)
     clauses = [clause for clause in formula.clauses if clause.relations]
-    subjects = {
-        subject
-        for clause in clauses
-        if (subject := defined_by(clause) or next(iter(symbols_in(clause.sides[0])), None))
-    }
+    defined = list(map(defined_by, clauses))
+    firsts = (next((token for token in clause.sides[0] if isinstance(token, Symbol)), None) for clause in clauses)
+    subjects = frozenset(filter(None, (one or first for one, first in zip(defined, firsts, strict=True))))
     return FormulaParts(
-        symbols=frozenset(formula.symbols),
+        symbols=symbols,
         letters=frozenset(letter.values()),
-        tokens=frozenset(tokens),
-        phrases=frozenset(chain(_runs(tokens, 2), _runs(tokens, 4))),
-        defined=frozenset(filter(None, map(defined_by, clauses))),
-        subjects=frozenset(subjects),
-        subject_letters=frozenset(letter[subject] for subject in subjects),
+        tokens=tokens,
+        defined=frozenset(filter(None, defined)),
+        subjects=subjects,
+        subject_letters=frozenset(map(letter.__getitem__, subjects)),
         left_symbols=frozenset(formula.left_symbols),
-        right_symbols=frozenset(chain.from_iterable(chain.from_iterable(clause.sides[1:] for clause in clauses)))
-        & letter.keys(),
-        text=_spaced(tokens),
+        right_symbols=symbols.intersection(chain.from_iterable(side for one in clauses for side in one.sides[1:])),
+        text=f" {' '.join(tokens)} " if tokens else "",
         left=_spaced(clauses[0].sides[0]) if clauses else "",
         right=_spaced(clauses[0].sides[-1]) if clauses else "",
     )
 
 
-class Overlap(Generic[Item]):
-    """Compares the sets of an article's equations. An item that few of them hold counts for more."""
-
-    def __init__(self, sets: Sequence[frozenset[Item]]) -> None:
-        self._sets = sets
-        holders = Counter(chain.from_iterable(sets))
-        rarity = [log(1 + min(len(sets), _NEARBY) / max(count, 1)) for count in range(len(sets) + 1)]
-        self._weight = {item: round(100 * rarity[count]) for item, count in holders.items()}.__getitem__
-        self._totals = [sum(map(self._weight, items)) or 1 for items in sets]
-
-    def between(self, earlier: int, later: int) -> tuple[float, float, float, float]:
-        """The weight that they share: as it is, and as a share of the earlier, of the later and of both."""
-        shared = sum(map(self._weight, self._sets[earlier] & self._sets[later]))
-        one, other = self._totals[earlier], self._totals[later]
-        return shared / 100, shared / one, shared / other, shared / (one + other - shared or 1)
-
-
-def _runs(tokens: list[str], length: int) -> Iterator[tuple[str, ...]]:
-    return zip(*(tokens[start:] for start in range(length)), strict=False)
+def tokens_and_phrases(parts: Sequence[FormulaParts]) -> tuple[Sets, Sets]:
+    """Each formula's tokens, and its runs of two and of four tokens."""
+    owners, tokens = numbered([part.tokens for part in parts])
+    distinct, twos = np.unique(tokens[:-1] * len(tokens) + tokens[1:], return_inverse=True)
+    fours = len(distinct) + np.unique(twos[:-2] * len(distinct) + twos[2:], return_inverse=True)[1]
+    whole_two, whole_four = owners[:-1] == owners[1:], owners[:-3] == owners[3:]
+    phrase_owners = np.concatenate([owners[1:][whole_two], owners[3:][whole_four]])
+    phrases = np.concatenate([twos[whole_two], fours[whole_four]])
+    return Sets(len(parts), owners, tokens), Sets(len(parts), phrase_owners, phrases)
 
 
 def _spaced(tokens: Sequence[str]) -> str:
-    return f" {' '.join(token for token in tokens[:_MOST_TOKENS] if token not in _LAYOUT)} " if tokens else ""
+    return f" {' '.join(filterfalse(_IS_LAYOUT, tokens[:_MOST_TOKENS]))} " if tokens else ""

@@ -1,15 +1,17 @@
 """Boosted decision trees and a small neural network, held as arrays and run on numpy."""
 
+from functools import cached_property
+
 import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
 from mathkb.extractors.learned.wording import Matrix
 
-_BATCH = 128  # rows at a time, so that the work stays in the processor's cache
+_BATCH = 1024  # rows at a time, so that the work stays in the processor's cache
 
 
-class Forest(Struct, frozen=True):
+class Forest(Struct, frozen=True, dict=True):
     """Complete binary trees, a row each. Node n sends a value above its threshold to 2n + 2, and others to 2n + 1."""
 
     features: NDArray[np.int16]
@@ -17,20 +19,30 @@ class Forest(Struct, frozen=True):
     leaves: Matrix
 
     def probabilities(self, rows: Matrix) -> Matrix:
-        batches = [self._walk(rows[start : start + _BATCH]) for start in range(0, len(rows), _BATCH)]
+        batches = [self._log_odds(rows[start : start + _BATCH]) for start in range(0, len(rows), _BATCH)]
         probabilities: Matrix = 1 / (1 + np.exp(-np.concatenate(batches)))
         return probabilities
 
-    def _walk(self, rows: Matrix) -> Matrix:
-        trees, splits = self.features.shape
-        tree = np.arange(trees, dtype=np.int32)
-        roots = tree * splits
-        row_starts = np.arange(0, rows.size, rows.shape[1], dtype=np.int32)[:, None]
-        node = 1 + (rows[:, self.features[:, 0]] > self.thresholds[:, 0]).astype(np.int32)
-        for _ in range(splits.bit_length() - 1):
-            at = roots + node
-            node += node + 1 + (rows.take(row_starts + self.features.take(at)) > self.thresholds.take(at))
-        total: Matrix = self.leaves.take(roots + tree + node - splits).sum(axis=1)
+    @cached_property
+    def _tests(self) -> tuple[NDArray[np.intp], Matrix, NDArray[np.intp]]:
+        """The distinct tests' features and thresholds, and the test that each node of each tree makes."""
+        # A complex number holds both halves of a test, and sorts far faster than a row of two.
+        both = np.column_stack([self.features.T.ravel(), self.thresholds.T.ravel()]).astype(np.float32)
+        tests, of_node = np.unique(both.view(np.complex64).ravel(), return_inverse=True)
+        return tests.real.astype(np.intp), tests.imag[:, None], of_node.reshape(self.features.T.shape)
+
+    def _log_odds(self, rows: Matrix) -> Matrix:
+        """Walks all trees at once, with a bit for each row: which rows reach each node, level by level."""
+        features, thresholds, of_node = self._tests
+        passed = np.packbits(np.ascontiguousarray(rows.T)[features] > thresholds, axis=1)
+        trees, leaves = self.leaves.shape
+        reach = np.full((1, trees, passed.shape[1]), 255, dtype=np.uint8)
+        leaf = np.zeros((trees, len(rows)), dtype=np.uint8)
+        while len(reach) < leaves:
+            right = reach & passed[of_node[len(reach) - 1 : 2 * len(reach) - 1]]
+            leaf += leaf + np.unpackbits(np.bitwise_or.reduce(right), axis=1, count=len(rows))
+            reach = np.stack([reach ^ right, right], axis=1).reshape(-1, *reach.shape[1:])
+        total: Matrix = self.leaves.take(leaf + np.arange(0, self.leaves.size, leaves)[:, None]).sum(axis=0)
         return total
 
 
