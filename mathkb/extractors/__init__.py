@@ -7,8 +7,8 @@ import msgspec
 
 from mathkb.errors import UsageError, did_you_mean
 from mathkb.extractors.base import Extraction, Extractor
-from mathkb.extractors.graph import drop_cycles
-from mathkb.extractors.ranking import rank_equations
+from mathkb.model.cycles import drop_cycles
+from mathkb.model.ranking import rank_equations
 
 __all__ = ["EXTRACTORS", "Extraction", "Extractor", "drop_cycles", "get_extractor", "rank_equations"]
 

@@ -6,8 +6,8 @@ from typing import Annotated, ClassVar
 from msgspec import Meta, Struct
 from msgspec.structs import asdict
 
-from mathkb.extractors.ranking import rank_equations, times_cited
 from mathkb.model import Article, Derivation
+from mathkb.model.ranking import rank_equations, times_cited
 
 Share = Annotated[float, Meta(ge=0, le=1)]
 

@@ -91,6 +91,7 @@ class Equation(Struct, frozen=True, omit_defaults=True, gc=False):
     aliases: tuple[str, ...] = ()  # its \label names, and the anchors of the rows joined into it
     continues: bool = False  # its row began with a relation, and took the left side of the row above
     page: int | None = None  # from 1, where the source has pages
+    key: str = ""  # given by the store; it stays the same when an edit moves or renumbers the equation
 
     @property
     def name(self) -> str:
@@ -117,6 +118,7 @@ class Statement(Struct, frozen=True, omit_defaults=True, gc=False):
     terms: tuple[str, ...] = ()  # the phrases that its text emphasises, with maths as `$TeX$`
     citations: tuple[Citation, ...] = ()  # those in its heading
     titled_after: tuple[int, ...] = ()  # the statements that its name refers to, as in "Theorem A (Theorem 4.2)"
+    key: str = ""  # as for an equation
 
     @property
     def heading(self) -> str:
@@ -166,6 +168,7 @@ class Article(Struct, frozen=True, omit_defaults=True):
     warnings: tuple[str, ...] = ()
     statements: tuple[Statement, ...] = ()
     bibliography: tuple[BibEntry, ...] = ()
+    aliases: tuple[str, ...] = ()  # the other names under which the store has known it
     doi: str | None = None  # one that the paper states as its own
     missing_files: tuple[str, ...] = ()  # what the body of a LaTeX source takes in with \input, but was not found
 

@@ -13,6 +13,7 @@ from mathkb.ingest import Source
 from mathkb.linking.phrases.options import LIVE, PhraseOptions
 from mathkb.linking.vocabulary import load_vocabulary, vocabulary_version
 from mathkb.model import Analysis, Article
+from mathkb.pipeline import versions
 from mathkb.support.digest import digest
 
 
@@ -57,25 +58,18 @@ class Pipeline(Struct, frozen=True):
         return _extractor(self.extractor, self.options).name in ("llm", "hybrid") or self.phrases.backend in LIVE
 
     def extraction_version(self) -> str:
-        return digest(_extractor(self.extractor, self.options).signature, _code_version("formula", "extractors"))
+        return digest(_extractor(self.extractor, self.options).signature, str(versions.EXTRACTION))
 
     def linker_version(self) -> str:
-        return digest(vocabulary_version(), self.phrases.signature, _code_version("formula", "linking", "classify"))
+        return digest(vocabulary_version(), self.phrases.signature, str(versions.LINKING))
 
 
 def file_version(source: Source) -> str:
     """The name counts, because it can give the id. The folder does not, so that a library can be moved."""
     names = (Path(source.name).name, source.main)
-    return digest(source.checksum(), *names, _code_version("formula", "ingest"))
+    return digest(source.checksum(), *names, str(versions.READING))
 
 
 @cache
 def _extractor(name: str, options: tuple[tuple[str, object], ...]) -> Extractor:
     return get_extractor(name, **dict(options))
-
-
-@cache
-def _code_version(*parts: str) -> str:
-    """A hash of the code and models of some stages, so that any upgrade that could change a result is noticed."""
-    files = (path for part in parts for path in sorted((Path(__file__).parents[1] / part).rglob("*.*")))
-    return digest(*(path.read_bytes() for path in files if "__pycache__" not in path.parts and path.is_file()))

@@ -7,13 +7,13 @@ from msgspec import Struct
 
 from mathkb.errors import InputError
 from mathkb.extractors.base import Extraction, Share
-from mathkb.extractors.graph import drop_cycles
 from mathkb.extractors.learned.context import EquationContext
 from mathkb.extractors.learned.explain import explain
 from mathkb.extractors.learned.first_pass import FirstPassGraph
 from mathkb.extractors.learned.model import VERSION, EdgeModel
 from mathkb.extractors.learner import Learner
 from mathkb.model import Article, Derivation
+from mathkb.model.cycles import drop_cycles
 
 _DOUBTFUL = 0.1  # an edge this likely still counts towards the key equation
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from graphlib import TopologicalSorter
 from math import log1p, prod
 
-from mathkb.extractors.graph import drop_cycles
 from mathkb.model import Article, Derivation, Equation
+from mathkb.model.cycles import drop_cycles
 
 Weights = dict[str, float]
 
