@@ -2,7 +2,7 @@
 
 import re
 from functools import lru_cache
-from html import escape
+from html import escape, unescape
 
 from markupsafe import Markup
 
@@ -11,7 +11,8 @@ from mathkb.formula.mathml import to_mathml
 # As in Pandoc, "$8 or $15" is no formula. A formula may hold further dollars inside a \text.
 _INLINE = re.compile(r"\$((?:\\(?:text|mbox)\{[^{}]*+\}|\\.|[^$\\])++)\$(?!\d)", re.DOTALL)
 _NUMBERED_DISPLAY = re.compile(r"\[(\([^\[\]\s]{1,12}\))\]")
-_TAG = re.compile(r"<(/?)(\w+)[^>]*>([^<]*)")
+_TAG = re.compile(r'<(/?)(\w+)(?: width="([\d.]+)em")?[^>]*>([^<]*)')
+_INVISIBLE = dict.fromkeys(map(ord, "\u2061\u2063\ufe00\ufe01"))
 _SPACED = frozenset("=<>≤≥≈≡∼≃≠∝→↦⇒∈⊂⊆+−×⋅·±∓⊗⊕∘")
 _SCRIPTED = frozenset({"msub", "msup", "msubsup"})
 _STACKED = frozenset({"mfrac", "munder", "mover", "munderover", "mtable"})
@@ -31,19 +32,18 @@ def typeset_text(text: str) -> Markup:
 def extent(tex: str) -> tuple[float, float]:
     """About how wide and how tall a display is, in em. Only a browser knows exactly."""
     parts: list[list[tuple[float, float]]] = [[]]
-    for closing, tag, text in _TAG.findall(to_mathml(tex, True)):
+    for closing, tag, width, text in _TAG.findall(to_mathml(tex, True).translate(_INVISIBLE)):
         if closing:
             inner = parts.pop()
             parts[-1].append(inner[0] if len(inner) == 1 and tag != "msqrt" else _joined(tag, inner))
         else:
-            parts.append([_token(tag, text)] if text or tag == "mspace" else [])
+            parts.append([_token(tag, unescape(text))] if text else [(float(width), 0)] if width else [])
     return _joined("mrow", parts[0])
 
 
 def _token(tag: str, text: str) -> tuple[float, float]:
-    if tag == "mspace":
-        return 0.4, 0
-    if text[0] == "&" or text in _SPACED:
+    """The width and height of a symbol, number or word."""
+    if text in _SPACED:
         return 1.3, 1
     if text in ("∑", "∏", "∫", "∮"):
         return 1.3, 2.4 if text in "∫∮" else 1.9
@@ -51,11 +51,12 @@ def _token(tag: str, text: str) -> tuple[float, float]:
 
 
 def _joined(tag: str, inner: list[tuple[float, float]]) -> tuple[float, float]:
+    """The width and height of an element, from those of its children."""
     if not inner:
         return 0, 0
     widths, heights = zip(*inner, strict=True)
     if tag in _SCRIPTED:
-        return widths[0] + 0.72 * max(widths[1:]), heights[0] + 0.2
+        return widths[0] + 0.72 * max(widths[1:], default=0), heights[0] + 0.2
     if tag in _STACKED:
         whole = tag in ("mfrac", "mtable")
         return max(widths) + 0.2, sum(heights) + 0.3 if whole else heights[0] + 0.4 * sum(heights[1:])

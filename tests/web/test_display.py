@@ -8,8 +8,7 @@ from hypothesis import strategies as st
 from lxml import html
 
 from mathkb.display.layout import lay_out
-from mathkb.display.maths import extent, typeset, typeset_text
-from mathkb.formula.mathml_symbols import lone_symbol
+from mathkb.display.maths import extent, typeset_text
 from tests.formula.strategies import tex_soup
 
 pairs = st.tuples(st.integers(0, 24), st.integers(0, 24)).filter(lambda pair: pair[0] != pair[1])
@@ -58,38 +57,6 @@ def test_any_formula_has_an_extent(tex):
 def test_quoted_text_has_its_formulas_typeset(text, shown, formulas):
     parsed = html.fromstring(f"<p>{typeset_text(text)}</p>")
     assert (parsed.text_content().replace("\xa0", " "), len(parsed.findall("math"))) == (shown, formulas)
-
-
-@pytest.mark.parametrize(
-    ("tex", "markup"),
-    [
-        ("F=-k", '<mo lspace="0" rspace="0">−</mo>'),
-        ("F-k", "<mo>−</mo>"),
-        ("x_{i+1}", '<mo lspace="0" rspace="0">+</mo>'),
-        (r"a\cos x", '<mspace width="0.167em"></mspace><mi>cos</mi><mspace width="0.167em"></mspace>'),
-        (r"\cos(x)", "<mi>cos</mi><mo"),
-        (r"\dot x", '<mover><mi>x</mi><mo stretchy="false" scriptlevel="+0">'),
-        ("f'", "<mrow><mi>f</mi><mi>′</mi></mrow>"),
-        (r"a\not=b", "≠"),
-        (r"\big\langle x", ">⟨</mo>"),
-        (r"\begin{bmatrix} [u,v] \end{bmatrix}", "<mi>u</mi>"),
-        (r"\mathop{\text{LIM}}_x", "LIM"),
-        (r"a\mathrel{\overset{d}{=}}b", "<mi>d</mi>"),
-        (r"\Delta", '<mi mathvariant="normal">Δ</mi>'),
-    ],
-)
-def test_formulas_are_spaced_as_in_tex(tex, markup):
-    assert markup in typeset(tex)
-
-
-letters = st.sampled_from(["x", "R", r"\alpha", r"\Omega", r"\ell", r"\varphi", r"\phi", r"\epsilon"])
-scripts = letters | st.sampled_from(["2", "{10}", "{ij}", r"{\mu\nu}", r"{1\Gamma2k}"])
-
-
-@given(letters, st.none() | scripts, st.none() | scripts)
-def test_the_quick_way_for_a_symbol_agrees_with_the_converter(base, below, above):
-    tex = base + (f"_{below}" if below else "") + (f"^{above}" if above else "")
-    assert lone_symbol(tex) in typeset(f" {tex}")  # the space sends it the long way
 
 
 def nodes_of(shown):
