@@ -18,7 +18,12 @@ public class ThrowawayNeo4j {
         Path home = keep ? Path.of(arguments[1]).toAbsolutePath() : Files.createTempDirectory("mathkb-neo4j-");
         String password = System.getenv().getOrDefault("MATHKB_TEST_NEO4J_PASSWORD", "");
         var address = new SocketAddress("127.0.0.1", Integer.parseInt(arguments[0]));
+        // From a file, since older versions have no constant for this setting.
+        String cypher = System.getenv().getOrDefault("MATHKB_TEST_NEO4J_CYPHER", "");
+        Path settings = Files.createDirectories(home).resolve("neo4j.conf");
+        Files.writeString(settings, cypher.isEmpty() ? "" : "db.query.default_language=CYPHER_" + cypher);
         var builder = new DatabaseManagementServiceBuilder(home)
+                .loadPropertiesFromFile(settings)
                 .setConfig(BoltConnector.enabled, true)
                 .setConfig(BoltConnector.listen_address, address)
                 .setConfig(BoltConnector.advertised_address, address)
