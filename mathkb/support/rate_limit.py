@@ -1,4 +1,4 @@
-"""Manners towards an outside service: one request at a time across processes, and never sooner than it asked."""
+"""Limits requests to an outside service: one at a time across processes, and never sooner than it asked."""
 
 import math
 import time
@@ -11,11 +11,14 @@ from filelock import FileLock
 from msgspec import Struct
 
 from mathkb.errors import ServiceError
+from mathkb.support.retry import TemporaryError
 
 _LONGEST_PAUSE = 24 * 3600  # seconds; a mistaken header must not shut a service out for good
 
 
 class Turn(Struct):
+    """The right to send one request."""
+
     pause: float  # seconds until anyone's next request; whoever has the turn may raise it
 
 
@@ -28,14 +31,21 @@ def taking_turn(file: Path, service: str, pause: float, longest_wait: float) -> 
         with suppress(OSError, ValueError):
             wait = float(file.read_text()) - time.time()
         if wait > max(longest_wait, pause):
-            minutes = math.ceil(wait / 60)
-            raise ServiceError(f"{service} refused or deferred an earlier request; try again in {minutes} minutes")
+            raise ServiceError(f"{service} refused or deferred an earlier request; {try_again(wait)}")
         time.sleep(max(wait, 0))
         turn = Turn(pause)
         try:
             yield turn
+        except TemporaryError as error:
+            turn.pause = max(turn.pause, error.asked_wait)
+            raise
         finally:
             file.write_text(str(time.time() + turn.pause))
+
+
+def try_again(wait: float | None) -> str:
+    """The remedy to give for a busy service that asked for this wait, in seconds."""
+    return f"try again in {math.ceil(wait / 60)} minutes" if wait and wait > 60 else "try again later"
 
 
 def seconds_asked(retry_after: str | None) -> float | None:

@@ -104,7 +104,7 @@ def test_retry_after_is_obeyed(wikidata, service, kind):
 def test_a_ban_stops_this_run_and_the_next(wikidata, service, kind, retry_after):
     wikidata.fail(kind, Reply("banned", 429, retry_after))
     for _ in range(2):
-        with pytest.raises(ServiceError, match="deferred an earlier request; try again in 1440 minutes"):
+        with pytest.raises(ServiceError, match="try again in 1440 minutes"):
             ASK[kind](service)
     assert len(wikidata.seen(kind)) == 1
 
@@ -131,8 +131,21 @@ def test_a_refusal_is_not_retried(wikidata, service, kind):
 def test_a_dead_server_is_a_clear_error(wikidata, service, kind):
     wikidata.shutdown()
     wikidata.server_close()
-    with pytest.raises(ServiceError, match="failed 4 times"):
+    with pytest.raises(ServiceError, match=r"is unavailable.*check the network"):
         ASK[kind](service)
+
+
+def test_lag_is_waited_out_for_minutes_and_not_blamed_on_the_network(wikidata, service, monkeypatch):
+    waits, lag = [], Reply(json.dumps(recorded("error-maxlag")), retry_after="5")
+    assert entities_by_id(service, ["Q35875"])
+    service = replace(service, patience=60)
+    monkeypatch.setattr("time.sleep", waits.append)
+    wikidata.fail("wbgetentities", *[lag] * 7)
+    assert entities_by_id(service, ["Q35875"])
+    assert sum(waits) > 600 and max(waits) >= 320
+    wikidata.fault = lambda request: lag
+    with pytest.raises(ServiceError, match=r"lagging .*run this again later"):
+        entities_by_id(service, ["Q35875"])
 
 
 def test_errors_inside_a_normal_reply(wikidata, service):

@@ -54,12 +54,12 @@ def _by_title_dump(phrases: Sequence[str], options: PhraseOptions, vocabulary: V
 
 def _by_pywikibot(phrases: Sequence[str], options: PhraseOptions, _: Vocabulary) -> dict[str, Page]:
     assert options.service is not None
-    return _remembered(_ask_api, options.service, options.service.api_url, phrases)
+    return _cached(_ask_api, options.service, options.service.api_url, phrases)
 
 
 def _by_sparql(phrases: Sequence[str], options: PhraseOptions, _: Vocabulary) -> dict[str, Page]:
     assert options.service is not None
-    return _remembered(_ask_sparql, options.service, options.service.sparql_url, phrases)
+    return _cached(_ask_sparql, options.service, options.service.sparql_url, phrases)
 
 
 LOOKUPS: dict[str, Lookup] = {"titles": _by_title_dump, "pywikibot": _by_pywikibot, "sparql": _by_sparql}
@@ -70,7 +70,7 @@ def _title(phrase: str) -> str:
 
 
 def _title_index(dump: Path) -> Path:
-    """A dump has millions of lines, so it is indexed on disk once and not read for each article."""
+    """The path of an SQLite index of a dump of titles. It is built once, as a dump has millions of lines."""
     with open_text(dump) as lines:
         identity = f"{dump.resolve()} {dump.stat().st_size} {dump.stat().st_mtime_ns}"
         path = _cache_folder() / f"titles-{digest(identity)}.sqlite"
@@ -94,7 +94,7 @@ def _ask_api(service: Service, phrases: Sequence[str]) -> dict[str, Page]:
 
 
 def _ask_sparql(service: Service, phrases: Sequence[str]) -> dict[str, Page]:
-    """Of the items that have a phrase as their label, the one with most sitelinks."""
+    """For each phrase, the item with most sitelinks among those that have it as their label."""
     names = " ".join(literal(phrase, language) for phrase in phrases for language in (service.language, "mul"))
     query = f"""SELECT ?name ?item ?links ?title WHERE {{
         VALUES ?name {{ {names} }}
@@ -113,7 +113,7 @@ def _ask_sparql(service: Service, phrases: Sequence[str]) -> dict[str, Page]:
     return {row["name"]: Page(row["name"], qid_of(row["item"]), row.get("title")) for row in rows}
 
 
-def _remembered(
+def _cached(
     ask: Callable[[Service, Sequence[str]], dict[str, Page]], service: Service, url: str, phrases: Sequence[str]
 ) -> dict[str, Page]:
     """Ask in batches, and only about phrases with no recent answer; "no such item" is an answer too."""

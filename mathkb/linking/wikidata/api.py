@@ -9,7 +9,7 @@ from typing import Any
 
 from mathkb.errors import ServiceError
 from mathkb.linking.wikidata.items import Entity
-from mathkb.linking.wikidata.service import Service, UnavailableError, politely, refusal
+from mathkb.linking.wikidata.service import Service, lagging, rate_limited, status_error, unavailable
 from mathkb.support.digest import digest
 from mathkb.support.home import home
 
@@ -17,7 +17,7 @@ BATCH = 50  # the most ids or titles that one request may name
 
 
 def entities_by_id(service: Service, qids: Sequence[str]) -> list[Entity]:
-    """A merged item comes back under the id that it redirects to; a deleted one does not come back."""
+    """The entities with these ids. A merged one comes under the id that it redirects to; a deleted one is left out."""
     return _get_entities(service, ids=qids, props="labels|descriptions|aliases|claims|sitelinks")
 
 
@@ -31,7 +31,7 @@ def entities_by_title(service: Service, titles: Sequence[str]) -> list[Entity]:
 def _get_entities(service: Service, **parameters: object) -> list[Entity]:
     languages = list(dict.fromkeys((service.language, "mul", "en")))
     parameters = {"action": "wbgetentities", "languages": languages, **parameters}
-    found = politely(service, service.api_url, lambda: _submit(service, parameters))
+    found = rate_limited(service, service.api_url, lambda: _submit(service, parameters))
     return [entity for entity in found.values() if "missing" not in entity]
 
 
@@ -47,27 +47,27 @@ def _submit(service: Service, parameters: dict[str, object]) -> dict[str, Entity
         except errors.APIError as error:
             _check_status(service, replies)
             if error.code == "ratelimited" or error.code.startswith("internal_api_error"):
-                raise UnavailableError(error.code, service.patience) from error
+                raise unavailable(service, url, error.code, service.patience) from error
             raise ServiceError(f"{url} answered {error.code} ({error.info}); check the endpoint") from error
         except errors.MaxlagTimeoutError as error:
-            raise refusal(service, url, 503, replies[-1].headers.get("Retry-After")) from error
+            raise lagging(service, replies[-1].headers.get("Retry-After")) from error
         except (errors.Error, OSError) as error:
             _check_status(service, replies)
-            raise UnavailableError("the reply was not JSON" if replies else "no connection") from error
+            raise unavailable(service, url, "the reply was not JSON" if replies else "no connection") from error
     _check_status(service, replies)
     if not isinstance(entities := reply.get("entities"), dict):
-        raise UnavailableError("the reply had no entities")
+        raise unavailable(service, url, "the reply had no entities")
     return entities
 
 
 def _check_status(service: Service, replies: list[Any]) -> None:
     if replies and not (last := replies[-1]).ok:
-        raise refusal(service, service.api_url, last.status_code, last.headers.get("Retry-After"))
+        raise status_error(service, service.api_url, last.status_code, last.headers.get("Retry-After"))
 
 
 @contextmanager
 def _configured(service: Service) -> Iterator[tuple[Any, list[Any]]]:
-    """pywikibot, quiet and with no retries of its own, and the HTTP replies that it gets, which it does not show."""
+    """Gives pywikibot, quiet and with no retries of its own, and a list that gathers its HTTP replies."""
     pywikibot = _import_pywikibot()
     replies: list[Any] = []
     settings = {

@@ -1,4 +1,4 @@
-"""Where the live services are, who is asking, and the manners that every request keeps."""
+"""The settings for Wikidata's live services, and the rate limit and retries of every request to them."""
 
 import os
 import re
@@ -12,12 +12,13 @@ from mathkb import __version__
 from mathkb.errors import ServiceError, UsageError
 from mathkb.support.digest import digest
 from mathkb.support.home import home
-from mathkb.support.rate_limit import seconds_asked, taking_turn
+from mathkb.support.rate_limit import seconds_asked, taking_turn, try_again
+from mathkb.support.retry import Backoff, TemporaryError, retry
 
 T = TypeVar("T")
 
 _CONTACT = re.compile(r"[^\s@]+@[^\s@]+\.[^\s@]+|https?://\S+|User:\S+")
-_ATTEMPTS = 4
+_LAG_ATTEMPTS = 8  # over about ten minutes, since lag lasts longer than other faults
 _LONGEST_WAIT = 600  # seconds; a service that asks for more gets a later run
 
 
@@ -64,30 +65,35 @@ class Service(Struct, frozen=True):
         return f"mathkb/{__version__} ({self.contact.strip()})"
 
 
-class UnavailableError(ServiceError):
-    """A failure that may pass. `wait` is in seconds; None leaves it to the usual backing off."""
+def unavailable(service: Service, url: str, cause: str, wait: float | None = None) -> TemporaryError:
+    """The error for a failure that may pass. `wait` is what the service asked for, in seconds."""
+    remedy = try_again(wait) if wait else "check the network and the endpoint, or try later"
+    backoff = Backoff(service.patience / 30, longest_wait=_LONGEST_WAIT)
+    return TemporaryError(ServiceError(f"{url} is unavailable ({cause}); {remedy}"), backoff, wait)
 
-    def __init__(self, cause: str, wait: float | None = None) -> None:
-        super().__init__(cause)
-        self.wait = wait
+
+def lagging(service: Service, retry_after: str | None) -> TemporaryError:
+    """The error for `maxlag`, by which Wikidata asks programs to wait until its replicas have caught up."""
+    failure = ServiceError(f"{service.api_url} is lagging (maxlag) and asks programs to wait; run this again later")
+    backoff = Backoff(service.patience / 12, _LAG_ATTEMPTS, longest_wait=_LONGEST_WAIT)
+    return TemporaryError(failure, backoff, seconds_asked(retry_after))
 
 
-def refusal(service: Service, url: str, status: int, retry_after: str | None) -> ServiceError:
+def status_error(service: Service, url: str, status: int, retry_after: str | None) -> ServiceError | TemporaryError:
     """The error for an HTTP status that is no success."""
-    if status == 429 or status >= 500:
-        asked = seconds_asked(retry_after)
-        return UnavailableError(f"HTTP {status}", service.patience if asked is None and status == 429 else asked)
-    return ServiceError(f"{url} refused the request with HTTP {status}; check the endpoint and your contact")
+    if status != 429 and status < 500:
+        return ServiceError(f"{url} refused the request with HTTP {status}; check the endpoint and your contact")
+    asked = seconds_asked(retry_after)
+    return unavailable(service, url, f"HTTP {status}", service.patience if asked is None and status == 429 else asked)
 
 
-def politely(service: Service, url: str, send: Callable[[], T]) -> T:
-    """Send a request at its host's turn, and again after a failure that may pass."""
-    file = home() / "wikidata" / f"turn-{digest(urlsplit(url).netloc)}"
-    for attempt in range(_ATTEMPTS):
-        with taking_turn(file, url, service.pause, _LONGEST_WAIT) as turn:
-            try:
-                return send()
-            except UnavailableError as error:
-                failure = error
-                turn.pause = max(turn.pause, service.patience * 2**attempt / 30 if error.wait is None else error.wait)
-    raise ServiceError(f"{url} failed {_ATTEMPTS} times ({failure}); check the network and the endpoint, or try later")
+def rate_limited(service: Service, url: str, send: Callable[[], T]) -> T:
+    """Sends a request at its host's turn, and again after a failure that may pass."""
+
+    def attempt() -> T:
+        with taking_turn(
+            home() / "wikidata" / f"turn-{digest(urlsplit(url).netloc)}", url, service.pause, _LONGEST_WAIT
+        ):
+            return send()
+
+    return retry(attempt)

@@ -9,7 +9,7 @@ from SPARQLWrapper import JSON, POST, SPARQLWrapper
 from SPARQLWrapper.SPARQLExceptions import EndPointInternalError, SPARQLWrapperException
 
 from mathkb.errors import ServiceError
-from mathkb.linking.wikidata.service import Service, UnavailableError, politely, refusal
+from mathkb.linking.wikidata.service import Service, rate_limited, status_error, unavailable
 
 Row = dict[str, str]
 
@@ -37,11 +37,11 @@ def select(service: Service, query: str) -> list[Row]:
     client.setTimeout(service.timeout)
     client.setOnlyConneg(True)
     client.setQuery(_PREFIXES + query)
-    return politely(service, service.sparql_url, lambda: _rows(_fetch(client, service), service.sparql_url))
+    return rate_limited(service, service.sparql_url, lambda: _rows(_fetch(client, service), service))
 
 
 def literal(text: str, language: str) -> str:
-    """JSON's escapes for quotes, backslashes and line ends are also SPARQL's."""
+    """A SPARQL string in a language. JSON's escapes for quotes, backslashes and line ends are also SPARQL's."""
     return f"{json.dumps(text, ensure_ascii=False)}@{language}"
 
 
@@ -59,24 +59,25 @@ def _fetch(client: SPARQLWrapper, service: Service) -> bytes:
     except HTTPError as error:
         if _is_timeout(error):
             raise QueryTimeoutError(url) from error
-        raise refusal(service, url, error.code, error.headers.get("Retry-After")) from error
+        raise status_error(service, url, error.code, error.headers.get("Retry-After")) from error
     except SPARQLWrapperException as error:
         raise ServiceError(f"{url} refused the query ({type(error).__name__}); check the endpoint") from error
     except (OSError, HTTPException) as error:
-        raise UnavailableError(str(error)) from error
+        raise unavailable(service, url, str(error)) from error
 
 
 def _is_timeout(error: HTTPError) -> bool:
-    """QLever answers 429 to a query that is too slow, so only the body tells that from "too many requests"."""
+    """Whether the query was too slow. QLever answers that with 429, so only the body tells it from throttling."""
     if error.code == 429 and "Retry-After" not in error.headers:
         with suppress(OSError, HTTPException):
             return b"timed out" in error.read(_ERROR_BYTES)
     return error.code == 504
 
 
-def _rows(body: bytes, url: str) -> list[Row]:
+def _rows(body: bytes, service: Service) -> list[Row]:
+    url = service.sparql_url
     if not body.lstrip().startswith(b"{"):
-        raise UnavailableError("the reply was not JSON")
+        raise unavailable(service, url, "the reply was not JSON")
     try:
         return [{name: cell["value"] for name, cell in row.items()} for row in json.loads(body)["results"]["bindings"]]
     except (ValueError, KeyError, TypeError) as error:

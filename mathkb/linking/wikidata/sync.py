@@ -72,13 +72,13 @@ def _begin(journal: sqlite3.Connection, service: Service) -> str:
     query = "SELECT started FROM run WHERE settings = ? AND started >= ?"
     if earlier := journal.execute(query, (settings, str(today - _FRESH_FOR))).fetchone():
         return str(earlier[0])
-    _forget(journal)
+    _empty(journal)
     with journal:
         journal.execute("INSERT INTO run VALUES (?, ?)", (settings, str(today)))
     return str(today)
 
 
-def _forget(journal: sqlite3.Connection) -> None:
+def _empty(journal: sqlite3.Connection) -> None:
     journal.executescript("DELETE FROM run; DELETE FROM lists; DELETE FROM items;")
 
 
@@ -87,23 +87,23 @@ def _collect(journal: sqlite3.Connection, service: Service, report: Report) -> l
         _list(journal, service, pattern)
         report("Listing", number, len(_PATTERNS))
     if not journal.execute("SELECT 1 FROM items WHERE listed").fetchone():
-        _forget(journal)
+        _empty(journal)
         raise ServiceError(f"{service.sparql_url} lists no item with a formula; check that it serves Wikidata")
     _read(journal, service, report)
     listed = _items(journal, "listed")
     if not listed:
-        _forget(journal)
+        _empty(journal)
         raise ServiceError(f"{service.api_url} has none of the listed items; check that it serves Wikidata")
     # Only one step outwards: the classes of the classes soon reach all of Wikidata.
     named = [qid for item in listed for qid in (*item.subclass_of, *item.part_of, *(p.qid for p in item.parts)) if qid]
     with journal:
-        _want(journal, [*named, *built_in_vocabulary().concepts], listed=False)
+        _add_items(journal, [*named, *built_in_vocabulary().concepts], listed=False)
     _read(journal, service, report)
     return _items(journal, "TRUE")
 
 
 def _list(journal: sqlite3.Connection, service: Service, pattern: str) -> None:
-    """Page by the last item seen, since an offset would skip items when Wikidata changes between pages."""
+    """Adds the items that match a pattern, paging by the last item, as an offset skips items when Wikidata changes."""
     last, done = journal.execute("SELECT last, done FROM lists WHERE pattern = ?", (pattern,)).fetchone() or ("", False)
     size = PAGE
     while not done:
@@ -120,11 +120,11 @@ def _list(journal: sqlite3.Connection, service: Service, pattern: str) -> None:
         iris = [row["item"] for row in rows if "item" in row]
         last, done = max(iris, default=last), len(rows) < size or max(iris, default=last) == last
         with journal:
-            _want(journal, (qid for iri in iris if (qid := qid_of(iri)).startswith("Q")), listed=True)
+            _add_items(journal, (qid for iri in iris if (qid := qid_of(iri)).startswith("Q")), listed=True)
             journal.execute("REPLACE INTO lists VALUES (?, ?, ?)", (pattern, last, done))
 
 
-def _want(journal: sqlite3.Connection, qids: Iterable[str], listed: bool) -> None:
+def _add_items(journal: sqlite3.Connection, qids: Iterable[str], listed: bool) -> None:
     journal.executemany("INSERT OR IGNORE INTO items (qid, listed) VALUES (?, ?)", ((qid, listed) for qid in qids))
 
 
