@@ -1,10 +1,13 @@
-"""HTTP as arXiv asks for it: one request at a time across processes, with pauses, and never the same one twice."""
+"""Downloads from arXiv as it asks: one request at a time across processes, with pauses, and through a cache."""
 
 import math
 import os
+import re
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from enum import Enum
+from functools import partial
 from typing import TypeVar
 
 import httpx
@@ -15,19 +18,35 @@ from mathkb.ingest.limits import MAX_BUFFERED_BYTES, too_large
 from mathkb.support.digest import digest
 from mathkb.support.files import replacing
 from mathkb.support.home import home
-from mathkb.support.rate_limit import seconds_asked, taking_turn
+from mathkb.support.rate_limit import seconds_asked, taking_turn, try_again
+from mathkb.support.retry import Backoff, TemporaryError, retry
 
 T = TypeVar("T")
 
-_ATTEMPTS = 4
 _MAX_REDIRECTS = 5
 _LONGEST_WAIT = 120  # seconds; when asked to wait longer, give up for now
-_PAUSE_AFTER_REFUSAL = 3600
+_PAUSE_AFTER_BAN = 3600
+_DELAYS_AFTER_THROTTLING = 100  # the pause once retries have not helped: five minutes
 _LONGEST_DOWNLOAD = 600
 _MISSING_FOR = 24 * 3600  # how long "not found" is believed
+_THROTTLED = {406, 429}
+_FAILING = {500, 502, 503, 504}
+
+
+class Absent(Enum):
+    """Why arXiv has no such file. The value is what the cache holds in its place."""
+
+    UNKNOWN = b""
+    WITHDRAWN = b"withdrawn"
+    WITHHELD = b"withheld"
+
+
+_ABSENT = {reason.value: reason for reason in Absent}
 
 
 class Fetcher:
+    """An HTTP client for arXiv's services."""
+
     def __init__(self) -> None:
         self._folder = home() / "arxiv"
         self._delay = _delay()
@@ -38,69 +57,85 @@ class Fetcher:
     def close(self) -> None:
         self._client.close()
 
-    def get(self, url: str, parse: Callable[[bytes], T], lifetime: float, warn: Callable[[str], None]) -> T | None:
-        """The parsed reply, or None if there is no such page. Only a reply that parses is kept.
+    def get(self, url: str, parse: Callable[[bytes], T], lifetime: float, warn: Callable[[str], None]) -> T | Absent:
+        """The parsed reply, or why there is none. Only a reply that parses is cached.
 
         InputError means that this page is bad, and ServiceError that it is no use asking for another.
         """
+
+        def parsed(body: bytes) -> T | Absent:
+            return _ABSENT[body] if body in _ABSENT else parse(body)
+
         self._folder.mkdir(parents=True, exist_ok=True)
         file = self._folder / digest(url)
-        kept = file.read_bytes() if file.exists() else None  # an empty file records "not found"
-        if kept is not None and time.time() - file.stat().st_mtime < (lifetime if kept else _MISSING_FOR):
-            return parse(kept) if kept else None
+        kept = file.read_bytes() if file.exists() else None
+        if kept is not None and time.time() - file.stat().st_mtime < (_MISSING_FOR if kept in _ABSENT else lifetime):
+            return parsed(kept)
         try:
             body = self._download(_address(url))
         except (InputError, ServiceError) as error:
             if kept is None:
                 raise
-            if kept:
+            if kept not in _ABSENT:
                 warn(f"an earlier download was used, as {error}")
-            return parse(kept) if kept else None
-        parsed = None if body is None else parse(body)
+            return parsed(kept)
+        result = parsed(body)
         with replacing(file) as scratch:
-            scratch.write_bytes(body or b"")
-        return parsed
+            scratch.write_bytes(body)
+        return result
 
-    def _download(self, url: httpx.URL) -> bytes | None:
-        attempts = redirects = 0
-        while True:
-            response, body = self._ask(url, attempts)
-            status = response.status_code
-            if response.is_success:
-                return body
-            if status in {404, 410}:
-                return None
-            if response.next_request:
-                target = response.next_request.url
-                if target.path.startswith("/abs/"):  # how a missing full text is answered
-                    return None
-                redirects += 1
-                if redirects > _MAX_REDIRECTS or not _is_same_service(url, target):
-                    raise InputError(f"{url.host} redirects to {target}, which is not followed; try again later")
-                url = target
-            elif status == 403:
-                raise ServiceError(f"{url.host} refused the request (HTTP 403); try again in an hour")
-            elif not _is_busy(status) or (attempts := attempts + 1) == _ATTEMPTS:
-                error = ServiceError if status in {429, 503} else InputError
-                raise error(f"{url.host} answered HTTP {status}; try again later")
+    def _download(self, url: httpx.URL) -> bytes:
+        for _ in range(_MAX_REDIRECTS + 1):
+            reply = retry(partial(self._ask, url, []))
+            if isinstance(reply, bytes):
+                return reply
+            if reply.path.startswith("/abs/"):  # how a missing full text is answered
+                return Absent.UNKNOWN.value
+            if not _is_same_service(url, reply):
+                break
+            url = reply
+        raise InputError(f"{url.host} redirects to {reply!s}, which is not followed; try again later")
 
-    def _ask(self, url: httpx.URL, attempts: int) -> tuple[httpx.Response, bytes]:
+    def _ask(self, url: httpx.URL, earlier: list[int]) -> bytes | httpx.URL:
+        """The body, the value of an Absent, or where a redirect leads. `earlier` gathers the statuses of retries."""
         with taking_turn(self._folder / "next-request", "arXiv", self._delay, _LONGEST_WAIT) as turn:
             try:
                 with self._client.stream("GET", url) as response:
-                    turn.pause = max(turn.pause, self._pause_after(response, attempts))
-                    return response, _body(response) if response.is_success else b""
+                    status, body = response.status_code, _body(response)
             except httpx.HTTPError as error:
                 reason = str(error) or type(error).__name__
                 raise ServiceError(f"{url.host} cannot be reached ({reason}); check the connection") from error
+            if response.is_success:
+                return body
+            if response.next_request:
+                return response.next_request.url
+            if absent := _absence(status, body):
+                return absent.value
+            if status == 403:
+                turn.pause = _PAUSE_AFTER_BAN
+                raise ServiceError(f"{url.host} denied access (HTTP 403); try again in an hour")
+            asked = seconds_asked(response.headers.get("Retry-After"))
+            kind = ServiceError if status in {*_THROTTLED, 503} else InputError
+            cause = "is limiting requests" if status in _THROTTLED else "failed"
+            failure = kind(f"{url.host} {cause} (HTTP {status}); {try_again(asked)}")
+            if status not in _THROTTLED | _FAILING:
+                raise failure
+            backoff = Backoff(2 * self._delay, longest_wait=_LONGEST_WAIT)
+            earlier.append(status)
+            given_up = status in _THROTTLED and len(earlier) == backoff.attempts
+            turn.pause = self._delay * (
+                _DELAYS_AFTER_THROTTLING if given_up else 2 ** len(earlier)
+            )  # for all processes
+            raise TemporaryError(failure, backoff, asked)
 
-    def _pause_after(self, response: httpx.Response, attempts: int) -> float:
-        if response.status_code == 403:
-            return _PAUSE_AFTER_REFUSAL
-        if not _is_busy(response.status_code):
-            return 0
-        asked = seconds_asked(response.headers.get("Retry-After"))
-        return self._delay * (2 << attempts) if asked is None else asked
+
+def _absence(status: int, page: bytes) -> Absent | None:
+    """What an error page says of the file. Only its words tell a withheld source from a ban."""
+    if status == 403 and re.search(rb"(?i)not public", page):
+        return Absent.WITHHELD
+    if status in {404, 410}:
+        return Absent.WITHDRAWN if re.search(rb"(?i)file unavailable|withdrawn", page) else Absent.UNKNOWN
+    return None
 
 
 def _address(url: str) -> httpx.URL:
@@ -108,10 +143,6 @@ def _address(url: str) -> httpx.URL:
         return httpx.URL(url)
     except httpx.InvalidURL as error:
         raise UsageError(f"{url} is not a URL; correct the MATHKB_ARXIV settings") from error
-
-
-def _is_busy(status: int) -> bool:
-    return status in {429, 500, 502, 503, 504}
 
 
 def _is_same_service(url: httpx.URL, target: httpx.URL) -> bool:

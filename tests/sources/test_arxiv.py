@@ -17,21 +17,27 @@ from tests.shared import shared
 from tests.sources.samples import PAGE, PDF, failure, papers, tar, tex
 
 ID = "1401.2122"
-HTML, SOURCE, OAI, API = f"/html/{ID}", f"/e-print/{ID}", "/oai", "/api/query"
+HTML, SOURCE, OAI, API = f"/html/{ID}", f"/src/{ID}", "/oai", "/api/query"
 RECORD = f"""<OAI-PMH xmlns="http://www.openarchives.org/OAI/2.0/"><GetRecord><record><metadata>
-<arXiv xmlns="http://arxiv.org/OAI/arXiv/"><id>{ID}</id><categories>math.AP</categories>
-<license>https://creativecommons.org/licenses/by/4.0/</license></arXiv></metadata></record></GetRecord></OAI-PMH>""".encode()
+<arXivRaw xmlns="http://arxiv.org/OAI/arXivRaw/"><id>{ID}</id>
+<version version="v1"><date>Thu, 09 Jan 2014 18:59:01 GMT</date></version>
+<version version="v2"><date>Mon, 02 Mar 2015 08:00:00 GMT</date></version>
+<version version="v3"><date>Mon, 04 May 2026 12:30:00 GMT</date></version>
+<title>The third title</title><authors>A. Author</authors><categories>math.AP</categories>
+<license>https://creativecommons.org/licenses/by/4.0/</license>
+</arXivRaw></metadata></record></GetRecord></OAI-PMH>""".encode()
+WITHHELD = (403, {}, f"<h1>Source Not Public for {ID}</h1>".encode())
 
 
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
-        """Each path plays its replies in turn, and then repeats the last: a body, or (status, headers)."""
+        """Each path plays its replies in turn, and then repeats the last: a body, or (status, headers[, body])."""
         path = self.path.partition("?")[0]
         self.server.asked.append(path)
         self.server.requests.append((time.time(), self.path, self.headers["User-Agent"]))
         replies = self.server.replies.get(path, [(404, {})])
         reply = replies.pop(0) if len(replies) > 1 else replies[0]
-        status, headers, body = (200, {}, reply) if isinstance(reply, bytes) else (*reply, b"")
+        status, headers, body = (200, {}, reply) if isinstance(reply, bytes) else (*reply, b"")[:3]
         self.send_response(status)
         for name, value in ({"Content-Length": len(body)} | headers).items():
             self.send_header(name, str(value))
@@ -77,7 +83,7 @@ def test_every_spelling_gives_the_same_paper_from_one_download(arxiv, monkeypatc
 
 
 def test_an_old_id_with_a_version(arxiv):
-    arxiv.replies["/e-print/math/0611800v2"] = [gzip.compress(tex())]
+    arxiv.replies["/src/math/0611800v2"] = [gzip.compress(tex())]
     (paper,) = papers("math.CA/0611800v2")
     assert (paper.metadata.id, paper.metadata.version) == ("math/0611800", 2)
     assert "could not be fetched" in paper.warnings[0]
@@ -97,7 +103,11 @@ def test_an_old_id_with_a_version(arxiv):
     ids=["missing", "error", "to-abstract", "loop", "notice", "no-equations", "cut"],
 )
 def test_the_source_stands_in_for_a_useless_page(arxiv, page):
-    arxiv.replies |= {HTML: [page], SOURCE: [(301, {"Location": f"/src/{ID}"})], f"/src/{ID}": [tar({"ms.tex": tex()})]}
+    arxiv.replies |= {
+        HTML: [page],
+        SOURCE: [(301, {"Location": f"{SOURCE}v1"})],
+        f"{SOURCE}v1": [tar({"ms.tex": tex()})],
+    }
     (paper,) = papers(ID)
     assert (paper.main, paper.metadata.id) == ("ms.tex", ID)
     assert f"/abs/{ID}" not in arxiv.asked
@@ -110,10 +120,61 @@ def test_the_main_file_can_be_named(arxiv):
     assert papers(f"{ID}!template.tex")[0].main == "template.tex"
 
 
-@pytest.mark.parametrize(("source", "cause"), [((404, {}), "no such paper"), (PDF, "only a PDF")])
-def test_a_paper_with_no_text(arxiv, source, cause):
-    arxiv.replies |= {HTML: [(404, {})], SOURCE: [source]}
-    assert cause in failure(ID)
+@pytest.mark.parametrize(
+    ("source", "cause"),
+    [
+        ((404, {}, f"<h1>No document for '{ID}'</h1>".encode()), "no such paper"),
+        ((404, {}, f"<h1>File unavailable for {ID}</h1>".encode()), "withdrawn"),
+        (WITHHELD, "not made the source public"),
+    ],
+)
+def test_a_paper_with_no_text_is_asked_for_once_and_stops_no_other(arxiv, source, cause):
+    arxiv.replies |= {HTML: [(404, {})], SOURCE: [source], "/html/1605.08386": [PAGE]}
+    assert cause in failure(ID) and cause in failure(ID)
+    assert arxiv.asked.count(SOURCE) == 1
+    assert papers("1605.08386")
+
+
+@pytest.mark.parametrize(
+    ("source", "asks_for_pdf", "warns"),
+    [(PDF, False, False), (WITHHELD, True, False), (tar({"figure.png": b"\x89PNG\0"}), True, True)],
+    ids=["submitted-as-pdf", "withheld", "no-tex"],
+)
+def test_the_pdf_is_taken_where_there_is_nothing_else(arxiv, source, asks_for_pdf, warns):
+    arxiv.replies |= {HTML: [(404, {})], SOURCE: [source], f"/pdf/{ID}": [PDF]}
+    (paper,) = papers(ID)
+    assert (paper.files, paper.metadata.id, bool(paper.warnings)) == ({f"{ID}.pdf": PDF}, ID, warns)
+    assert arxiv.asked == [HTML, SOURCE, *[f"/pdf/{ID}"] * asks_for_pdf, OAI]
+
+
+def test_a_source_that_fails_for_now_is_not_passed_over_for_the_pdf(arxiv):
+    arxiv.replies |= {HTML: [(404, {})], SOURCE: [(500, {})], f"/pdf/{ID}": [PDF]}
+    assert "HTTP 500" in failure(ID)
+
+
+@pytest.mark.parametrize(
+    ("asked", "version", "date", "title", "licence"),
+    [
+        ("v1", 1, "2014-01-09", "", None),
+        ("v2", 2, "2015-03-02", "", None),
+        ("v3", 3, "2026-05-04", "The third title", "https://creativecommons.org/licenses/by/4.0/"),
+        ("", 3, "2026-05-04", "The third title", "https://creativecommons.org/licenses/by/4.0/"),
+    ],
+)
+def test_a_version_gets_its_own_date_and_nothing_of_a_later_one(arxiv, asked, version, date, title, licence):
+    arxiv.replies[HTML + asked] = [PAGE]
+    (paper,) = papers(ID + asked)
+    record = paper.metadata
+    assert (record.version, record.date, record.title, record.licence) == (version, date, title, licence)
+    assert (read(paper).title, record.categories[0].code) == (title or "A damped spring", "math.AP")
+    assert "metadataPrefix=arXivRaw" in arxiv.requests[-1][1]
+
+
+def test_names_with_accents_are_taken_from_the_record_that_spells_them_out(arxiv):
+    spelt = f"<arXiv><id>{ID}</id><authors><author><keyname>Gödel</keyname><forenames>K.</forenames></author></authors>"
+    arxiv.replies[OAI] = [RECORD.replace(b"A. Author", rb"K. G\"odel"), f"<OAI-PMH>{spelt}</arXiv></OAI-PMH>".encode()]
+    record = papers(ID)[0].metadata
+    assert (record.authors, record.date) == (("K. Gödel",), "2026-05-04")
 
 
 def test_recorded_replies(arxiv):
@@ -134,13 +195,19 @@ def test_retry_after_is_obeyed(arxiv):
     assert arxiv.requests[1][0] - arxiv.requests[0][0] >= 1
 
 
-def test_a_busy_server_is_given_up_on(arxiv):
-    arxiv.replies[HTML] = [(429, {})]
-    assert "429" in failure(ID)
+@pytest.mark.parametrize("status", [406, 429])
+def test_throttling_is_met_with_growing_waits_and_then_a_long_pause(arxiv, monkeypatch, status):
+    waits = []
+    monkeypatch.delenv("MATHKB_ARXIV_DELAY")
+    monkeypatch.setattr(time, "sleep", waits.append)
+    arxiv.replies[HTML] = [(status, {})]
+    first, second = find_sources([ID, "1605.08386"])
+    assert f"limiting requests (HTTP {status})" in first.message and "try again in 5 minutes" in second.message
     assert arxiv.asked == [HTML] * 4
+    assert max(waits) >= 24
 
 
-@pytest.mark.parametrize("reply", [(403, {}), (429, {"Retry-After": 3600})])
+@pytest.mark.parametrize("reply", [(403, {}, b"<h1>Access denied</h1>"), (429, {"Retry-After": 3600})])
 def test_nothing_more_is_asked_after_a_refusal(arxiv, reply):
     arxiv.replies[HTML] = [reply]
     _, second = find_sources([ID, "1605.08386"])
@@ -167,7 +234,7 @@ def test_the_latest_version_is_asked_for_again_and_the_old_copy_serves_if_that_f
     arxiv.replies[HTML] = [(503, {})]
     assert "earlier download" in papers(ID)[0].warnings[0]
     arxiv.replies[HTML] = [PAGE.replace(b"damped", b"revised")]
-    assert read(papers(ID)[0]).title == "A revised spring"
+    assert b"revised" in papers(ID)[0].files[f"{ID}.html"]
 
 
 def test_processes_share_the_pause_between_requests(arxiv, monkeypatch):
