@@ -1,6 +1,9 @@
 import json
 import re
+import threading
+import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from itertools import pairwise
 
 import pytest
 from hypothesis import given
@@ -24,6 +27,7 @@ class StandIn(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
         self.replies, self.requests, self.finish_reason = [], [], "stop"
+        self.read = int  # how many of a prompt's tokens the model is shown
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -35,9 +39,9 @@ class Handler(BaseHTTPRequestHandler):
             reply = reply(body["messages"][0]["content"])
         if isinstance(reply, str):
             choice = {"message": {"role": "assistant", "content": reply}, "finish_reason": self.server.finish_reason}
-            reply = 200, json.dumps({"choices": [choice]})
+            tokens = sum(len(message["content"]) for message in body["messages"]) // 3
+            reply = 200, json.dumps({"choices": [choice], "usage": {"prompt_tokens": self.server.read(tokens)}})
         self.send_response(reply[0])
-        self.send_header("Retry-After", "0")
         self.end_headers()
         self.wfile.write(reply[1].encode())
 
@@ -46,7 +50,14 @@ class Handler(BaseHTTPRequestHandler):
 
 
 @pytest.fixture
-def server(tmp_path, monkeypatch):
+def waits(monkeypatch):
+    slept = []
+    monkeypatch.setattr(time, "sleep", slept.append)
+    return slept
+
+
+@pytest.fixture
+def server(tmp_path, monkeypatch, waits):
     monkeypatch.setenv("MATHKB_HOME", str(tmp_path))
     with in_background(StandIn()) as stand_in:
         yield stand_in
@@ -71,6 +82,8 @@ def ask(server, article, *replies, name="llm", **options):
         "1. Eq. (1) -> (2), equation 3",
         "s1.e1 -> [S1.E2] (by putting it in)\r\nS1.E1 -> S1.E3 because x, y",
         "<think>Perhaps S1.E3 -> S1.E1?</think>S1.E1 -> S1.E2, S1.E3;",
+        "Let me see.\nS1.E3 -> S1.E1\nNo, the other way.\n</think>\n\nS1.E1 -> S1.E2, S1.E3;",
+        "[THINK]\nS1.E3 -> S1.E1\n[/THINK]S1.E1 -> S1.E2, S1.E3;",
         '{"S1.E1": ["S1.E2", "S1.E3"], "S1.E2": [null]}',
         r'[{"from":"E1","to":"E2","why":"put \beta in \sqrt{x} -> y"}, {"to": "E3", "from": "E1"}]',
     ],
@@ -116,11 +129,67 @@ def test_two_malformed_replies_are_reported_and_not_cached(server, spring):
     assert set(edges(spring, ask(server, spring, "1 -> 3;"))) == {("1", "3")}
 
 
-def test_the_end_of_a_reply_that_was_cut_off_is_not_trusted(server, spring):
-    server.finish_reason = "length"
+@pytest.mark.parametrize(("reason", "said"), [("length", "was cut off"), ("content_filter: RECITATION", "RECITATION")])
+def test_the_end_of_a_reply_that_was_cut_off_is_not_trusted(server, spring, reason, said):
+    server.finish_reason = reason
     found = ask(server, spring, "1 -> 3;\n2 -> 1")
     assert set(edges(spring, found)) == {("1", "3")}
-    assert "was cut off" in found.warnings[0]
+    assert said in found.warnings[0]
+
+
+def test_thinking_that_was_cut_off_before_any_tag_is_no_answer(server, spring):
+    server.finish_reason = "length"
+    with pytest.raises(ServiceError, match=r"no list of edges.*cut off"):
+        ask(
+            server, spring, "So the user wants to know which of them follow from which, and it may be that\n3 -> 1\nbut"
+        )
+
+
+def test_content_may_be_a_list_of_blocks(server, spring):
+    thinking = {"type": "thinking", "thinking": [{"type": "text", "text": "3 -> 1;"}]}
+    reply = {"choices": [{"message": {"content": [thinking, {"type": "text", "text": "1 -> 3;"}]}}]}
+    assert set(edges(spring, ask(server, spring, (200, json.dumps(reply))))) == {("1", "3")}
+
+
+def test_the_wait_that_gemini_gives_in_the_body_is_kept(server, spring, waits):
+    details = [{"@type": "type.googleapis.com/google.rpc.RetryInfo", "retryDelay": "37s"}]
+    quota = json.dumps([{"error": {"code": 429, "message": "You exceeded your quota", "details": details}}])
+    assert set(edges(spring, ask(server, spring, (429, quota), "1 -> 3;"))) == {("1", "3")}
+    assert waits == [38]
+    with pytest.raises(ServiceError, match=r"exceeded your quota\); try again in 61 minutes"):
+        ask(server, spring, (429, quota.replace("37s", "3600s")), cache=False)
+    assert (len(server.requests), waits) == (3, [38])
+
+
+def test_a_request_that_times_out_is_not_sent_again(server, spring):
+    over = threading.Event()
+    with pytest.raises(ServiceError, match="no answer in 1 s"):
+        ask(server, spring, lambda prompt: over.wait() and "", timeout=1)
+    over.set()
+    assert len(server.requests) == 1
+
+
+@pytest.mark.parametrize("kept", [2050, 4096], ids=["half-the-context", "the-whole-context"])
+@pytest.mark.parametrize("steps", [170, 500])
+def test_an_answer_to_a_prompt_that_ollama_cut_never_counts(server, kept, steps):
+    article = paper(" ".join(rf"After many more words about it, we get <<e{n}: x={n}.>>" for n in range(steps)))
+    server.read = lambda tokens: kept if tokens > 4096 else tokens
+
+    def answer(prompt):
+        shown = re.findall(r"^\[(\S+)\] ", prompt, re.MULTILINE)
+        return f"{shown[1]} -> {shown[0]};" if len(prompt) // 3 > 4096 else "\n".join(map(" -> ".join, pairwise(shown)))
+
+    for _ in range(2):  # the second time, the cache is there
+        extraction = ask(server, article, answer)
+        assert set(edges(article, extraction)) == {(str(n), str(n + 1)) for n in range(1, steps)}
+        assert "OLLAMA_CONTEXT_LENGTH" in extraction.warnings[0]
+
+
+def test_a_context_too_small_for_any_part_is_named(server, spring, tmp_path):
+    server.read = lambda tokens: 130
+    with pytest.raises(ServiceError, match="too small a context: it read only 130 tokens"):
+        ask(server, spring, "1 -> 3;")
+    assert not list(tmp_path.rglob("*.json"))
 
 
 def test_busy_answers_are_retried(server, spring):
@@ -133,6 +202,10 @@ def test_busy_answers_are_retried(server, spring):
         ((401, f'{{"error": "bad key {KEY}"}}'), 1, r"HTTP 401 .*bad key \[key\].*MATHKB_LLM_KEY"),
         ((400, '[{"error": {"message": "too long"}}]'), 1, "too long.*characters"),
         ((500, ""), 2, "HTTP 500"),
+        ((200, '{"error": {"message": "No credit left", "code": 402}}'), 1, r"HTTP 402 \(No credit left\)"),
+        ((200, '{"error": "model is loading"}'), 1, r"an error \(model is loading\)"),
+        ((200, '{"choices": [{"error": {"message": "Provider down", "code": 502}}]}'), 2, "Provider down"),
+        ((200, '{"choices": [{"finish_reason": "content_filter: PROHIBITED_CONTENT"}]}'), 1, "PROHIBITED_CONTENT"),
         ((200, "<html>"), 1, "did not answer as a chat endpoint"),
         ((200, '{"choices": []}'), 1, "did not answer as a chat endpoint"),
     ],

@@ -1,16 +1,16 @@
 """A chat endpoint that speaks OpenAI's protocol. The key is read from the environment at each request, and not kept."""
 
-import logging
 import os
+import re
 from urllib.parse import urlsplit
 
 import httpx
-import msgspec
-import stamina
 from msgspec import Struct
 
 from mathkb.errors import ServiceError, UsageError
-from mathkb.support.rate_limit import seconds_asked
+from mathkb.extractors.llm.completion import Reply, error_in, reply_in
+from mathkb.support.rate_limit import seconds_asked, try_again
+from mathkb.support.retry import Backoff, TemporaryError, retry
 
 _KEY = "MATHKB_LLM_KEY"
 # A provider's own variable is sent to that provider alone, and only encrypted.
@@ -18,7 +18,8 @@ _PROVIDER_KEYS = {
     ("https", "api.openai.com"): "OPENAI_API_KEY",
     ("https", "generativelanguage.googleapis.com"): "GEMINI_API_KEY",
 }
-_LONGEST_WAIT = 60
+_FIRST_WAIT = 0.5
+_QUOTA_WAIT = 20  # seconds, after a 429 that names no wait; three of them outlast a quota for each minute
 _REMEDIES = {
     400: "check the model's name, or send less at a time with --option characters=8000",
     401: f"put a valid key in {_KEY}",
@@ -27,35 +28,16 @@ _REMEDIES = {
     413: "send less at a time with --option characters=8000",
 }
 
-# With no handler at all, Python prints "stamina.retry_scheduled" at each retry.
-logging.getLogger("stamina").addHandler(logging.NullHandler())
-
-
-class _Message(Struct):
-    content: str | None = None
-
-
-class _Choice(Struct):
-    message: _Message
-    finish_reason: str | None = None
-
-
-class _Completion(Struct):
-    choices: list[_Choice]
-
-
-class Reply(Struct, frozen=True):
-    text: str
-    cut_off: bool = False
-
 
 class Endpoint(Struct, frozen=True):
+    """A model at a base URL."""
+
     url: str
     model: str
 
     @classmethod
     def configured(cls, url: str | None, model: str | None) -> "Endpoint":
-        """There is no default: a paper goes only where the user says."""
+        """The endpoint in the options, else the environment. There is no default: a paper goes nowhere unasked."""
         url = _base(url or os.environ.get("MATHKB_LLM_URL") or os.environ.get("OPENAI_BASE_URL"))
         model = (model or os.environ.get("MATHKB_LLM_MODEL") or "").strip()
         if not url or not model:
@@ -74,34 +56,38 @@ class Endpoint(Struct, frozen=True):
         return cls(url, model)
 
     def chat(self, messages: list[dict[str, str]], timeout: float, attempts: int) -> Reply:
+        """The model's reply. Raises PromptCutError if the server did not show it the whole of the messages."""
         key = self._key()
+        body = retry(lambda: self._post(messages, key, timeout, Backoff(_FIRST_WAIT, attempts)))
+        reply = reply_in(body, "\n".join(message["content"] for message in messages))
+        if reply is None:
+            raise ServiceError(f"{self.url} did not answer as a chat endpoint; check the base URL")
+        return Reply(_without(key, reply.text), reply.stopped)
+
+    def _post(self, messages: list[dict[str, str]], key: str, timeout: float, backoff: Backoff) -> bytes:
         try:
-            for attempt in stamina.retry_context(on=_worth_retrying, attempts=attempts, timeout=None, wait_initial=0.5):
-                with attempt:
-                    response = httpx.post(
-                        f"{self.url}/chat/completions",
-                        json={"model": self.model, "messages": messages},
-                        headers={"Authorization": f"Bearer {key}"} if key else {},
-                        timeout=timeout,
-                    ).raise_for_status()
-            choice = msgspec.json.decode(response.content, type=_Completion).choices[0]
-        except httpx.HTTPStatusError as error:
-            status = error.response.status_code
-            said = _without(key, " ".join(error.response.text.split()))[:200]
-            remedy = _REMEDIES.get(status, "try again later")
-            raise ServiceError(f"{self.url} answered HTTP {status} ({said}); {remedy}") from None
-        except httpx.TimeoutException:
+            response = httpx.post(
+                f"{self.url}/chat/completions",
+                json={"model": self.model, "messages": messages},
+                headers={"Authorization": f"Bearer {key}"} if key else {},
+                timeout=httpx.Timeout(timeout, connect=min(timeout, 10)),
+            )
+        except httpx.ReadTimeout:  # not sent again: the model is still at work on it, and it is paid for
             raise ServiceError(f"{self.url} gave no answer in {timeout:g} s; raise --option timeout") from None
         except httpx.HTTPError as error:
-            cause = _without(key, str(error))
-            raise ServiceError(f"{self.url} cannot be reached ({cause}); check the URL and the server") from None
-        except (msgspec.DecodeError, IndexError):
-            raise ServiceError(f"{self.url} did not answer as a chat endpoint; check the base URL") from None
-        reply = _without(key, choice.message.content or "")
-        if choice.finish_reason not in ("length", "content_filter"):
-            return Reply(reply)
-        # It may end in half an id, which could be another equation's.
-        return Reply(reply[: max(reply.rfind("\n"), reply.rfind(";"), 0)], cut_off=True)
+            cause = _without(key, str(error) or type(error).__name__)
+            failure = ServiceError(f"{self.url} cannot be reached ({cause}); check the URL and the server")
+            raise TemporaryError(failure, backoff) from None
+        stated = error_in(response.content)
+        if response.is_success and not stated:
+            return response.content
+        message, code = stated or ("", None)
+        status = code if code and response.is_success else response.status_code
+        said = _without(key, " ".join((message or response.text).split()))[:200]
+        wait = _asked_wait(response, status)
+        answer = "an error" if status == 200 else f"HTTP {status}"
+        failure = ServiceError(f"{self.url} answered {answer} ({said}); {_REMEDIES.get(status, try_again(wait))}")
+        raise TemporaryError(failure, backoff, wait) if status in (408, 429) or status >= 500 else failure
 
     def _key(self) -> str:
         address = urlsplit(self.url)
@@ -123,11 +109,10 @@ def _without(key: str, text: str) -> str:
     return text.replace(key, "[key]") if len(key) >= 8 else text
 
 
-def _worth_retrying(error: BaseException) -> bool | float:
-    """Whether to try again, or after how many seconds if the server says."""
-    if not isinstance(error, httpx.HTTPStatusError):
-        return isinstance(error, httpx.TransportError)
-    if error.response.status_code not in (408, 429) and not error.response.is_server_error:
-        return False
-    wait = seconds_asked(error.response.headers.get("Retry-After"))
-    return True if wait is None else float(min(wait, _LONGEST_WAIT))
+def _asked_wait(response: httpx.Response, status: int) -> float | None:
+    """The seconds to wait before the next request. Gemini gives them in the body, and others in a header."""
+    in_body = re.search(r'retryDelay\\?"\s*:\s*\\?"([\d.]+)s', response.text)
+    wait = seconds_asked(in_body[1] if in_body else response.headers.get("Retry-After"))
+    if in_body and wait:
+        wait += 1  # Gemini rounds it down
+    return _QUOTA_WAIT if wait is None and status == 429 else wait

@@ -1,4 +1,4 @@
-"""An article as one or more requests to a language model."""
+"""Writes an article as one or more prompts for a language model."""
 
 from msgspec import Struct
 
@@ -20,12 +20,14 @@ _CARRIED_OVER = 6  # equations from the end of one part that are shown again in 
 
 
 class Part(Struct, frozen=True):
+    """The prompt for one stretch of an article."""
+
     prompt: str
     equations: tuple[Equation, ...]  # those that it shows
 
 
 def split_article(article: Article, characters: int) -> list[Part]:
-    """Parts of about that length. Each also shows the equations just before it, and any others that it cites."""
+    """Splits the text into parts of about that length. Each also shows the equations before it, and those it cites."""
     texts = [_marked(article, index) for index in range(len(article.sentences))]
     position = {equation.anchor: equation.position for equation in article.equations}
     parts = []

@@ -1,4 +1,4 @@
-"""A model's reply → edges between known equations, and the cache of those."""
+"""Reads a model's reply as edges between known equations, and caches them."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -12,7 +12,12 @@ from mathkb.model import Equation
 from mathkb.support.digest import digest
 from mathkb.support.home import home
 
-_THINKING = re.compile(r"<think>.*?(?:</think>|$)", re.DOTALL)
+# A chat template may open the tag itself, so that the reply holds only the closing one.
+_THINKING = re.compile(
+    r"(?is)\A.*(?:</(?:think|thinking|thought)>|\[/think])|(?:<(?:think|thinking|thought)>|\[think]).*"
+)
+_CACHE_VERSION = "2"  # raised when answers that were once accepted no longer are
+_MAX_PROSE_WORDS = 12  # around an unfinished list
 _ARROW = re.compile(r"-{1,2}>|=>|→|⟶|\\(?:to|rightarrow)\b")
 _ASIDE = re.compile(r"\s(?:\(\D[^()]*\s[^()]*\)|(?:#|//|because\b|since\b).*)")
 _BULLET = re.compile(r"^\s*(?:[-*•]|\d+[.)])\s+(?=\S)(?![-=→])")
@@ -26,13 +31,21 @@ _ADJACENCY_FIELD = re.compile(r""""([^"]+)"\s*:\s*\[([^\[\]{}]*)\]""")
 
 
 class Answer(Struct, frozen=True):
+    """The edges that a model gave for one part of a paper."""
+
     edges: tuple[tuple[str, str], ...]
     unknown: tuple[str, ...] = ()  # ids that were given as an end of an edge, and name no equation
-    cut_off: bool = False  # the model stopped early, so edges may be missing
+    stopped: str = ""  # why the model ended early, so that edges may be missing
 
 
-def read_reply(reply: str, equations: Sequence[Equation]) -> Answer | None:
+def read_reply(reply: str, equations: Sequence[Equation], stopped: str = "") -> Answer | None:
     """The edges in a reply, in the form asked for or as JSON. None if it says nothing of these equations."""
+    reply = _THINKING.sub("", reply)
+    if stopped:
+        # Prose that breaks off may be thinking whose closing tag never came; and the last id may be half of another.
+        if len(re.findall(r"(?<=\s)[a-z]{2,}\b", re.sub(r'"[^"\n]*"', "", reply))) > _MAX_PROSE_WORDS:
+            return None
+        reply = reply[: max(reply.rfind("\n"), reply.rfind(";"), 0)]
     anchors: dict[str, str] = {}
     for equation in equations:
         if equation.number is not None:
@@ -46,15 +59,16 @@ def read_reply(reply: str, equations: Sequence[Equation]) -> Answer | None:
     edges: dict[tuple[str, str], None] = {}
     unknown: dict[str, None] = {}
     understood = False
-    for left, right in _statements(_THINKING.sub("", reply)):
+    for left, right in _stated_edges(reply):
         premises, results = _ids(left), _ids(right)
         understood |= bool(known(premises)) and (bool(known(results)) or not results)
         edges |= {(premise, result): None for premise in known(premises) for result in known(results)}
         unknown |= {re.sub(r"[^\w.:\[\] -]", "", one)[:30]: None for one in premises + results if not known([one])}
-    return Answer(tuple(edge for edge in edges if edge[0] != edge[1]), tuple(unknown)) if understood else None
+    proper = tuple(edge for edge in edges if edge[0] != edge[1])
+    return Answer(proper, tuple(unknown), stopped) if understood else None
 
 
-def _statements(reply: str) -> Iterator[tuple[str, str]]:
+def _stated_edges(reply: str) -> Iterator[tuple[str, str]]:
     """Each (premises, results) that the reply states, as it wrote them."""
     if fields := _OBJECT_FIELD.findall(reply):
         for (key, value), (next_key, next_value) in zip(fields[::2], fields[1::2], strict=False):
@@ -73,10 +87,10 @@ def _ids(text: str) -> list[str]:
 
 
 class AnswerCache:
-    """One small file a request, holding ids alone: neither the paper's text nor the key is written."""
+    """Keeps the answer to one request in a file. It holds ids alone: neither the paper's text nor the key."""
 
     def __init__(self, *request: str) -> None:
-        self._path = home() / "cache" / "llm" / f"{digest(*request)}.json"
+        self._path = home() / "cache" / "llm" / f"{digest(_CACHE_VERSION, *request)}.json"
 
     def load(self) -> Answer | None:
         with suppress(OSError, msgspec.DecodeError):
