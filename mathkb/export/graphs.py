@@ -1,6 +1,7 @@
-"""The graph for graph tools: GraphML, DOT and networkx. In all three a node's id is `LABEL:KEY`."""
+"""The graph for graph tools: GraphML, DOT and networkx. A node's id is `LABEL:KEY`, which GraphML escapes."""
 
 import json
+import re
 import textwrap
 from collections.abc import Iterable
 from html import escape
@@ -44,9 +45,9 @@ def write_graphml(elements: Iterable[Node | Edge], file: TextIO) -> None:
     file.write('<graph edgedefault="directed">\n')
     for element in elements:
         if isinstance(element, Node):
-            tag, place = "node", f'id="{_xml(_node_id(element.label, element.key))}"'
+            tag, place = "node", f'id="{_name_token(_node_id(element.label, element.key))}"'
         else:
-            tag, place = "edge", 'source="{}" target="{}"'.format(*map(_xml, _ends(element)))
+            tag, place = "edge", 'source="{}" target="{}"'.format(*map(_name_token, _ends(element)))
         data = "".join(f'<data key="{tag}_{name}">{_xml(value)}</data>' for name, value in _attributes(element).items())
         file.write(f"<{tag} {place}>{data}</{tag}>\n")
     file.write("</graph>\n</graphml>\n")
@@ -75,6 +76,11 @@ def write_dot(elements: Iterable[Node | Edge], file: TextIO) -> None:
 
 def _node_id(label: str, key: str) -> str:
     return f"{label}:{writable(key)}"
+
+
+def _name_token(text: str) -> str:
+    """Escapes a node's id as the NMTOKEN that GraphML requires, as ISO 9075 does: `#` becomes `_x0023_`."""
+    return re.sub(r"[^A-Za-z0-9.:_-]|_(?=x)", lambda found: f"_x{ord(found[0]):04X}_", text)
 
 
 def _ends(edge: Edge) -> tuple[str, str]:

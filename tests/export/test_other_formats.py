@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import re
 import shutil
 import subprocess
 
@@ -43,6 +44,9 @@ def test_graphml_reads_back_as_the_networkx_graph(elements):
 
     expected = to_networkx(elements)
     found = networkx.read_graphml(io.BytesIO(written(elements, "graphml")), force_multigraph=True)
+    assert all(re.fullmatch(r"[A-Za-z0-9._:-]+", node) for node in found)  # GraphML's schema asks for an NMTOKEN
+    ids = {node: re.sub(r"_x([0-9A-F]+)_", lambda escape: chr(int(escape[1], 16)), node) for node in found}
+    found = networkx.relabel_nodes(found, ids)
     assert dict(found.nodes(data=True)) == {node: comparable(data) for node, data in expected.nodes(data=True)}
     assert list(found.edges(data=True)) == list(expected.edges(data=True))
 
