@@ -1,5 +1,6 @@
 """The web app, put together. A new page is a module with a `router`, added to `_PAGES`."""
 
+import mimetypes
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
@@ -48,6 +49,8 @@ def create_app(kb: KnowledgeBase, settings: Settings) -> FastAPI:
 
 
 def _serve_files(app: FastAPI) -> None:
+    mimetypes.add_type("text/javascript", ".js")  # the Windows registry may say text/plain, which browsers do not run
+
     @app.get("/static/graph.css", include_in_schema=False)
     async def graph_style() -> FileResponse:
         return FileResponse(Path(display.__file__).with_name("graph.css"))

@@ -1,6 +1,7 @@
 """Who is let in, what is refused, and what the reader survives."""
 
 import gzip
+import mimetypes
 import os
 import re
 import signal
@@ -57,6 +58,12 @@ def test_the_maths_font_is_served_with_its_licence(site):
     [font] = re.findall(r'url\("([^"]+woff2)"', site.get("/static/base.css").text)
     assert site.get(f"/static/{font}").content.startswith(b"wOF2")
     assert "SIL OPEN FONT LICENSE" in site.get("/static/STIXTwoMath-LICENSE.txt").text
+
+
+def test_scripts_are_served_as_scripts_whatever_the_system_says(local_kb):
+    mimetypes.add_type("text/plain", ".js")  # as in some Windows registries
+    with serving(local_kb) as client:
+        assert client.get("/static/dom.js").headers["content-type"].startswith("text/javascript")
 
 
 def test_a_token_is_asked_of_everyone(local_kb):
