@@ -14,7 +14,7 @@ from mathkb.model import Article
 HTML_SUFFIXES = frozenset({".html", ".htm", ".xhtml"})
 XML_SUFFIXES = frozenset({".xml", ".nxml", ".jats"})
 LATEX_SUFFIXES = frozenset({".tex", ".ltx", ".latex"})
-MARKDOWN_SUFFIXES = frozenset({".md", ".mmd", ".markdown", ".qmd", ".rmd"})
+MARKDOWN_SUFFIXES = frozenset({".md", ".mmd", ".markdown", ".qmd", ".rmd", ".ipynb"})
 PAPER_SUFFIXES = HTML_SUFFIXES | XML_SUFFIXES | LATEX_SUFFIXES | MARKDOWN_SUFFIXES
 
 TEX_DOCUMENT = r"\\(?:document(?:class|style)|begin\s*\{document\}|bye\b|input\s+harvmac)"

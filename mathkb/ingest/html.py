@@ -12,11 +12,17 @@ HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _SKIPPED = frozenset({"script", "style", "nav", "button", "svg", "form", "pre", "noscript", "template", "head"})
 _BLOCKS = frozenset({"p", "div", "blockquote", "dd", "dt", "section", "figure", "table", "center", "details", "td"})
 _NUMBERED_TITLE = re.compile(r"(?:Appendix ([A-Z])\b[.:]?|((?:\d{1,2}|[A-Z](?=\.)|[IVX]+(?=\.))(?:\.\d+)*)\.?) +(.+)")
-_BACK_MATTER = re.compile(
-    r"references?(?: and notes| cited)?|bibliography|literature cited|works cited|参考文献|external links"
-    r"|further reading|see also",
+_BIBLIOGRAPHY = re.compile(
+    r"(?:[\dIVX]+\.? )?(?:r ?e ?f ?e ?r ?e ?n ?c ?e ?s?(?: and notes| cited)?|notes and references"
+    r"|bibliogra(?:phy|phie|fía|fia)|literatur|literature cited|literaturverzeichnis|références|referencias"
+    r"|works cited|(?:список )?литератур[аы]|参考文献)[ .:：]*",
     re.IGNORECASE,
 )
+_LISTS_OF_LINKS = frozenset({"external links", "further reading", "see also"})
+
+
+def is_bibliography_title(title: str) -> bool:
+    return bool(_BIBLIOGRAPHY.fullmatch(title))
 
 
 class HtmlWalker(Walker):
@@ -40,7 +46,8 @@ class HtmlWalker(Walker):
         elif tag == "li":
             self.block(element, "item" if self.kind == "text" else None)
         elif tag == "tr" and not self.holds_display(element):
-            self.table_row(element)
+            if self.plain(element):
+                self.table_row(element)
         elif tag in ("caption", "figcaption"):
             self.block(element, "caption")
         elif tag in _BLOCKS:
@@ -59,7 +66,7 @@ class HtmlWalker(Walker):
         number = None
         if numbered := _NUMBERED_TITLE.fullmatch(title):
             number, title = numbered[1] or numbered[2], numbered[3]
-        self.in_back_matter = bool(_BACK_MATTER.fullmatch(title.strip(" :：")))
+        self.in_back_matter = is_bibliography_title(title) or title.strip(" :").lower() in _LISTS_OF_LINKS
         if not self.in_back_matter:
             # Converters choose a heading's level by its type size; its number knows better.
             self.section(title, number.count(".") + 1 if number and number[-1].isdigit() else max(1, level - 1), number)

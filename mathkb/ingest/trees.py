@@ -68,6 +68,12 @@ def text_of(element: Element | None) -> str:
     return "" if element is None else " ".join("".join(element.itertext()).split())
 
 
+def text_before(element: Element) -> str:
+    """The text between the element and its previous sibling, or its parent's start."""
+    previous, parent = element.getprevious(), element.getparent()
+    return (previous.tail if previous is not None else parent.text if parent is not None else "") or ""
+
+
 def _check_depth(root: Element) -> None:
     if _IS_TOO_DEEP(root):
         raise InputError(_TOO_DEEP)

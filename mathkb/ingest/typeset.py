@@ -4,7 +4,7 @@ import re
 
 from mathkb.formula.mathml_characters import characters_to_tex, concatenate, in_font
 from mathkb.ingest.builder import ArticleBuilder
-from mathkb.ingest.trees import Element, classes, text_of
+from mathkb.ingest.trees import Element, classes, text_before, text_of
 
 SCRIPTS = {"sub": "_", "sup": "^"}
 _BOLD = frozenset({"b", "strong", "bold"})
@@ -17,9 +17,7 @@ _LONGEST_SCRIPT = 12
 def write_variable(element: Element, builder: ArticleBuilder) -> bool:
     """Write an italic or bold letter as a formula, with the scripts that follow it. False if it is prose."""
     inner = element[0] if len(element) and not element.text else element
-    previous = element.getprevious()
-    parent = element.getparent()
-    before = (previous.tail if previous is not None else parent.text if parent is not None else "") or ""
+    before = text_before(element)
     if not _LETTER.fullmatch(inner.text or "") or before[-1:].isalpha() or (element.tail or "")[:2].isalpha():
         return False
     if any(child.tag not in SCRIPTS or (child.tail or "").strip() for child in inner):

@@ -64,9 +64,10 @@ class Walker(ABC):
         """The element as one line, with maths as `$TeX$`."""
         return "" if element is None else clean(self._plain(element))
 
-    def with_italics(self, element: Element) -> str:
+    def with_italics(self, element: Element, *, keep_lines: bool = False) -> str:
         """As `plain`, with italics between `*`s, as a bibliography entry wants them."""
-        return clean(self._plain(element, mark_italics=True))
+        text = self._plain(element, mark_italics=True)
+        return "\n".join(map(clean, text.strip().split("\n"))) if keep_lines else clean(text)
 
     def plain_after(self, element: Element) -> str:
         """As `plain`, for all that follows the element within its parent."""

@@ -136,7 +136,7 @@ def test_a_display_that_markdown_drops_warns():
 
 
 def test_tags_in_code_stay_text():
-    assert sentences(read("<div>`<piece n=9>` and `<title>` end</div>")) == ["`<piece n=9>` and `<title>` end"]
+    assert sentences(read("<div>`<piece n=9>` and `<title>` end</div>")) == ["<piece n=9> and <title> end"]
 
 
 def test_front_matter():
@@ -168,12 +168,12 @@ def test_a_converted_paper():
     assert sentences(article)[1:] == [
         "The <mask> token [3] obeys [Ex1] where all is well.",
         "Aside.",
-        "(Big).: It holds.",
+        "It holds.",
         "A plot.",
         "$m$ │ mass",
         "$v$ │ speed",
     ]
-    assert kinds(article)[2:5] == [("footnote", None), ("theorem", "Theorem 1"), ("caption", "Figure 2")]
+    assert kinds(article)[2:5] == [("footnote", None), ("theorem", "Theorem 1 (Big)"), ("caption", "Figure 2")]
     assert "left out a page" in article.warnings[0]
 
 

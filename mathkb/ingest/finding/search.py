@@ -14,6 +14,7 @@ from mathkb.ingest import limits
 from mathkb.ingest.archives import Member, Meter, decompressed, explained, head_of, members_of, nested_too_deeply
 from mathkb.ingest.finding import kinds
 from mathkb.ingest.finding.folders import Folder, printable
+from mathkb.ingest.finding.markdown import is_markdown, parts_of_papers, with_its_files
 from mathkb.ingest.finding.paragraphs import article_of, joined_source, papers_of_dump, paragraph_files
 from mathkb.ingest.finding.projects import Documents, document_around, is_tex, paper_named
 from mathkb.ingest.finding.unpacking import batches
@@ -42,7 +43,7 @@ class Place(Struct, frozen=True):
     """What the search knows from the folders and archives above."""
 
     visited: set[Hashable] = set()
-    taken: frozenset[str] = frozenset()  # names of the files that a LaTeX document above takes in
+    taken: frozenset[str] = frozenset()  # names of the files that a document above takes in
     in_project: bool = False
     depth: int = 0
     meter: Meter | None = None
@@ -128,9 +129,12 @@ def _in_folder(folder: Folder, place: Place) -> Iterator[Found]:
     in_project = place.in_project or bool(documents.mains)
     lone_pdfs = set() if in_project else kinds.lone_pdfs(folder)
     paragraphs = paragraph_files(folder)
+    parts = place.taken | parts_of_papers(folder)
 
     def in_entry(file: str) -> Iterator[Found]:
         kind = kinds.kind_of(file)
+        if folder.name_of(file) in parts:
+            return
         if file in lone_pdfs:
             raise InputError(PDF_ADVICE)
         if kind == "paper" and is_tex(file):
@@ -149,7 +153,7 @@ def _in_folder(folder: Folder, place: Place) -> Iterator[Found]:
         for found in guarded(folder.name_of(file), in_entry(file)):
             if not (in_project and _is_project_litter(found, file, place)):
                 yield found
-    below = replace(place, taken=place.taken | documents.taken, in_project=in_project, depth=place.depth + 1)
+    below = replace(place, taken=parts | documents.taken, in_project=in_project, depth=place.depth + 1)
     for name in kinds.searched_subfolders(folder):
         yield from guarded(folder.name_of(name), _in_folder(folder.child(name), below))
 
@@ -160,6 +164,8 @@ def _in_file(folder: Folder, file: str, place: Place, *, named: bool, member: st
         for found in in_stream(name, file.rpartition("/")[2], stream, place, named=named, member=member):
             if isinstance(found, Source) and found.name == name and _NAMELESS_FILE.fullmatch(file):
                 found = replace(found, named_after=paper_named(folder.name))
+            if isinstance(found, Source) and found.name == name and is_markdown(file):
+                found = with_its_files(found, folder, file)
             yield found
 
 
@@ -169,6 +175,8 @@ def _is_project_litter(found: Found, file: str, place: Place) -> bool:
         return found.message == _NO_PAPER or (place.in_project and found.message in {NOT_AN_ARTICLE, UNKNOWN_FORMAT})
     if not isinstance(found, Source) or suffix_of(file) not in MARKDOWN_SUFFIXES:
         return False
+    if suffix_of(file) == ".ipynb":
+        return True
     text = found.text()
     return not _DISPLAY.search(text) and bool(_NOTES.fullmatch(file.rpartition(".")[0]) or not _INLINE.search(text))
 

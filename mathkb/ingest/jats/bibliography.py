@@ -3,7 +3,7 @@
 import re
 
 from mathkb.ingest.jats.front import XLINK_HREF, person_name
-from mathkb.ingest.trees import Element, text_of
+from mathkb.ingest.trees import Element, text_before, text_of
 from mathkb.ingest.walker import Walker, linked_ids
 
 _CITATIONS = ("mixed-citation", "element-citation", "nlm-citation", "citation")
@@ -116,7 +116,7 @@ def _with_brackets(link: Element, printed: str) -> tuple[str, str]:
     """The citation with the brackets and the locator that stand around its link, which are taken out of the prose."""
     previous, parent = link.getprevious(), link.getparent()
     assert parent is not None
-    before = (parent.text if previous is None else previous.tail) or ""
+    before = text_before(link)
     opening, closing = _OPENING.search(before, max(0, len(before) - 40)), _CLOSING.match(link.tail or "")
     if opening is None or closing is None:
         inside = _NOTE_IN_LINK.fullmatch(printed)

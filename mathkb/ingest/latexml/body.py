@@ -12,7 +12,7 @@ from mathkb.ingest.latexml.bibliography import citation_of, write_entry
 from mathkb.ingest.latexml.equations import is_math, parts_of, tex_of
 from mathkb.ingest.latexml.front import names_in
 from mathkb.ingest.statement_titles import split_title, unbracketed
-from mathkb.ingest.trees import Element, classes, text_of
+from mathkb.ingest.trees import Element, classes, text_before, text_of
 from mathkb.ingest.walker import Walker
 
 _SKIPPED_TAGS = frozenset({"script", "style", "nav", "button", "form", "header", "footer", "template"})
@@ -109,9 +109,7 @@ class BodyWalker(Walker):
 
     def _italics(self, element: Element) -> None:
         """Italics are emphasis only beside upright words: a theorem is set in italics as a whole."""
-        previous, parent = element.getprevious(), element.getparent()
-        before = previous.tail if previous is not None else parent.text if parent is not None else None
-        if _WORD.search(f"{before or ''} {element.tail or ''}") or not self._statement_depth:
+        if not self._statement_depth or _WORD.search(f"{text_before(element)} {element.tail or ''}"):
             self.emphasis(element)
         else:
             self.children(element)

@@ -1,50 +1,80 @@
-"""Markdown with maths, as people type it and as Nougat, Marker and MinerU write it."""
+"""Markdown with maths: as people type it, in MyST, Quarto and the other dialects, and as converters write it."""
 
 import re
 from functools import cache
 
+from lxml import etree
 from markdown_it import MarkdownIt
 
 from mathkb.errors import InputError
 from mathkb.ingest.builder import ArticleBuilder
+from mathkb.ingest.html import HEADINGS
+from mathkb.ingest.markdown.bibliography import take_reference_lists
+from mathkb.ingest.markdown.blocks import MAX_NESTING
 from mathkb.ingest.markdown.body import MarkdownWalker
-from mathkb.ingest.markdown.front import read_front_matter
-from mathkb.ingest.markdown.maths import PLACEHOLDER, Piece, lift_maths
+from mathkb.ingest.markdown.citations import cited_entries
+from mathkb.ingest.markdown.detached_numbers import with_numbers_attached
+from mathkb.ingest.markdown.files import locate, read_markdown, settings_in
+from mathkb.ingest.markdown.front import note_front_matter, split_front_matter
+from mathkb.ingest.markdown.labels import attach_statement_labels
+from mathkb.ingest.markdown.lexer import Lexer
+from mathkb.ingest.markdown.pieces import PLACEHOLDER, Maths
+from mathkb.ingest.markdown.prose import as_commonmark
+from mathkb.ingest.markdown.title import take_title
 from mathkb.ingest.source import Source
 from mathkb.ingest.stamp import STAMP, note_stamp
-from mathkb.ingest.trees import parse_html
+from mathkb.ingest.trees import Element, parse_html
 from mathkb.model import Article
 
-MAX_NESTING = 60
-_DEFINITION = re.compile(r"\\(?:g?def|(?:re)?newcommand|providecommand|DeclareMathOperator)\b")
-_PLACEHOLDER_START = re.compile(r"\ue010|&#(?:x0*e010|0*57360);?", re.IGNORECASE)
+_DEFINES = re.compile(r"\\(?:g?def|let|(?:re)?newcommand|providecommand|DeclareMathOperator)\b")
 # A code span inside an HTML block is not escaped, and these tags would swallow the text after them or pose as ours.
 _STRAY_TAG = re.compile(r"<(?=piece|script|style|title|textarea|plaintext|xmp|iframe|no|!)", re.IGNORECASE)
 _FIRST_PAGE = 6000
 _STAMP_LINE = re.compile(rf"^#* *{STAMP.pattern} *$", re.MULTILINE)
-_TABULAR = re.compile(r"^\\begin\{table\*?\}\n((?:(?!\\begin\{table).)*?)\\end\{table\*?\}", re.DOTALL | re.MULTILINE)
-_TABULAR_MARKUP = re.compile(
-    r"\\(?:begin\{tabular\}(?:\[\w\])?\{[^\n}]*\}|end\{tabular\}|hline|cline\{[\d -]*\}"
-    r"|multi(?:column|row)\{\d+\}\{[^}]*\})|[{}]"
-)
 
 
 def read(source: Source) -> Article:
     builder = ArticleBuilder(source)
-    pieces: list[Piece] = []
-    text = read_front_matter(_PLACEHOLDER_START.sub(" ", source.text()), builder)
+    fields, text = split_front_matter(read_markdown(source.files, source.main))
+    if fields is None:
+        builder.warn("the front matter is not valid YAML and is skipped")
+    if abstract := note_front_matter(fields or {}, builder):
+        text = f"###### Abstract\n\n{abstract}\n\n***\n\n{text}"
     if stamp := _STAMP_LINE.search(text, 0, _FIRST_PAGE):
         note_stamp(stamp, builder)
         text = text[: stamp.start()] + text[stamp.end() :]
-    page = _rendered(_TABULAR.sub(_html_table, lift_maths(text, pieces)))
-    if any(_DEFINITION.search(piece.text) for piece in pieces):
+    lexer = Lexer(source.files, source.main, settings_in(source.files, source.main, fields or {}))
+    root = _tree(as_commonmark(_lifted(text, lexer, builder), builder), lexer)
+    walker = MarkdownWalker(builder, lexer)
+    if len(root) == 1 and root[0].tag in HEADINGS:
+        root[0].tag = "p"  # a heading alone is the whole text
+    entries = take_reference_lists(root, walker, {block for block in root if walker.holds_display(block)})
+    entries += cited_entries(lexer.settings.bibliographies, lexer.pieces, builder)
+    etree.strip_tags(root, "a")
+    builder.title = builder.title or take_title(root, walker)
+    walker.add_bibliography(entries, root)
+    walker.read(root)
+    builder.missing_files += lexer.missing_files
+    return builder.build()
+
+
+def _lifted(text: str, lexer: Lexer, builder: ArticleBuilder) -> str:
+    """The text with placeholders, whose formulas have their macros expanded."""
+    source = builder.source
+    for preamble in lexer.settings.preambles:
+        lexer.read_preamble(preamble)
+    for name in lexer.settings.preamble_files:
+        if path := locate(source.files, name, source.main):
+            lexer.read_preamble(source.text(path))
+        elif name.endswith((".tex", ".sty")):
+            builder.warn(f"{name} may define macros, but no such file is in the paper's folder", located=False)
+    text = lexer.lift_file(text)
+    formulas = [piece for piece in lexer.pieces if isinstance(piece, Maths)]
+    if any(_DEFINES.search(formula.tex) for formula in formulas):
         from mathkb.ingest.markdown.macros import expand_macros  # loads the LaTeX expander, which few files need
 
-        pieces = expand_macros(pieces)
-    body = parse_html("<body>" + PLACEHOLDER.sub(r"<piece n=\1></piece>", page) + "</body>").find("body")
-    if body is not None:
-        MarkdownWalker(builder, pieces).read(body)
-    return builder.build()
+        expand_macros(formulas)
+    return text
 
 
 @cache
@@ -53,17 +83,18 @@ def _parser() -> MarkdownIt:
     return MarkdownIt("commonmark", {"maxNesting": MAX_NESTING}).enable("table").disable(["code", "fence"])
 
 
-def _rendered(text: str) -> str:
+def _tree(text: str, lexer: Lexer) -> Element:
+    """The text as HTML, with a `<piece>` for each placeholder."""
+    text = with_numbers_attached(text, lexer.pieces)
+    attach_statement_labels(text, lexer.pieces)
     parser = _parser()
     tokens = parser.parse(text)
     # Past its limit the parser drops text without a word.
     if any(token.level >= MAX_NESTING - 1 for token in tokens):
         raise InputError(f"its lists or quotations are nested more than {MAX_NESTING // 2 - 2} deep; flatten them")
     page = _STRAY_TAG.sub("&lt;", parser.renderer.render(tokens, parser.options, {}))
-    return re.sub(r"</?(?:html|body)\b[^<>]*>", "", page)  # MinerU wraps each table in a page of its own
-
-
-def _html_table(table: re.Match[str]) -> str:
-    """Nougat leaves tables in LaTeX."""
-    rows = (" ".join(row.split()).replace("&", "<td>") for row in _TABULAR_MARKUP.sub("", table[1]).split("\\\\"))
-    return "\n<table>" + "".join(f"<tr><td>{row}</tr>" for row in rows if row) + "</table>\n\n"
+    page = re.sub(r"</?(?:html|body)\b[^<>]*>", "", page)  # MinerU wraps each table in a page of its own
+    root = parse_html("<body>" + PLACEHOLDER.sub(r"<piece n=\1></piece>", page) + "</body>").find("body")
+    assert root is not None
+    etree.strip_tags(root, "span")
+    return root

@@ -1,91 +1,103 @@
 """Markdown's text, once it is rendered as HTML with a `<piece>` for each thing that was lifted out of it."""
 
 import re
+from collections.abc import Iterator
 from itertools import islice
 
-from lxml import etree
+from msgspec.structs import asdict, replace
 
+from mathkb.ingest.bibliography import CitationFinder
 from mathkb.ingest.builder import ArticleBuilder
 from mathkb.ingest.displays import Row
 from mathkb.ingest.html import HEADINGS, HtmlWalker
-from mathkb.ingest.markdown.maths import PLACEHOLDER, Piece, lift_maths
+from mathkb.ingest.markdown.citations import citation_of
+from mathkb.ingest.markdown.labels import Labels
+from mathkb.ingest.markdown.lexer import Lexer
+from mathkb.ingest.markdown.pieces import Keys, Link, Marker, Maths, Piece, ProofStart, StatementStart, Verbatim
+from mathkb.ingest.markdown.typed_numbers import has_number
 from mathkb.ingest.tex_display import Numbering, numbered, parts_of_display
-from mathkb.ingest.trees import Element
-from mathkb.model import ParagraphKind
+from mathkb.ingest.trees import Element, text_before, text_of
+from mathkb.model import BibEntry, ParagraphKind
 
-_CITATION = re.compile(r"(\[[1-9]\d{0,2}(?:[,–-] ?[1-9]\d{0,2})*\])")
 _TIE = re.compile(r"~(?<=[A-Za-z.]~)(?=[(\[]|\Z)")  # Fig.~(2), by the habit of LaTeX
 _LEAD = re.compile(
-    r"(?P<theorem>Theorem|Lemma|Proposition|Corollary|Conjecture|Remark|Assumption|Claim|Example)"
-    r"|(?P<definition>Definition)|(?P<proof>Proof)|(?P<abstract>(?i:abstract))"
-    r"|(?P<caption>(?:Figure|Fig\.|FIG\.|Table|TABLE) ?[\dIVX]+(?=[.:]))|(?P<footnote>Footnote [\w-]+(?=:))"
+    r"(?P<abstract>(?i:abstract))|(?P<caption>(?:Figure|Fig\.|FIG\.|Table|TABLE) ?[\dIVX]+(?=[.:]))"
+    r"|(?P<footnote>Footnote [\w-]+(?=:))"
 )
-_KINDS: dict[str | None, ParagraphKind] = {
-    kind: kind for kind in ("theorem", "definition", "proof", "abstract", "caption", "footnote")
-}
+_KINDS: dict[str | None, ParagraphKind] = {kind: kind for kind in ("abstract", "caption", "footnote")}
+_RAISED = re.compile(r"\s*(?:\{\})?\s*\^\{?([\d, –-]+)\}?\s*")
+_BEFORE_CITATION = re.compile(r"(?:[^\W\d]{3}|[^\W\d][.,;:)”\"]+|\d{4}) ?$")
+_BRACKETED = re.compile(r"\[[1-9][\d, –-]*\]")
+_HABIT = 3
 _LONGEST_ABSTRACT = 5  # paragraphs
-_DISPLAYS = ("display", "environment")
+
+
+class _ChapterNumbering(Numbering):
+    def __init__(self, chapter: int) -> None:
+        super().__init__()
+        self.chapter = chapter
+
+    def next(self) -> str:
+        return f"{self.chapter}.{super().next()}" if self.chapter else super().next()
 
 
 class MarkdownWalker(HtmlWalker):
-    def __init__(self, builder: ArticleBuilder, pieces: list[Piece]) -> None:
+    def __init__(self, builder: ArticleBuilder, lexer: Lexer) -> None:
         super().__init__(builder)
-        self._pieces = pieces
-        self._numbering = Numbering()
+        self._entries: dict[str, BibEntry] = {}
+        self._raised_citations: CitationFinder | None = None
+        self._lexer = lexer
+        self._labels = Labels(lexer.pieces)
+        self._numbering = _ChapterNumbering(0)
         self._rows: list[Row] = []
         self._group: str | None = None
         self._written: set[int] = set()
 
+    def add_bibliography(self, entries: list[BibEntry], root: Element) -> None:
+        self._entries = {entry.key: entry for entry in entries}
+        for entry in entries:
+            self.builder.bibliography_entry(**asdict(entry))
+        # Where a paper cites in brackets, a raised number marks a footnote.
+        if entries and len(_BRACKETED.findall(self.plain(root))) < _HABIT:
+            self._raised_citations = CitationFinder(entries)
+
     def read(self, root: Element) -> None:
-        etree.strip_tags(root, "span", "a")
-        if len(root) == 1 and root[0].tag in HEADINGS:
-            root[0].tag = "p"  # a heading alone is the whole text
-        self._take_title(root)
         super().read(root)
-        for piece in self._pieces:
-            if piece.kind in _DISPLAYS and id(piece) not in self._written:
-                message = f"a display inside a heading, link, image or surplus table cell is skipped: {piece.text[:60]}"
+        for piece in self._lexer.pieces:
+            if isinstance(piece, Maths) and piece.is_display and id(piece) not in self._written:
+                message = f"a display inside a heading, link, image or surplus table cell is skipped: {piece.tex[:60]}"
                 self.builder.warn(message, located=False)
 
     def visit(self, element: Element) -> None:
         if element.tag == "piece":
-            self._write(self._piece(element), ends_display=not self._leads_to_display(element))
+            piece = self._piece(element)
+            raised = _RAISED.fullmatch(piece.tex) if isinstance(piece, Maths) else None
+            if not (raised and self._cites_raised(element, raised[1])):
+                self._write(piece)
+            if self._rows and not self._leads_to_display(element):
+                self._end_display()
         elif element.tag in HEADINGS and self.plain(element).strip(" .:").lower() in ("abstract", "摘要"):
             self._abstract(element)
         elif element.tag == "p" and self.kind == "text" and not self.in_back_matter:
             self._paragraph(element)
+        elif element.tag == "sup" and self._cites_raised(element, text_of(element)):
+            pass
+        elif element.tag == "aside":
+            self.aside(element, "footnote")
         else:
             super().visit(element)
 
     def plain_form(self, element: Element) -> str | None:
         if element.tag == "piece":
-            return f"${self._piece(element).text}$"
-        return super().plain_form(element)
+            return self._printed(self._piece(element))
+        return "" if element.tag == "aside" else super().plain_form(element)
 
     def text(self, prose: str) -> None:
-        for index, part in enumerate(_CITATION.split(_TIE.sub(" ", prose))):
-            if index % 2:
-                self.builder.citation(part)
-            else:
-                self.builder.text(part)
+        # Bars alone are what is left of a table whose row pandoc broke around a display.
+        self.builder.text(_TIE.sub(" ", prose) if prose.strip("| \n") else prose.replace("|", " "))
 
     def holds_display(self, element: Element) -> bool:
-        return any(self._piece(piece).kind in _DISPLAYS for piece in element.iter("piece"))
-
-    def _take_title(self, root: Element) -> None:
-        """The title is the first top-level heading, or the longest of a run of them, as banners come out as such."""
-        first = next(root.iter(*HEADINGS), None)
-        if self.builder.title or first is None or first.tag != "h1":
-            return
-        run = [first]
-        while (following := run[-1].getnext()) is not None and following.tag == "h1" and self.plain(run[-1]).isupper():
-            run.append(following)
-        title = max(run, key=lambda heading: len(self.plain(heading)))
-        if not re.match(r"(?i)\d\.? |abstract$|introduction$", self.plain(title)):
-            self.builder.title = self.plain(title)
-            for heading in run[: run.index(title) + 1]:
-                heading.clear(keep_tail=True)
-                heading.tag = "span"
+        return any(isinstance(piece, Maths) and piece.is_display for piece in map(self._piece, element.iter("piece")))
 
     def _abstract(self, heading: Element) -> None:
         """It runs to the next heading or rule. A letter has no headings, and then it is one paragraph."""
@@ -96,7 +108,7 @@ class MarkdownWalker(HtmlWalker):
             element.clear(keep_tail=True)
 
     def _paragraph(self, element: Element) -> None:
-        """A paragraph's first words tell a theorem, proof, caption or footnote."""
+        """A paragraph's first words tell an abstract, caption or footnote."""
         emphasised = len(element) and not element.text and element[0].tag in ("strong", "em")
         opening = self.plain(element[0]) if emphasised else element.text or ""
         lead = _LEAD.match(opening)
@@ -111,52 +123,144 @@ class MarkdownWalker(HtmlWalker):
         else:
             self.block(element)
 
+    def _cites_raised(self, element: Element, numbers: str) -> bool:
+        """Write raised numbers as a citation, if they follow a word and name entries. Else they may be a power."""
+        if self._raised_citations is None or not _BEFORE_CITATION.search(text_before(element)[-8:]):
+            return False
+        for _, _, cited in self._raised_citations.find(f"[{numbers.replace('--', '-')}]"):
+            self.builder.citation(numbers, cited.keys)
+            return True
+        return False
+
     def _piece(self, element: Element) -> Piece:
-        return self._pieces[int(element.attrib["n"])]
+        return self._lexer.pieces[int(element.attrib["n"])]
 
     def _leads_to_display(self, element: Element) -> bool:
         """Converters write each row of an alignment as a display of its own, with nothing between them."""
         following = element.getnext()
         if following is None or following.tag != "piece" or (element.tail or "").strip():
             return False
-        return self._piece(element).kind == self._piece(following).kind == "display"
+        return all(
+            isinstance(piece, Maths) and piece.form == "display" for piece in map(self._piece, (element, following))
+        )
 
-    def _write(self, piece: Piece, ends_display: bool = True) -> None:
-        match piece.kind:
-            case "math":
-                self.builder.math(piece.text)
-            case "display" | "environment":
+    def _write(self, piece: Piece | str) -> None:
+        match piece:
+            case str():
+                self.text(piece)
+            case Verbatim():
+                self.builder.text(piece.text)
+            case Maths(form="inline"):
+                self.builder.math(piece.tex)
+            case Maths() if piece.is_display:
                 self._display(piece)
-                if ends_display:
-                    self._end_display()
-            case "link" | "equation_link":
-                self.builder.reference(piece.text, "??", to_equation=piece.kind == "equation_link")
-            case "citation":
-                self.builder.citation(piece.text)
-            case "warning":
+            case Link():
+                self._link(piece)
+            case Keys():
+                self._keys(piece)
+            case StatementStart() | ProofStart():
+                self._begin(piece)
+            case Marker(kind="end_statement"):
+                self.paragraph()
+                self.builder.end_statement()
+            case Marker(kind="warning"):
                 self.builder.warn(piece.text)
-            case "begin_group":
+            case Marker(kind="page"):
+                self.builder.page = int(piece.text)
+            case Marker(kind="begin_group"):
                 self._numbering.begin_subequations()
                 self._group = piece.text or None
-            case "end_group":
+            case Marker(kind="end_group"):
                 self._numbering.end_subequations()
                 self._group = None
 
-    def _display(self, piece: Piece) -> None:
-        self._written.add(id(piece))
-        numbering = None if piece.number else self._numbering
-        tex = piece.text + (f"\\label{{{piece.label}}}" if piece.label else "")
-        parts = parts_of_display(tex, numbering, bare=piece.kind == "environment")
-        for part in numbered(parts, piece.number) if piece.number else parts:
+    def _printed(self, piece: Piece | str) -> str:
+        """A piece as it stands in a heading or a name."""
+        match piece:
+            case str():
+                return piece
+            case Verbatim():
+                return piece.text
+            case Maths() if piece.form != "definition":
+                return f"${piece.tex}$"
+            case Link():
+                return self._labels.printed(piece)
+            case Keys():
+                links = list(self._links_in([piece]))
+                return ", ".join(map(self._labels.printed, links)) or citation_of(piece, self._entries).text
+        return ""
+
+    def _links_in(self, parts: list[Piece | str]) -> Iterator[Link]:
+        for part in parts:
+            if isinstance(part, Link):
+                yield part
+            elif isinstance(part, Keys):
+                keys = (cited for cited in part.keys if cited.key not in self._entries)
+                yield from filter(None, (self._labels.link_of(cited, part.form) for cited in keys))
+
+    def _begin(self, piece: StatementStart | ProofStart) -> None:
+        parts = self._lexer.pieces.split((piece.heading if isinstance(piece, ProofStart) else piece.name) or "")
+        title = "".join(map(self._printed, parts)).replace("*", "").replace("~", " ").strip()
+        targets = [self._labels.find(link.target) or link.target for link in self._links_in(parts)]
+        self.paragraph()
+        if isinstance(piece, ProofStart):
+            self.builder.begin_proof(title, targets)
+            return
+        cited = [part for part in parts if isinstance(part, Keys) and not any(self._links_in([part]))]
+        citations = [citation_of(keys, self._entries) for keys in cited]
+        self.builder.begin_statement(
+            piece.kind, piece.number, title, labels=piece.labels, targets=targets, citations=citations
+        )
+
+    def _link(self, link: Link) -> None:
+        label = self._labels.find(link.target)
+        if label in self._labels.statements:
+            self.builder.reference(label, self._labels.printed(link))
+        elif label or (link.to_equation and ("%s" in link.text or not link.text)):
+            before, number, after = link.text.partition("%s")
+            self.text(before if number else "")
+            self.builder.reference(
+                label or link.target, (label or "??") if number or not before else before, to_equation=True
+            )
+            self.text(after)
+        else:
+            self.text(self._labels.printed(link))
+
+    def _keys(self, piece: Keys) -> None:
+        links = list(self._links_in([piece]))
+        if len(links) == len(piece.keys):
+            for at, (cited, link) in enumerate(zip(piece.keys, links, strict=True)):
+                self.text(f"{', ' if at else ''}{cited.before}{' ' if cited.before else ''}")
+                self._link(link)
+                self.text(f" {cited.locator}" if cited.locator else "")
+        elif (
+            piece.form == "in_text"
+            and not self._lexer.settings.bibliographies
+            and piece.keys[0].key not in self._entries
+        ):
+            self.text(f"@{piece.keys[0].key}")  # someone's handle, for all that the file shows
+        else:
+            cited_works = citation_of(piece, self._entries)
+            self.builder.citation(cited_works.text, cited_works.keys, cited_works.locator)
+
+    def _display(self, maths: Maths) -> None:
+        self._written.add(id(maths))
+        chapter = self._labels.chapters.get(id(maths), self._numbering.chapter)
+        if self._lexer.settings.equations_by_chapter and chapter != self._numbering.chapter:
+            self._numbering = _ChapterNumbering(chapter)
+        # A label outside the formula names all of it, so it must not make its rows count one by one.
+        is_counted = bool(maths.labels) and not has_number(maths) and maths.form == "display"
+        number = maths.number or (self._numbering.next() if is_counted else None)
+        parts = parts_of_display(maths.tex, None if number else self._numbering, bare=maths.form == "environment")
+        names = tuple(name for name in (*maths.labels, *maths.anchors) if name != "@")
+        for part in numbered(parts, number) if number else parts:
             if isinstance(part, Row):
-                self._rows.append(part)
+                self._rows.append(replace(part, aliases=(*part.aliases, *names)))
+                names = ()
                 continue
             self._end_display()
-            for index, text in enumerate(PLACEHOLDER.split(lift_maths(part, self._pieces))):
-                if index % 2:
-                    self._write(self._pieces[int(text)])
-                else:
-                    self.text(text)
+            for piece in self._lexer.pieces.split(self._lexer.lift(part)):
+                self._write(piece)
 
     def _end_display(self) -> None:
         rows, self._rows = self._rows, []

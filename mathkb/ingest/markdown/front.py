@@ -1,46 +1,55 @@
-"""A Markdown file's YAML front matter."""
+"""A Markdown file's front matter: YAML, or pandoc's three lines that begin with `%`."""
 
 import re
 
 from mathkb.ingest.builder import ArticleBuilder
-from mathkb.ingest.dates import find_date
+from mathkb.ingest.dates import stated_date
+from mathkb.ingest.markdown.settings import Fields, load_yaml
+from mathkb.ingest.names import people_in
 from mathkb.model.ids import parse_arxiv_id
 
-_BLOCK = re.compile(r"\s*---[ \t]*\n(?=[\w-]+:|#[^\n]*\n[\w-]+:)(.*?)\n(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
+_BLOCK = re.compile(
+    r"""\s*---[ \t]*\n(?=(?:[ \t]*(?:#[^\n]*)?\n)*["']?[\w-]+["']? ?:)(.*?)\n(?:---|\.\.\.)[ \t]*(?:\n|\Z)""", re.DOTALL
+)
+_TITLE_BLOCK = re.compile(r"% (?![^\n]*\\)(.+(?:\n +\S.*)*)\n(?:%(.*(?:\n +\S.*)*)\n)?(?:%(.*)\n)?(?=\n)")
+_NOTE = re.compile(r"\^\[[^\[\]]*\]|\[\^[\w-]+\]|\^[\w,*† ]+\^|\\thanks\{[^{}]*\}")
+_COMPUTED = re.compile(r"`|^(?:today|now|last-modified|\\today)$")  # the day of rendering is not the paper's date
 
 
-def read_front_matter(text: str, builder: ArticleBuilder) -> str:
-    """Note what the front matter says, and return the Markdown to read: its abstract, if any, and the rest."""
-    block = _BLOCK.match(text)
-    if block is None:
-        return text
-    import yaml  # slow to import, and few files need it
+def split_front_matter(text: str) -> tuple[Fields | None, str]:
+    """The fields, or None if they are not valid YAML, and the rest of the text."""
+    if block := _BLOCK.match(text):
+        return load_yaml(block[1].expandtabs(2)), text[block.end() :]
+    if (lines := _TITLE_BLOCK.match(text)) and lines[2] is not None:
+        authors = re.sub(r";?\n", ";", lines[2])
+        return {"title": lines[1], "author": authors, "date": lines[3] or ""}, text[lines.end() :]
+    return {}, text
 
-    body = text[block.end() :]
-    try:
-        loaded = yaml.load(block[1], yaml.BaseLoader)  # builds only strings, lists and dicts
-    except (yaml.YAMLError, RecursionError):
-        loaded = None
-    if not isinstance(loaded, dict):
-        builder.warn("the front matter is not valid YAML and is skipped")
-        return body
-    fields = {key.lower(): value for key, value in loaded.items()}
+
+def note_front_matter(stated: Fields, builder: ArticleBuilder) -> str:
+    """Give the builder what the fields say. Returns the abstract, which is Markdown."""
+    fields = {key.lower(): value for key, value in stated.items()}
+    for nested in ("citation", "parts"):  # Quarto's and MyST's
+        if isinstance(inner := fields.get(nested), dict):
+            fields = inner | fields
 
     def field(*names: str) -> str:
-        return next((fields[name] for name in names if isinstance(fields.get(name), str)), "")
+        return next((value for name in names if isinstance(value := fields.get(name), str) and value), "")
 
-    builder.title = field("title")
-    builder.authors = _names(fields.get("author") or fields.get("authors"))
-    builder.date = find_date(field("date"))
+    builder.title = _NOTE.sub("", field("title"))
+    builder.authors = people_in(_without_notes(fields.get("author") or fields.get("authors")))
+    date = field("date", "published", "issued", "year").strip()
+    if date and not _COMPUTED.search(date):
+        builder.date = stated_date(date)
+        if builder.date is None:
+            builder.warn(f"the date {date} is ambiguous or no date, and is skipped; write it as 2020-03-04")
     builder.licence = field("license", "licence") or None
     builder.doi = field("doi") or None
-    builder.arxiv_id = parse_arxiv_id(field("arxiv", "arxiv_id", "eprint"))
-    return f"###### Abstract\n\n{field('abstract')}\n\n***\n\n{body}" if field("abstract") else body
+    builder.arxiv_id = parse_arxiv_id(field("arxiv", "arxiv_id", "eprint") or field("doi"))
+    return field("abstract")
 
 
-def _names(value: object) -> list[str]:
-    if isinstance(value, str):
-        return re.split(r";|,? and ", value)
-    people = value if isinstance(value, list) else [value]
-    names = (person.get("name") if isinstance(person, dict) else person for person in people)
-    return [name for name in names if isinstance(name, str)]
+def _without_notes(people: object) -> object:
+    if isinstance(people, list):
+        return [_NOTE.sub("", person) if isinstance(person, str) else person for person in people]
+    return _NOTE.sub("", people) if isinstance(people, str) else people

@@ -1,0 +1,201 @@
+"""What a fenced block is: MyST's directives, pandoc's and Quarto's divs, R Markdown's chunks, Obsidian's callouts."""
+
+import re
+from typing import Literal
+
+from msgspec import Struct
+
+from mathkb.ingest.markdown.pieces import StatementStart
+from mathkb.ingest.markdown.settings import Settings
+from mathkb.ingest.statement_titles import split_title, unbracketed
+from mathkb.ingest.statements.kinds import KINDS, is_proof_heading, kind_of
+
+Role = Literal["code", "math", "latex", "include", "hidden", "abstract", "statement", "proof", "prose"]
+
+# The prefixes of Quarto's and bookdown's labels.
+KIND_BY_PREFIX = {
+    "thm": "Theorem",
+    "lem": "Lemma",
+    "cor": "Corollary",
+    "prp": "Proposition",
+    "cnj": "Conjecture",
+    "def": "Definition",
+    "exm": "Example",
+    "exr": "Exercise",
+    "hyp": "Hypothesis",
+    "rem": "Remark",
+    "sol": "Solution",
+    "alg": "Algorithm",
+}
+_PREFIX_BY_KIND = {kind.lower(): prefix for prefix, kind in KIND_BY_PREFIX.items()}
+_CODE = re.compile(
+    r"(?:code|source|literal|jupyter|eval-|test|doctest|auto|glue|nb-).*|raw|toctree|bibliography|tableofcontents|index"
+    r"|contents|mermaid|graphviz|dot|tikz|myst.*|embed|image|iframe|youtube|parsed-literal|r|python\d?|ipython\d?|julia"
+    r"|bash|sh|shell|console|sql|js|javascript|ojs|c|cpp|rcpp|stan|css|html|matlab|octave|sage|yaml|json|text|comment"
+)
+_TEXT_CHUNKS = frozenset({"asis", "block", "block2", "markdown"})
+_BRACED = re.compile(r"""\{((?:[^{}"']|"[^"]*"|'[^']*'|['"])*+)\}(.*)""")
+_ATTRIBUTE = re.compile(r"""([\w.-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|(c\([^()]*\)|[^\s,]+))|([^\s,]+)""")
+_OPTIONS = re.compile(
+    r"(?:[ \t]*\n)?(?:[ \t]*---\n(?P<yaml>(?:[^\n]*\n){1,30}?)[ \t]*---\n|(?:[ \t>]*(?::|#\| )[\w-]+:.*\n)*)"
+)
+_PLAIN_OPTIONS = re.compile(r"(?:(?:title|collapse|icon|color):.*\n)*")
+_OPTION = re.compile(r"^[ \t>]*(?::|#\| )?([\w-]+):[ \t]*(.*?)[ \t]*$", re.MULTILINE)
+_CALLOUTS = frozenset({"example", "question", "note", "abstract", "summary"})
+
+
+class Opening(Struct):
+    """The first line of a block, and the options under it."""
+
+    name: str = ""  # a directive's name or a chunk's language
+    argument: str = ""
+    label: str = ""
+    classes: list[str] = []
+    options: dict[str, str] = {}
+    is_directive: bool = False  # its name stands in braces
+
+
+def parse_opening(info: str) -> Opening:
+    """Parse `{#id .class key="value"}`, `{directive} argument`, `{engine label, key='value'}` or `word argument`."""
+    braced = _BRACED.match(info.strip().rstrip(": "))
+    if braced is None:
+        word = re.match(r"([\w-]*)\s*(.*?)[\s:]*$", info.strip())
+        assert word is not None  # every part of it is optional
+        attributes = _BRACED.match(word[2])
+        opening = parse_opening(word[2]) if attributes else Opening(argument=word[2].strip("[]"))
+        opening.name = word[1].lower()
+        return opening
+    opening = Opening(argument=braced[2].strip())
+    for key, double, single, bare, word in _ATTRIBUTE.findall(braced[1]):
+        if key:
+            opening.options[key] = double or single or bare
+        elif word[0] == ".":
+            opening.classes.append(word[1:].lower())
+        elif word[0] == "#" or opening.name:
+            opening.label = opening.label or word.strip("#'\"")
+        else:
+            opening.name, opening.is_directive = word.lower(), True
+    return opening
+
+
+def html_opening(tag: str) -> Opening:
+    """A `<div>`, which pandoc writes where the dialect has no fenced divs."""
+    options = parse_opening("{" + tag[len("<div") : -1].replace("\n", " ") + "}").options
+    return Opening(label=options.pop("id", ""), classes=options.pop("class", "").lower().split(), options=options)
+
+
+def read_options(opening: Opening, text: str, start: int) -> int:
+    """Add the options that stand under a directive's first line. Returns where its body begins."""
+    if not opening.is_directive and not opening.name.startswith("ad-"):
+        return start
+    block = (_OPTIONS if opening.is_directive else _PLAIN_OPTIONS).match(text, start)
+    assert block is not None  # every part of it is optional
+    opening.options.update((key, value.strip("'\"")) for key, value in _OPTION.findall(block[0]))
+    if ":" in opening.name or opening.argument or opening.name in ("math", "exercise"):
+        opening.label = opening.label or opening.options.pop("name", "")  # in R Markdown this is a title
+    return block.end()
+
+
+def role_of(opening: Opening, settings: Settings, *, is_code_fence: bool) -> Role:
+    words = [opening.name, *opening.classes]
+    if _is_hidden(opening, settings):
+        return "hidden"
+    if "math" in words and (is_code_fence or opening.is_directive):
+        return "math"
+    if opening.name in ("=latex", "=tex") or (opening.name == "raw" and opening.argument in ("latex", "tex")):
+        return "latex"
+    if opening.name == "include" or "child" in opening.options:
+        return "include"
+    if is_code_fence and not opening.is_directive and not opening.name.startswith("ad-"):
+        return "code"
+    if opening.is_directive and (_CODE.fullmatch(opening.name) or opening.name[0] == "="):
+        return "code"
+    if opening.name == "figure":
+        return "prose"
+    if any(is_proof_heading(_bare(word)) for word in words) or is_proof_heading(_title(opening)):
+        return "proof"
+    if _marked_kind(opening) or _titled_kind(opening):
+        return "statement"
+    if is_code_fence and settings.has_chunks:
+        return "prose" if opening.name in _TEXT_CHUNKS else "code"
+    return "abstract" if "abstract" in words else "prose"
+
+
+def statement_of(opening: Opening, settings: Settings) -> StatementStart:
+    """The statement that a block opens. Its name is still Markdown."""
+    label = opening.options.get("label") or opening.label
+    kind, title = _marked_kind(opening), _title(opening)
+    labels = [label] if label else []
+    if label and (prefix := _PREFIX_BY_KIND.get(kind_of(kind))) and not label.startswith(prefix):
+        labels.append(f"{prefix}:{label}")  # bookdown's links add the prefix
+    if _titled_kind(opening):
+        printed = split_title(title)
+        return StatementStart(printed.kind, printed.number, printed.name, labels)
+    is_div = not opening.is_directive
+    is_unnumbered = (
+        "nonumber" in opening.options
+        or opening.options.get("enumerated") == "false"
+        or "unnumbered" in opening.classes
+        or opening.name.startswith(("ad-", "callout"))
+        or (kind_of(kind) in ("remark", "solution") and not opening.label and (is_div or settings.has_chunks))
+    )
+    number = opening.options.get("enumerator")
+    counter = None if is_unnumbered or number else kind_of(kind)
+    return StatementStart(kind, number, unbracketed(title), labels, counter, settings.statements_by_chapter)
+
+
+def proof_heading(opening: Opening) -> str:
+    title = _title(opening)
+    if is_proof_heading(title) or not title:
+        return title
+    return f"Proof {title}" if title.startswith("of ") else f"Proof of {title}" if "@" in title else f"Proof ({title})"
+
+
+def _bare(word: str) -> str:
+    return re.sub(r"^(?:prf:|proof:|ad-|callout[:-])", "", word)
+
+
+def _title(opening: Opening) -> str:
+    options = opening.options
+    return opening.argument or options.get("title") or options.get("name") or options.get("data-latex", "").strip("[]")
+
+
+def _marked_kind(opening: Opening) -> str:
+    """The kind of statement that a block's label, name or class says it is."""
+    prefix, dash, _ = opening.label.partition("-")
+    if dash and prefix in KIND_BY_PREFIX and not opening.is_directive:
+        return KIND_BY_PREFIX[prefix]
+    if opening.name.startswith(("prf:", "proof:")):
+        return _bare(opening.name).title()
+    for word in (opening.name, *opening.classes):
+        is_stock_callout = word.startswith(("ad-", "callout")) and _bare(word) in _CALLOUTS
+        if _bare(word) in KINDS and len(_bare(word)) > 2 and not is_stock_callout:
+            return KINDS[_bare(word)].title()
+    return ""
+
+
+def _titled_kind(opening: Opening) -> bool:
+    """Whether its title is itself a heading, as in `{admonition} Theorem 2 (Euler)`."""
+    printed = split_title(_title(opening))
+    return printed.kind.lower().rstrip(".") in KINDS and (bool(printed.number) or not printed.kind.endswith("s"))
+
+
+def is_hidden_span(attributes: str, settings: Settings) -> bool:
+    return _is_hidden(parse_opening(attributes.replace("\n", " ")), settings)
+
+
+def _is_hidden(opening: Opening, settings: Settings) -> bool:
+    if opening.name == "only":
+        return not settings.renders(opening.argument.removeprefix("not ")) ^ opening.argument.startswith("not ")
+    is_hiding = "content-hidden" in opening.classes
+    if not is_hiding and "content-visible" not in opening.classes:
+        style = opening.options.get("style", "").replace(" ", "")
+        return "hidden" in opening.classes or "display:none" in style or opening.options.get("include") == "FALSE"
+    holds = True
+    for key, value in opening.options.items():
+        sense, _, subject = key.partition("-")
+        if sense in ("when", "unless"):
+            # No profile is active unless the command line names one.
+            met = settings.renders(value) if subject == "format" else subject == "meta" and settings.is_set(value)
+            holds = holds and met == (sense == "when")
+    return holds == is_hiding

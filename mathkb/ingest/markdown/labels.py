@@ -1,0 +1,88 @@
+"""The numbers and labels that a Markdown file gives its statements and equations, and what its links print."""
+
+import re
+from collections import Counter
+
+from mathkb.ingest.markdown.containers import KIND_BY_PREFIX
+from mathkb.ingest.markdown.pieces import (
+    Anchor,
+    CitedKey,
+    Link,
+    Marker,
+    Maths,
+    Piece,
+    Pieces,
+    ProofStart,
+    StatementStart,
+)
+
+_LABEL = re.compile(r"\\label\s*\{([^{}]+)\}")
+_OTHER_PREFIXES = {"fig": "Figure", "tbl": "Table", "tab": "Table", "sec": "Section", "lst": "Listing", "eq": ""}
+_PREFIX = re.compile(rf"(?i)({'|'.join([*_OTHER_PREFIXES, *KIND_BY_PREFIX])})[:-]")
+
+
+def attach_statement_labels(text: str, pieces: Pieces) -> None:
+    """Give a statement the `\\label` in it, the MyST target above it, and the Obsidian block id below it."""
+    opened: list[Piece] = []
+    waiting: Anchor | None = None
+    closed: Piece | None = None
+    for part in pieces.split(text):
+        if isinstance(part, str) and not part.strip("> \t\n"):
+            continue
+        if isinstance(part, StatementStart | ProofStart):
+            opened.append(part)
+        owner, anchor = (part, waiting) if opened and part is opened[-1] else (None, None)
+        if isinstance(part, Anchor) and part.side != "after":
+            owner, anchor = closed if closed and part.side == "before" else opened[-1] if opened else None, part
+        if isinstance(owner, StatementStart) and anchor and anchor.name:
+            owner.labels.append(anchor.name)
+        waiting = part if isinstance(part, Anchor) and part.side in ("after", "either") else None
+        closed = opened.pop() if opened and isinstance(part, Marker) and part.kind == "end_statement" else None
+
+
+class Labels:
+    """Numbers the statements in the order of the pieces, and knows what each label names."""
+
+    def __init__(self, pieces: Pieces) -> None:
+        self.equations: set[str] = set()
+        self.statements: dict[str, StatementStart] = {}
+        self.chapters: dict[int, int] = {}  # of each display, by its id()
+        counts: Counter[tuple[str, int]] = Counter()
+        chapter = 0
+        for piece in pieces:
+            if isinstance(piece, Maths) and piece.is_display:
+                self.equations.update(piece.labels, piece.anchors, map(str.strip, _LABEL.findall(piece.tex)))
+                self.chapters[id(piece)] = chapter
+            elif isinstance(piece, Marker):
+                chapter += piece.kind == "chapter"
+                self.equations.update([piece.text] if piece.kind == "begin_group" else [])
+            elif isinstance(piece, StatementStart):
+                if piece.counter:
+                    within = chapter if piece.by_chapter else 0
+                    counts[piece.counter, within] += 1
+                    piece.number = f"{f'{within}.' if within else ''}{counts[piece.counter, within]}"
+                self.statements.update(dict.fromkeys(piece.labels, piece))
+
+    def find(self, name: str) -> str | None:
+        """The label that a link means. Quarto's `@Eq-a` is `eq-a`, and MyST ignores case."""
+        spellings = (name, name[:1].lower() + name[1:], name.lower())
+        return next((label for label in spellings if label in self.equations or label in self.statements), None)
+
+    def printed(self, link: Link) -> str:
+        """The text of a link to a statement, or to something that has no number here."""
+        statement = self.statements.get(self.find(link.target) or "")
+        if statement is None:
+            prefix = _PREFIX.match(link.target)
+            word = _OTHER_PREFIXES.get(prefix[1].lower(), KIND_BY_PREFIX.get(prefix[1].lower())) if prefix else ""
+            return (link.text or f"{word} %s").replace("%s", "??").strip()
+        number = statement.number or statement.name or ""
+        return (
+            (link.text or f"{statement.kind} %s").replace("%s", number).replace("{name}", statement.name or "").strip()
+        )
+
+    def link_of(self, cited: CitedKey, form: str) -> Link | None:
+        """The link that a key is, unless it names a cited work."""
+        prefix = _PREFIX.match(cited.key)
+        if not self.find(cited.key) and not prefix:
+            return None
+        return Link(cited.key, "%s" if form == "number_only" else "", bool(prefix and prefix[1].lower() == "eq"))

@@ -1,0 +1,126 @@
+"""Lifts maths, links and blocks out of Markdown before it is parsed, since `_`, `*`, `|` and `\\` differ in them."""
+
+import re
+from pathlib import PurePosixPath
+from textwrap import dedent
+
+from mathkb.ingest.markdown.blocks import BlockLexer
+from mathkb.ingest.markdown.containers import is_hidden_span, parse_opening
+from mathkb.ingest.markdown.links import ATTRIBUTES, lift_link
+from mathkb.ingest.markdown.pieces import Marker, Maths, Verbatim
+from mathkb.ingest.markdown.tables import with_html_tables
+from mathkb.ingest.markdown.tokens import SIGN_OF_TEX, is_display, is_formula, is_own_line, line_before
+from mathkb.ingest.references import NUMBER
+
+_AFTER_DISPLAY = re.compile(
+    rf"(?P<stop>[ \t]*\n?[ \t]*[,.](?!\S))?(?:[ \t]*\n?[ \t>]*(?P<attributes>(?=\{{\s*#){ATTRIBUTES})"
+    rf"|[ \t]*\((?!{NUMBER}\)|[ivx]+\)|[a-z]\))(?P<name>[a-z][\w:./-]*|\w+[:_-][A-Za-z][\w:./-]*)\)"
+    r"(?=[ \t]*(?:\n|\Z)))?"
+)
+_BOOKDOWN_LABEL = re.compile(r"\(\\#(eq:[^\s()]+)\)")
+_CONDITIONAL_SPAN = re.compile(rf"\[(?:[^\[\]]|\[[^\[\]]*\])*+\]({ATTRIBUTES})")
+_QUOTE_MARKS = re.compile(r"\n[ \t]*>(?: ?>)*")
+_ONLY_A_REFERENCE = re.compile(r"\s*\(?\\(?:eq)?ref\{[^{}]*\}\)?\s*")
+_SIGN_OF_MYST = re.compile(r"(?:```|:::)\{(?:math|prf:|note|figure|code-)|\{(?:eq|math|ref|cite)\}`|^\(\S+\)=$", re.M)
+_ENTITIES = {"&lt;": "<", "&gt;": ">", "&amp;": "&"}
+_ENTITY = re.compile("|".join(_ENTITIES))
+
+
+class Lexer(BlockLexer):
+    """Replaces all that is not CommonMark by placeholders, and gathers the pieces that they stand for."""
+
+    def lift_file(self, text: str) -> str:
+        outer, self.has_comments = self.has_comments, self.has_comments or bool(_SIGN_OF_MYST.search(text))
+        if "{.content-" in text:
+            text = _CONDITIONAL_SPAN.sub(lambda span: "" if is_hidden_span(span[1], self.settings) else span[0], text)
+        lifted = self.lift(with_html_tables(text.replace("<sup>&</sup>lt;", "<")))  # a slip of Marker's
+        self.has_comments = outer
+        return lifted
+
+    def replacement(self, token: re.Match[str]) -> tuple[str | None, int]:
+        text, end, hold = token.string, token.end(), self.pieces.hold
+        match token.lastgroup:
+            case None | "kept" | "currency":
+                return None, end
+            case "dollar" if not is_formula(token["dollar"], text[end : end + 1]):
+                return None, token.start() + 1
+            case "parentheses" if re.fullmatch(NUMBER, token["parentheses"]) and _stands_apart(token):
+                return f"({token['parentheses']})", end  # pandoc escapes a number that would begin a list
+            case "dollar" | "parentheses" | "escaped_parentheses" | "quoted":
+                tex = token[token.lastgroup]
+                return self.lift(tex) if _ONLY_A_REFERENCE.fullmatch(tex) else hold(Maths(_tex(tex), "inline")), end
+            case "dollars" | "fenced_dollars" if not is_display(token, token[token.lastgroup]):
+                return None, token.start() + 2
+            case "brackets" | "escaped_brackets" if not (
+                SIGN_OF_TEX.search(token[token.lastgroup]) or is_own_line(token)
+            ):
+                return None, end
+            case "dollars" | "fenced_dollars" | "brackets" | "escaped_brackets":
+                return self._display(token, token[token.lastgroup])
+            case "environment":
+                return self._display(token, token[0])
+            case "definition":
+                return hold(Maths(token[0], "definition")), end
+            case "begin_group":
+                return hold(Marker("begin_group", token["group"] or "")), end
+            case "end_group":
+                return hold(Marker("end_group")), end
+            case "unclosed" if token[0] == "$$" and not _opens_maths(token):
+                return None, end
+            case "unclosed" | "unended":
+                return self.pieces.warn(f"{token[0]} is never closed, so the file may be cut short"), end
+            case "raw" if token["raw"] in ("{=latex}", "{=tex}"):
+                return self.lift(token["code"]), end
+            case "code" | "html_code":
+                return hold(Verbatim(token[token.lastgroup])), end
+            case "percent" if not (self.has_comments or "$$" in token[0] or "\\begin{" in token[0]):
+                return None, token.start() + 1
+            case "unprinted" | "percent" | "shortcode" | "footnote" | "raw":
+                return "", end
+            case "angle":
+                return "&lt;", end
+            case "colon":
+                return ":" if line_before(token).strip() else f"\nFootnote {token['footnote']}:", end
+            case "missing_page":
+                return self.pieces.warn(f"the converter left out a page: {token[0]}"), end
+            case "lost_formula":
+                return self.pieces.warn("the converter left out a formula, or kept it only as an image"), end
+            case "page":
+                return f"\n\n{hold(Marker('page', str(int(token['page_index']) + 1)))}\n\n", end
+        link = lift_link(token, self.pieces, PurePosixPath(self.paths[0]).stem)
+        return (link, end) if link is not None else self.block(token)
+
+    def display(self, maths: Maths, text: str, end: int) -> tuple[str, int]:
+        after = _AFTER_DISPLAY.match(text, end)
+        assert after is not None  # every part of it is optional
+        maths.tex = _BOOKDOWN_LABEL.sub(r"\\label{\1}", _tex(maths.tex)).rstrip() + (after["stop"] or "").strip()
+        if after["attributes"]:
+            opening = parse_opening(after["attributes"].replace("\n", " "))
+            maths.labels.append(opening.label)
+            maths.number = maths.number or opening.options.get("tag")
+        elif after["name"]:
+            maths.labels.append(after["name"])
+        return self.pieces.hold(maths), after.end()
+
+    def _display(self, token: re.Match[str], tex: str) -> tuple[str, int]:
+        if line_before(token).lstrip().startswith(">") or re.search(r"\n[ \t]*>[ \t>]*\Z", tex):
+            tex = _QUOTE_MARKS.sub("\n", f"\n{tex}" if token.lastgroup == "fenced_dollars" else tex)
+        if tex.lstrip().startswith("\\begin{subequations}"):
+            return self.lift(dedent(tex).strip()), token.end()
+        maths = Maths(tex, "environment" if token.lastgroup == "environment" else "display")
+        return self.display(maths, token.string, token.end())
+
+
+def _tex(written: str) -> str:
+    """Converters escape the maths in an HTML table."""
+    return _ENTITY.sub(lambda entity: _ENTITIES[entity[0]], written) if "&" in written else written
+
+
+def _stands_apart(token: re.Match[str]) -> bool:
+    before = line_before(token)
+    return not before.strip() or before.endswith(("  ", "| ", "\t")) or before.rstrip(" ,.").endswith("$")
+
+
+def _opens_maths(token: re.Match[str]) -> bool:
+    line = token.string[token.end() : token.end() + 200].partition("\n")[0]
+    return not line_before(token).strip() or not line.strip() or bool(SIGN_OF_TEX.search(line))
