@@ -35,14 +35,17 @@ HOOK = r"""
   \ifdefined#1\expandafter\let\csname oracle\string#1\endcsname#1%
   \def#1##1##2{\oracle@head{##1}{##2}\csname oracle\string#1\endcsname{##1}{##2}}\fi}
 \AddToHook{begindocument/end}{%
-  \ifdefined\theoremlisttype % ntheorem
+  \@ifpackageloaded{ntheorem}{%
     \let\oracle@x\@xthm \let\oracle@y\@ythm
     \def\@xthm#1#2#3{\oracle@head{#3}{\csname the#2\endcsname}\oracle@x{#1}{#2}{#3}}%
     \def\@ythm#1#2#3{\oracle@head{#3}{\csname the#2\endcsname}\oracle@y{#1}{#2}{#3}}%
-  \else
+  }{\@ifpackageloaded{theorem}{%
+    \let\oracle@thm\@thm
+    \def\@thm#1#2{{\advance\value{#1}1 \oracle@head{#2}{\csname the#1\endcsname}}\oracle@thm{#1}{#2}}%
+  }{%
     \oracle@watch\@begintheorem \oracle@watch\@opargbegintheorem
     \oracle@watch\@spbegintheorem \oracle@watch\@spopargbegintheorem
-  \fi
+  }}%
   \ifdefined\maketag@@@
     \let\oracle@tag\maketag@@@ \def\maketag@@@#1{\oracle@tag{\oracle@log{#1}#1}}%
   \fi

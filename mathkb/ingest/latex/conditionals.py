@@ -24,8 +24,8 @@ class Conditional:
     def __init__(self, test: Test) -> None:
         self._test = test
 
-    def __call__(self, tex: Expander) -> None:
-        if not self._test(tex):
+    def __call__(self, tex: Expander, negated: bool = False) -> None:
+        if self._test(tex) == negated:
             _skip_branch(tex, (r"\else",))
 
 
@@ -66,6 +66,13 @@ def _fi(tex: Expander) -> None:
 @PRIMITIVES.on(r"\else \or")
 def _else(tex: Expander) -> None:
     _skip_branch(tex)
+
+
+@PRIMITIVES.on(r"\unless")
+def _unless(tex: Expander) -> None:
+    if isinstance(conditional := tex.meanings.get(tex.peek()), Conditional):
+        tex.stack.pop()
+        conditional(tex, negated=True)
 
 
 @PRIMITIVES.on(r"\ifcase")
@@ -151,10 +158,30 @@ def _switch_is_on(tex: Expander) -> bool:
 
 
 def _holds(tex: Expander, condition: Tokens) -> bool:
-    """A condition of `\\ifthenelse`. Of one with `\\and` or `\\or`, only the first part is tested."""
     tex.push([*condition, END])
+    result = _joined_tests(tex)
+    while tex.stack.pop() != END:
+        pass
+    return result
+
+
+def _joined_tests(tex: Expander) -> bool:
+    """A condition of `\\ifthenelse`, whose `\\and` and `\\or` apply from left to right."""
+    result = _one_test(tex)
+    while tex.peek().lower() in (r"\and", r"\or"):
+        is_and = tex.stack.pop().lower() == r"\and"
+        result = result & _one_test(tex) if is_and else result | _one_test(tex)
+    return result
+
+
+def _one_test(tex: Expander) -> bool:
     negated = tex.accept(r"\not") or tex.accept(r"\NOT")
-    if tex.accept(r"\equal"):
+    if tex.accept(r"\("):
+        tex.descend()
+        result = _joined_tests(tex)
+        tex.ascend()
+        tex.accept(r"\)")
+    elif tex.accept(r"\equal"):
         result = tex.string() == tex.string()
     elif tex.accept(r"\boolean"):
         result = _switch_is_on(tex)
@@ -162,10 +189,10 @@ def _holds(tex: Expander, condition: Tokens) -> bool:
         result = not tex.argument()
     elif tex.accept(r"\isundefined"):
         result = not tex.is_defined("".join(tex.argument()))
+    elif tex.accept(r"\isodd"):
+        result = evaluate(tex, tex.argument()) % 2 == 1
     else:
         result = _compare(tex)
-    while tex.stack.pop() != END:
-        pass
     return result != negated
 
 

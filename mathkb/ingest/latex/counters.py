@@ -16,6 +16,7 @@ CURRENT_KIND = r"\@currentcounter"
 
 _INTEGER = re.compile(r"[-+ ]*[0-9]{1,9} ?")
 _REST_OF_LENGTH = re.compile(r"[.\d]* ?(?:pt|em|ex|cm|mm|in)\b")
+_BY = re.compile(r" *by")
 _SIGN = re.compile(r" *-")
 _CONSTANTS = {r"\@ne": 1, r"\tw@": 2, r"\m@ne": -1, r"\pdfoutput": 1}
 _NUMERALS = {"m": 1000, "cm": 900, "d": 500, "cd": 400, "c": 100, "xc": 90, "l": 50, "xl": 40}
@@ -159,6 +160,9 @@ def _new(tex: Expander) -> None:
         tex.counters[tex.string(within)].inner.add(counter)
 
 
+PRIMITIVES[r"\newcount"] = lambda tex: tex.registers.add(tex.token())
+
+
 @PRIMITIVES.on(r"\setcounter")
 def _set(tex: Expander) -> None:
     counter = tex.string()
@@ -174,7 +178,7 @@ def _add(tex: Expander) -> None:
 @PRIMITIVES.on(r"\advance")
 def _advance(tex: Expander) -> None:
     counter = tex.token().removeprefix(r"\c@")
-    tex.match(re.compile(r" *by"))
+    tex.match(_BY)
     tex.counters[counter].value = _wrapped(tex.counters[counter].value + read_number(tex))
     tex.match(_REST_OF_LENGTH)
 

@@ -20,22 +20,63 @@ _DRAWING = token_set(
 _STRUCTURE = re.compile(
     r"\\(?:begin\{(?:eq|align|gather|multline|figure|table)|end\{(?:eq|align)|label|\w*counter|cap)"
 )
-_EXPANDS_IN_EDEF = token_set(r"\arabic \alph \Alph \roman \Roman \the \number \csname \expandafter")
+_DISPLAY = re.compile(r"\\begin\{(?:equation|eqnarray|align|gather|multline|displaymath)\*?\}")
+_LATEX3 = re.compile(r"\\[a-z_]+_[a-z_]{3,}:[NnVvoxecTFpw]")
+_DEEPEST_CALLS = 10
+_EXPANDS_IN_EDEF = token_set(
+    r"""\arabic \alph \Alph \roman \Roman \@arabic \@alph \@Alph \@roman \@Roman \romannumeral \the \number
+    \csname \expandafter"""
+)
 
 
 def define(tex: Expander, name: str, meaning: Meaning, globally: bool = False) -> None:
     """Take a paper's definition, unless it only restyles what the reader understands better as it is."""
     body = meaning.body if isinstance(meaning, Macro) else []
     if name in tex.protected:
-        wanted = not name.endswith("}") and any(tex.meanings.get(token) == name for token in body)
+        if name.endswith("}"):  # one display may be turned into another
+            wanted = bool(_DISPLAY.match(name)) and any(token != name and _DISPLAY.match(token) for token in body)
+        else:
+            wanted = any(tex.meanings.get(token) == name for token in body)
     elif tex.in_style and not name.startswith(r"\the"):
         is_ours = name in tex.built_in or callable(tex.meanings.get(name))
-        wanted = not is_ours and name[:1] == "\\" and not any("@" in token and token[0] == "\\" for token in body)
+        wanted = not is_ours and name[:1] == "\\"
+        if wanted and isinstance(meaning, Macro) and _internal_commands(body):
+            wanted, tex.internal_macros[name] = False, meaning
     else:
         wanted = name.startswith("\\") and len(name) > 1
-    if wanted and (name.endswith("}") or _DRAWING.isdisjoint(body) or any(map(_STRUCTURE.match, body))):
+    if wanted and (name.endswith("}") or _can_be_followed(body)):
         tex.assign(name, meaning, globally)
     tex.globally = False
+
+
+def _can_be_followed(body: Tokens) -> bool:
+    is_drawing = not _DRAWING.isdisjoint(body) and not any(map(_STRUCTURE.match, body))
+    return not is_drawing and not _LATEX3.search("".join(body))
+
+
+def _internal_commands(body: Tokens) -> set[str]:
+    return {token for token in body if "@" in token and token[0] == "\\"}
+
+
+def take_internal_macros(tex: Expander) -> None:
+    """Take a style's new macros that use `@` commands, where all of those are known here or can be taken too."""
+    waiting, tex.internal_macros = tex.internal_macros, {}
+    usable = {
+        name: macro
+        for name, macro in waiting.items()
+        if not tex.is_defined(name) and not name.endswith("}") and _can_be_followed(macro.body)
+    }
+    for _ in range(_DEEPEST_CALLS):
+        lacking = [
+            name
+            for name, macro in usable.items()
+            if not all(token in usable or tex.is_defined(token) for token in _internal_commands(macro.body))
+        ]
+        if not lacking:
+            tex.meanings.update(usable)
+            return
+        for name in lacking:
+            del usable[name]
 
 
 def command_name(tex: Expander) -> str:
@@ -92,7 +133,9 @@ def _let(tex: Expander) -> None:
     name = command_name(tex)
     tex.accept("=")
     other = command_name(tex) if tex.peek() == "{" else tex.token()
-    if name.startswith(r"\c@"):
+    if other == r"\comment" and not tex.is_defined(other):  # the comment environment, under another name
+        _exclude(tex, name[1:])
+    elif name.startswith(r"\c@"):
         tex.counters[name[3:]] = tex.counters[other[3:]]
     elif other in (r"\relax", r"\undefined", r"\@undefined") and name not in tex.protected and name.startswith("\\"):
         tex.assign(name, r"\relax")
@@ -123,6 +166,9 @@ def _environment(tex: Expander, specified: bool = False) -> None:
     parameters = _specified(tex) if specified else _parameters(tex)
     opening, closing = tex.argument(), tex.argument()
     begin, end = rf"\begin{{{name}}}", rf"\end{{{name}}}"
+    if r"\comment" in opening and r"\endcomment" in closing:
+        _exclude(tex, name)
+        return
     if _may_print_a_head([*opening, *(token for each in parameters for token in each.default)]):
         opening = [r"\@head", "{", name or " ", "}", *opening, r"\@endhead"]
     if parameters and parameters[-1].kind == "body":
@@ -159,14 +205,22 @@ def _environment_with_body(tex: Expander) -> None:
     name = tex.string()
     parameters = (*_parameters(tex), Parameter("body", (rf"\end{{{name}}}", rf"\begin{{{name}}}")))
     body = [f"#{len(parameters)}" if token == r"\BODY" else token for token in tex.argument()]
-    define(tex, rf"\begin{{{name}}}", Macro(body, parameters))
+    if body:
+        define(tex, rf"\begin{{{name}}}", Macro(body, parameters))
+    else:
+        _exclude(tex, name)
 
 
 @PRIMITIVES.on(r"\excludecomment \excludeversion \lstnewenvironment")
 def _excluded_environment(tex: Expander) -> None:
     name = tex.string()
     tex.skip_arguments()
-    define(tex, rf"\begin{{{name}}}", Macro([], (Parameter("delimited", (rf"\end{{{name}}}",)),)))
+    _exclude(tex, name)
+
+
+def _exclude(tex: Expander, name: str) -> None:
+    if name != "document":
+        tex.assign(rf"\begin{{{name}}}", Macro([r"\@skip", "{", name or " ", "}"]))
 
 
 @PRIMITIVES.on(r"\@ignore")
@@ -186,7 +240,11 @@ PRIMITIVES[r"\end"] = partial(_environment_token, command=r"\end")
 
 @PRIMITIVES.on(r"\csname")
 def _csname(tex: Expander) -> None:
-    tex.push(["\\" + (tex.string(tex.until(r"\endcsname") or []) or "relax")])
+    name = tex.until(r"\endcsname") or []
+    if name[-1:] == [r"\expandafter"]:
+        name.pop()
+        _expand_once(tex)
+    tex.push(["\\" + (tex.string(name) or "relax")])
 
 
 @PRIMITIVES.on(r"\expandafter")
@@ -195,11 +253,15 @@ def _expand_after(tex: Expander) -> None:
     while tex.peek() == r"\expandafter":
         tex.stack.pop()
         waiting.append(tex.token())
+    _expand_once(tex)
+    tex.push(list(filter(None, waiting)))
+
+
+def _expand_once(tex: Expander) -> None:
     meaning = tex.meanings.get(tex.stack[-1])
     if meaning is not None and not isinstance(meaning, str) and tex.stack[-1] not in BOUNDARIES:
         tex.stack.pop()
         tex.call(meaning)
-    tex.push(list(filter(None, waiting)))
 
 
 @PRIMITIVES.on(r"\string")

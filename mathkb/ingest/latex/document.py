@@ -1,6 +1,7 @@
 """Puts the commands together, and reads a source with them."""
 
 from functools import cache
+from pathlib import PurePosixPath
 
 from mathkb.errors import InputError
 from mathkb.ingest.latex import (
@@ -24,6 +25,7 @@ from mathkb.ingest.latex import (
 )
 from mathkb.ingest.latex.bibliography import citations, items, loading
 from mathkb.ingest.latex.expander import Expander, Meaning
+from mathkb.ingest.latex.macros import Macro
 from mathkb.ingest.latex.reader import CommandTables, Reader
 from mathkb.ingest.latex.stream import UnclosedError
 from mathkb.ingest.latex.tokens import END, token_set
@@ -70,7 +72,7 @@ _PROTECTED = frozenset(
             \date \abstract \maketitle \thanks \keywords \subjclass \newtheorem \newcommand \renewcommand \bibitem
             \newenvironment \left \right \frac \sqrt \Large \LARGE \huge \Huge \@startsection \refstepcounter
             \stepcounter \setcounter \tableofcontents \equation \endequation \eqnarray \endeqnarray \subequations
-            \endsubequations \qed \bibliography \bibliographystyle"""
+            \endsubequations \qed \thebibliography \endthebibliography \bibliography \bibliographystyle"""
         ),
     ]
 )
@@ -88,6 +90,7 @@ def _read(source: Source, referenced: frozenset[str] | None) -> Reader:
     tex = Expander(dict(_latex_meanings()))
     tex.built_in, tex.protected = _BUILT_IN, _PROTECTED
     reader = Reader(source, tex, _TABLES, referenced)
+    tex.assign(r"\jobname", Macro([PurePosixPath(source.main).stem or " "]))
     files.open_file(reader, source.main)
     if r"\begin{document}" in tex.stack:
         reader.commands = _PREAMBLE

@@ -12,7 +12,7 @@ from mathkb.ingest.latex.macros import Macro
 from mathkb.ingest.latex.maths import INTERTEXT, ROW_END, Formula, Marks
 from mathkb.ingest.latex.reader import Handler, Reader, begins, environment_name
 from mathkb.ingest.latex.stream import CHARACTERS_PER_TOKEN
-from mathkb.ingest.latex.tokens import Tokens, tokenize, untokenize
+from mathkb.ingest.latex.tokens import Tokens, braced, tokenize, untokenize
 
 COMMANDS: Table[Handler] = Table()
 
@@ -31,6 +31,7 @@ _LAYOUTS = {
     **dict.fromkeys(("align", "flalign", "gather", "eqnarray"), DisplayLayout(has_rows=True)),
     **dict.fromkeys(("alignat", "xalignat", "xxalignat", "IEEEeqnarray", "numcases"), DisplayLayout(True, arguments=1)),
 }
+_PLAIN_ROWS = (r"\eqalignno", r"\leqalignno", r"\displaylines")
 _NEVER_NUMBERED = ("displaymath", "xxalignat")
 _CLOSERS = frozenset([r"\]", "$$", *(rf"\end{{{name}{star}}}" for name in _LAYOUTS for star in ("", "*"))])
 # Shorthands that are so common that, where their style file is missing, a pair of them can only be a display.
@@ -115,11 +116,28 @@ def _display(reader: Reader, name: str) -> None:
         tex.push(arguments[0])
     tex.begin_group()
     numbered = not name.endswith("*") and name not in _NEVER_NUMBERED
-    if layout.has_rows:
-        _read_rows(reader, numbered)
+    if layout.has_rows or _opens_plain_rows(reader):
+        _read_rows(reader, numbered and layout.has_rows)
     else:
         _read_single(reader, numbered)
     tex.end_group()
+
+
+def _opens_plain_rows(reader: Reader) -> bool:
+    """Turn plain TeX's `\\eqalignno` and its kin, if one comes next, into rows whose last cell is a `\\tag`."""
+    tex = reader.tex
+    command = tex.peek()
+    if command not in _PLAIN_ROWS or command in tex.meanings:
+        return False
+    tex.stack.pop()
+    rows = _cells([ROW_END if token in (r"\cr", r"\crcr") else token for token in tex.argument()])
+    tokens: Tokens = []
+    for cells in rows:
+        if len(cells) > 2 and "".join(cells[-1]).strip():
+            cells[-1] = [r"\tag", *braced(cells[-1])]
+        tokens += [*(token for cell in cells for token in (*cell, "&")), ROW_END]
+    tex.push(tokens[:-1])
+    return True
 
 
 def _read_single(reader: Reader, numbered: bool) -> None:
@@ -216,23 +234,36 @@ def _row(reader: Reader, tokens: Tokens, marks: Marks, numbered: bool) -> Row:
     elif number is None and numbered:
         counters.step(tex, "equation")
         number, value = counters.printed(tex, "equation"), tex.counters["equation"].value
+    if number and r"\@beforetag" in tex.meanings:  # mathtools' \usetagform
+        before, after = (counters.plain(tex.string([name])) for name in (r"\@beforetag", r"\@aftertag"))
+        number = f"{before.lstrip('([')}{number}{after.rstrip(')]')}"
     for label in marks.labels:
         reader.define_label(label, LabelTarget("equation", number or "", on_display=True))
     return Row(join_lines(_lines(tokens)), reader.anchors.equation(value), number, tuple(marks.labels))
 
 
 def _lines(tokens: Tokens) -> list[str]:
-    """A formula's TeX line by line, split only at the marks that stand outside every group and matrix."""
-    lines: list[list[Tokens]] = [[[]]]
-    depth = 0
-    for token in tokens:
-        if not depth and token == ROW_END:
-            lines.append([[]])
-            _check_rows(len(lines))
-        elif not depth and token == "&":
-            lines[-1].append([])
-        else:
-            lines[-1][-1].append(token)
-            if token[-1] in "{}":
-                depth += token.startswith(("{", r"\begin{")) - token.startswith(("}", r"\end{"))
-    return list(filter(None, (join_cells(map(untokenize, cells)) for cells in lines)))
+    """A formula's TeX line by line."""
+    rows = _cells(tokens) if "&" in tokens or ROW_END in tokens else [[tokens]]
+    return list(filter(None, (join_cells(map(untokenize, cells)) for cells in rows)))
+
+
+def _cells(tokens: Tokens) -> list[list[Tokens]]:
+    """The cells of each line, split only at the marks that stand outside every group and matrix."""
+    lines: list[list[Tokens]] = [[]]
+    start = depth = 0
+    for place, token in enumerate(tokens):
+        if token == "{":
+            depth += 1
+        elif token == "}":
+            depth -= 1
+        elif token[-1] == "}":
+            depth += token.startswith(r"\begin{") - token.startswith(r"\end{")
+        elif not depth and (token == "&" or token == ROW_END):
+            lines[-1].append(tokens[start:place])
+            start = place + 1
+            if token == ROW_END:
+                lines.append([])
+                _check_rows(len(lines))
+    lines[-1].append(tokens[start:])
+    return lines

@@ -102,6 +102,7 @@ class Display(Struct, frozen=True):
 
 class Skipped(Struct, frozen=True):
     message: str
+    is_located: bool = True
 
 
 class LabelTarget(Struct, frozen=True):

@@ -44,10 +44,12 @@ class Expander(Stream):
         self.built_in: frozenset[str] = frozenset()  # commands that the reader acts on
         self.protected: frozenset[str] = frozenset()  # those that a paper's own definition would only restyle
         self.counters: dict[str, Counter] = defaultdict(Counter)
+        self.registers = {r"\count@", r"\@tempcnta", r"\@tempcntb"}  # commands that are counters
         self.packages: set[str] = set()
         self.in_math = False
         self.in_style = False  # reading a project's own .sty or .cls file
         self.in_built_in_style = False
+        self.internal_macros: dict[str, Macro] = {}  # those of a style that use `@` commands, not yet taken
         self.has_begun = False  # past `\\begin{document}`
         self.waiting_hooks: Tokens = []  # added then, since what they are added to may be defined later
         self.globally = False  # after `\global`

@@ -7,8 +7,10 @@ from importlib.resources import files
 
 from mathkb.errors import InputError
 from mathkb.ingest.formats import CONVERT_PDF
+from mathkb.ingest.latex.definitions import take_internal_macros
 from mathkb.ingest.latex.events import Skipped
 from mathkb.ingest.latex.expander import Table, check_nesting
+from mathkb.ingest.latex.macros import Macro
 from mathkb.ingest.latex.project import find_file
 from mathkb.ingest.latex.reader import Handler, Reader
 from mathkb.ingest.latex.restating import leftovers
@@ -142,9 +144,11 @@ def _load(reader: Reader, path: str, suffix: str, options: str) -> None:
     if known in _style_texts():
         outer = tex.in_style, tex.in_built_in_style
         tex.in_style, tex.in_built_in_style = False, True
-        given = [r"\def", r"\@options", "{", *tokenize(options), "}"]
-        _run(reader, given + [token for part in [known] * is_new + parts for token in built_in_style(part)])
+        outer_options = tex.meanings.get(r"\@options", Macro([]))
+        tex.meanings[r"\@options"] = Macro(tokenize(options))
+        _run(reader, [token for part in [known] * is_new + parts for token in built_in_style(part)])
         tex.in_style, tex.in_built_in_style = outer
+        tex.meanings[r"\@options"] = outer_options
     elif is_new and (local := find(reader, path + suffix)):
         _harvest(reader, local)
 
@@ -166,10 +170,14 @@ def _harvest(reader: Reader, path: str) -> None:
         open_file(reader, path)
         try:
             reader.run()
-            return
+            is_whole = True
         except InputError:
-            pass
-    reader.warn(f"only the start of {path} could be understood, so some of its macros may be left unexpanded")
+            is_whole = False
+    if path.endswith(".sty"):  # those of a class only lay out the page
+        take_internal_macros(reader.tex)
+    reader.tex.internal_macros.clear()
+    if not is_whole:
+        reader.warn(f"only the start of {path} could be understood, so some of its macros may be left unexpanded")
 
 
 @COMMANDS.on(r"\AtBeginDocument \AtEndPreamble \AfterPreamble")

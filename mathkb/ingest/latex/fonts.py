@@ -52,6 +52,6 @@ def _end_switch(reader: Reader, depth: int) -> None:
 
 # These stay as they are in a formula, so they cannot be macros that vanish.
 @COMMANDS.on(r"\text \mbox \hbox \textrm \textsf \texttt \textup \textnormal")
-@COMMANDS.on(r"\sf \tt \cal \boldmath \hline \not \displaystyle")
+@COMMANDS.on(r"\sf \tt \cal \boldmath \hline \not \displaystyle \@box \@endbox")
 def _plain_font(reader: Reader, token: str) -> None:
     """The words stay as they are."""

@@ -9,7 +9,6 @@ from mathkb.ingest.latex.tokens import Tokens, braced, key_values, token_set, to
 
 PRIMITIVES: Table[Primitive] = Table()
 
-# Hooks that hold none of these, nor a macro that prints or does something, only restyle.
 _DEFINING = token_set(r"\def \gdef \let \renewcommand \newcommand")
 
 
@@ -45,7 +44,7 @@ PRIMITIVES.on(r"\preto \gpreto")(partial(_add_to_command, at_start=True))
 def _add_to_environment(tex: Expander) -> None:
     """`\\@hook{environment}{place}{code}`, where the place is `before`, `begin`, `end` or `after`."""
     name, place, code = tex.string(), tex.string(), tex.argument()
-    if tex.in_style or not any(map(partial(_has_effect, tex), code)):
+    if tex.in_style or (tex.has_begun and not any(map(partial(_has_effect, tex), code))):
         return
     if not tex.has_begun:
         tex.waiting_hooks += [r"\@hook", *braced([name or " "]), *braced([place or " "]), *braced(code)]
@@ -63,8 +62,9 @@ def _add_to_environment(tex: Expander) -> None:
 
 
 def _has_effect(tex: Expander, token: str) -> bool:
+    """Most hooks only restyle, with commands that print nothing or are not known here."""
     meaning = tex.meanings.get(token)
-    return bool(meaning.body) if isinstance(meaning, Macro) else meaning is not None or not tex.has_begun
+    return bool(meaning.body) if isinstance(meaning, Macro) else meaning is not None or token.startswith(r"\begin{")
 
 
 @PRIMITIVES.on(r"\AddToHook")

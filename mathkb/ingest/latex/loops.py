@@ -1,4 +1,4 @@
-"""Loops over lists, with which papers define whole alphabets of macros."""
+"""Loops, with which papers define whole alphabets of macros."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -68,3 +68,17 @@ def _for_list(tex: Expander) -> None:
     command, listed = tex.argument(), tex.argument()
     for value in reversed(list_items(untokenize(listed))):
         tex.push([*command, *braced(tokenize(value))])
+
+
+@PRIMITIVES.on(r"\loop")
+def _loop(tex: Expander) -> None:
+    if (body := tex.until(r"\repeat")) is not None:
+        tex.push([r"\@iterate", "{", "1", "}", *braced(body)])
+
+
+@PRIMITIVES.on(r"\@iterate")
+def _iterate(tex: Expander) -> None:
+    """A loop may wait for a length to grow, which none does here, so its turns are bounded."""
+    turn, body = "".join(tex.argument()), tex.argument()
+    if turn.isdecimal() and int(turn[:9]) <= _LONGEST_RANGE:
+        tex.push([*body, r"\@iterate", "{", str(int(turn) + 1), "}", *braced(body), r"\fi"])

@@ -36,9 +36,19 @@ _DROPPED = token_set(
     r"""\par \relax \hfill \newline \vcenter \Large \LARGE \huge \Huge \pause \qed \@endhead
     \em \sl \normalfont \bfseries \mdseries \itshape \slshape \scshape \upshape \textsl"""
 )
+_BOXES = {r"\@box": [r"\mbox", "{"], r"\@endbox": ["}"]}  # the two ends of a minipage
 _SPECIAL = (
-    token_set(r"$ \) \] \cr \ensuremath \input \footnote \includegraphics \tikz \@hyperref \@head").union(
-        (ROW_END, END, FILE_END), INTERTEXT, _TEXT, REFERENCES, CITATIONS, _NUMBERING, _GIVES_UP, _DROPPED, _FRACTIONS
+    token_set(r"$ \) \] \cr \ensuremath \input \footnote \includegraphics \tikz \@hyperref \@head \@skip").union(
+        _BOXES,
+        (ROW_END, END, FILE_END),
+        INTERTEXT,
+        _TEXT,
+        REFERENCES,
+        CITATIONS,
+        _NUMBERING,
+        _GIVES_UP,
+        _DROPPED,
+        _FRACTIONS,
     )
     | _DECORATIONS
 )
@@ -99,7 +109,8 @@ class Formula:
             self._skip_row_spacing()
             if self._has_rows and not self._open:
                 return True
-            self.tokens.append(token)
+            in_text = self._modes and self._modes[-1][0] == len(self._open) - 1
+            self.tokens.append(" " if in_text else token)
         elif token in INTERTEXT:
             if self._has_rows and not self._open:
                 return True
@@ -235,6 +246,10 @@ class Formula:
             self.citations += read_citations(reader, token)
         elif token in (r"\@hyperref", r"\@head"):
             tex.argument()
+        elif token == r"\@skip":
+            skip_environment(reader, rf"\begin{{{tex.string()}}}")
+        elif token in _BOXES:
+            tex.push(_BOXES[token])
         elif token == r"\cr":  # ends a line, but unlike \\ prints no number
             self.tokens.append(ROW_END)
         elif token == r"\input":
@@ -269,6 +284,6 @@ def inline(reader: Reader, token: str) -> None:
     reader.events += formula.citations
 
 
-@COMMANDS.on(r"\ensuremath")
+@COMMANDS.on(r"\ensuremath \boxed")
 def _ensure_math(reader: Reader, token: str) -> None:
     reader.tex.push([r"\begin{math}", *reader.tex.argument(), r"\end{math}"])

@@ -19,7 +19,7 @@ _INCLUSION = re.compile(
     r"|(?P<loader>usepackage|RequirePackage|documentclass|LoadClass)\s*(?:\[[^\]]{0,2000}\])?\s*\{(?P<styles>[^{}]+)\})"
 )
 _DATABASES = re.compile(
-    r"\\(?:bibliography|addbibresource|addglobalbib|bibselect)\s*(?:\[[^\]]{0,200}\])?\s*\{([^{}]+)\}"
+    r"\\(?:(?:default)?bibliography|addbibresource|addglobalbib|bibselect)\s*(?:\[[^\]]{0,200}\])?\s*\{([^{}]+)\}"
 )
 _INPUT_PATH = re.compile(r"\\input@path\}?\s*\{((?:\s*\{[^{}]*\})+)")
 _NOT_PAPER_CLASSES = {"standalone", "subfiles", "letter", "scrlttr2", "beamer", "moderncv", "minimal"}

@@ -86,6 +86,7 @@ class Reader:
         self.section_title: list[Event] = []
         self.blocks: list[OpenBlock] = []
         self.heads: dict[int, OpenBlock] = {}  # by depth, the paper's own environments whose opening is being read
+        self.last_statement: BlockStart | None = None  # the one that ended last
         self.restated: str | None = None  # the label of the statement that was just printed again
         self.deferred: dict[str, Tokens] = {}  # text that a package moves further down, by where it goes
         # The bibliography
@@ -96,6 +97,7 @@ class Reader:
         self.citing: dict[str, str] = {}  # the options of natbib, biblatex and the like
         self.citation_aliases: dict[str, Tokens] = {}
         self.list_depth = 0  # the groups that are open around its entries
+        self.item_height = 0  # of the stack, where the latest entry began
         # Files
         self.files = with_embedded_files(source.files, source.main)
         self.has_own_comments = defines_comment(self.files)
@@ -152,7 +154,8 @@ class Reader:
         tex.in_style, tex.in_math, tex.depth, tex.protected = state
 
     def define_label(self, name: str, target: LabelTarget) -> None:
-        if name in self.labels and self.labels[name] != target:
+        old = self.labels.get(name, target)
+        if name and old != target and not (old.block and target.block):  # the builder tells theorems from their copies
             self.warn(f"the label {name} is defined twice; references lead to the later one")
         self.labels[name] = target
 
@@ -174,8 +177,8 @@ class Reader:
         captured, self.events = self.events, outer
         return captured
 
-    def warn(self, message: str) -> None:
-        self.events.append(Skipped(message))
+    def warn(self, message: str, is_located: bool = True) -> None:
+        self.events.append(Skipped(message, is_located))
 
     @property
     def kind(self) -> ParagraphKind:
@@ -221,8 +224,8 @@ class Reader:
         tex = self.tex
         if is_unknown_switch(tex, token, tex.stack[-1]) and self.lies_ahead(r"\fi"):
             NEVER(tex)
-        elif token.startswith(r"\c@") and tex.accept("="):
-            tex.counters[token[3:]].value = read_number(tex)
+        elif (token.startswith(r"\c@") or token in tex.registers) and (tex.accept("=") or tex.peek()[0].isdigit()):
+            tex.counters[token.removeprefix(r"\c@")].value = read_number(tex)
         elif self.in_preamble:
             tex.skip_arguments()
         elif token.startswith(r"\begin{"):

@@ -5,9 +5,9 @@ A theorem is read once, where it gets its number. A copy only says which theorem
 
 from mathkb.ingest.latex.events import LabelTarget
 from mathkb.ingest.latex.expander import Table
-from mathkb.ingest.latex.macros import Macro, Parameter
+from mathkb.ingest.latex.macros import TRUE, Macro, Parameter
 from mathkb.ingest.latex.reader import Handler, Reader
-from mathkb.ingest.latex.tokens import Tokens, braced, key_values, tokenize
+from mathkb.ingest.latex.tokens import Tokens, braced, key_values
 
 COMMANDS: Table[Handler] = Table()
 SETTINGS: Table[Handler] = Table()
@@ -47,7 +47,7 @@ def _restated_by(reader: Reader, token: str) -> None:
 
 @COMMANDS.on(r"\@restate")
 def _restate(reader: Reader, token: str) -> None:
-    is_copy, label = reader.tex.token() == r"\BooleanTrue", _label(reader.tex.string())
+    is_copy, label = reader.tex.token() == TRUE, _label(reader.tex.string())
     if is_copy or label not in reader.deferred:
         reader.paragraph()
         reader.restated = label
@@ -81,6 +81,7 @@ def _theorem_with_moved_proof(reader: Reader, token: str) -> None:
     tex.assign(r"\@lastoptions", Macro(options), globally=True)
     settings = key_values(tex.expanded([r"\@endoptions", ",", *options]))
     if "all end" in settings:
+        reader.last_statement = None
         tex.push([r"\@defer", *braced(_category(settings)), *braced(theorem)])
     elif "restated before" not in settings:
         tex.push(theorem)
@@ -104,7 +105,12 @@ def _appendix_proof(reader: Reader, token: str) -> None:
 
 
 def _copy_of_last(reader: Reader) -> Tokens:
-    return tokenize(rf"\@restate\BooleanTrue{{moved{reader.tex.counters['@moved'].value}}}")
+    """Tokens that stand for a copy of the statement which has just ended."""
+    start = reader.last_statement
+    if start is None or start.anchor is None:
+        return []
+    reader.labels[_label(start.anchor)] = LabelTarget("", start.number or "", block=start)
+    return [r"\@restate", TRUE, *braced([start.anchor])]
 
 
 def _category(settings: dict[str, str]) -> Tokens:

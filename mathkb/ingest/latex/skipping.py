@@ -25,6 +25,11 @@ def _skip(reader: Reader, token: str) -> None:
     skip_environment(reader, token)
 
 
+@COMMANDS.on(r"\@skip")
+def _skip_named(reader: Reader, token: str) -> None:
+    skip_environment(reader, rf"\begin{{{reader.tex.string()}}}")
+
+
 def skip_environment(reader: Reader, opener: str) -> None:
     if not take_environment(reader, opener)[1] and reader.tex.stack[-1] != END:
         raise UnclosedError(f"its {environment_name(opener)} environment")

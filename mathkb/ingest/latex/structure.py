@@ -1,11 +1,13 @@
 """Sections, paragraphs, theorems, lists, floats, tables and footnotes."""
 
+import re
+
 from mathkb.ingest.latex import counters
 from mathkb.ingest.latex.events import Break, Event, Footnote, Heading
-from mathkb.ingest.latex.expander import Table
+from mathkb.ingest.latex.expander import Expander, Table
 from mathkb.ingest.latex.macros import Macro
 from mathkb.ingest.latex.reader import Handler, Reader, begins, environment_name
-from mathkb.ingest.latex.tokens import Tokens
+from mathkb.ingest.latex.tokens import Tokens, braced, key_values, tokenize
 from mathkb.model import CELL_SEPARATOR
 
 COMMANDS: Table[Handler] = Table()
@@ -18,6 +20,9 @@ _TABLES = {
     **dict.fromkeys(("@data", "tabbing"), 0),
 }
 _ENUMERATIONS = ("enumerate", "inparaenum", "compactenum", "enumerate*")
+_SAMPLES = {"1": "arabic", "a": "alph", "A": "Alph", "i": "roman", "I": "Roman"}
+_SAMPLE_LABEL = re.compile(r"((?:\\[a-z]+ ?|\W|\{\w+\}|[B-HJ-Z])*+)([1aAiI])(\W*)")
+_WORD = re.compile(r"[A-Z][a-z]{3}")
 _ITEM_COUNTERS = ("enumi", "enumii", "enumiii", "enumiv")
 
 
@@ -72,7 +77,8 @@ def _section(reader: Reader, token: str) -> None:
     reader.end("@abstract")
     reader.in_front_matter = False
     number = None
-    if not starred and depth <= tex.counters["secnumdepth"].value:
+    is_outside_main_matter = not depth and tex.is_defined(r"\@unnumberedchapters")
+    if not starred and not is_outside_main_matter and depth <= tex.counters["secnumdepth"].value:
         number = counters.step_for_reference(tex, name)
         counters.set_label(tex, "appendix" if anchors.in_appendix and depth <= 1 else name, number)
     top = 0 if "@chapters" in tex.packages else 1
@@ -98,13 +104,27 @@ def _appendix(reader: Reader, token: str) -> None:
 
 @COMMANDS.on(begins("itemize enumerate description compactitem compactenum inparaenum list trivlist algorithmic"))
 def _list(reader: Reader, token: str) -> None:
-    reader.tex.optional()
+    tex = reader.tex
+    options = tex.optional() or []
     if token == r"\begin{list}":
-        reader.tex.argument()
-        reader.tex.argument()
+        tex.argument()
+        tex.argument()
     reader.begin(token, "item" if reader.kind == "text" else reader.kind)
     if counter := _item_counter(reader):
-        reader.tex.counters[counter].value = 0
+        _number_items(tex, counter, options)
+
+
+def _number_items(tex: Expander, counter: str, options: Tokens) -> None:
+    """Follow enumitem's options, or a sample label such as `(i)`."""
+    settings = key_values(options)
+    start = settings.get("start", "")
+    if "resume" not in settings and "resume*" not in settings:
+        tex.counters[counter].value = int(start[:9]) - 1 if start.isdecimal() else 0
+    label = settings.get("ref") or settings.get("label") or ""
+    if sample := _SAMPLE_LABEL.fullmatch(next(iter(settings), "")):
+        label = label or rf"{sample[1]}\{_SAMPLES[sample[2]]}*{sample[3]}"
+    if "*" in label and rf"\the{counter}" not in label:
+        tex.assign(rf"\the{counter}", Macro(tokenize(label.replace("*", f"{{{counter}}}"))))
 
 
 def _item_counter(reader: Reader) -> str | None:
@@ -117,11 +137,12 @@ def _item_counter(reader: Reader) -> str | None:
 @COMMANDS.on(r"\item")
 def _item(reader: Reader, token: str) -> None:
     label = reader.tex.optional()
+    innermost = reader.environments[-1].name if reader.environments else ""
     reader.paragraph()
     if label is None and (counter := _item_counter(reader)):
         counters.step_for_reference(reader.tex, counter)
-    elif label and reader.environments and reader.environments[-1].name in ("description", "trivlist"):
-        reader.read([*label, " "])
+    elif label and (innermost in ("description", "trivlist") or _WORD.search("".join(label))):
+        reader.read([r"\textbf", *braced(label), " "])
 
 
 @COMMANDS.on(begins("figure table algorithm sidewaysfigure sidewaystable SCfigure teaserfigure"))

@@ -157,7 +157,9 @@ def _end(reader: Reader, block: OpenBlock) -> None:
         end_unclosed(reader, after=block)
     if reader.blocks:
         reader.blocks.pop()
-        if reader.closing in (block.name, None):
+        if block.start and block.start.anchor:
+            reader.last_statement = block.start
+        if reader.closing == block.name:
             reader.events.append(BlockEnd())
         else:
             _end_early(block)

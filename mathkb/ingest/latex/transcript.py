@@ -119,7 +119,7 @@ class Transcript:
             case Footnote():
                 self._footnotes.append(event)
             case Skipped():
-                builder.warn(event.message or self._undefined_commands())
+                builder.warn(event.message or self._undefined_commands(), located=event.is_located)
 
     def _block(self, start: BlockStart) -> None:
         builder, printer = self._builder, self._printer

@@ -7,6 +7,7 @@ from mathkb.ingest.latex.tokens import tokenize
 
 PRIMITIVES: Table[Primitive] = Table()
 
+_CODE = re.compile(r'\d* *=? *(?:"[\dA-F]+|\d+)? ?')
 _DIMENSION = re.compile(
     r"[ =]*(?:to *)?[-+ ]*[\d.,]* *(?:true *)?(?:pt|em|ex|cm|mm|in|mu|bp|pc|sp)?"
     r"(?: ?(?:plus|minus) *-?[\d.]+ *[a-z]+)*"
@@ -20,6 +21,23 @@ _DIMENSION = re.compile(
 )
 def _skip_dimension(tex: Expander) -> None:
     tex.match(_DIMENSION)
+
+
+@PRIMITIVES.on(r"\catcode \lccode \uccode \mathcode \sfcode")
+def _skip_code(tex: Expander) -> None:
+    if tex.accept("`"):
+        tex.token()
+    tex.match(_CODE)
+    tex.accept(r"\active")
+
+
+@PRIMITIVES.on(r"\rule")
+def _rule(tex: Expander) -> None:
+    """A small square is the sign that ends a proof."""
+    tex.optional()
+    width, height = "".join(tex.argument()), "".join(tex.argument())
+    if width == height and not tex.in_math and width.strip("0. ptemxc"):
+        tex.push(["∎"])
 
 
 @PRIMITIVES.on(r"\hskip \mskip")

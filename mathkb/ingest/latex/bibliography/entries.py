@@ -11,7 +11,7 @@ from mathkb.ingest.latex.bibliography.items import LINK
 from mathkb.ingest.latex.events import BOLD, ITALIC, BibItem, Event, Span, SpanEnd, words
 from mathkb.model.ids import find_arxiv_id
 
-_DOI = re.compile(r"10\.\d{4,9}/[^\s{}]+")
+_DOI = re.compile(r"10\.\d{4,9}/[^\s{}?#]+?(?=(?:\.full|\.pdf|/(?:abstract|full|meta|pdf))?[.,]?(?:[\s{}?#]|$))")
 _ITALICS = "\x01"
 _ITALIC_RUN = re.compile(rf"{_ITALICS}(\s*)([^{_ITALICS}]*?)(\s*){_ITALICS}")
 _SPACE_BEFORE_STOP = re.compile(r" (?=[,.;](?: |$))")
@@ -46,7 +46,7 @@ def _write_entry(item: BibItem, label: str, plain: Callable[..., str], builder: 
         authors=[clean(plain(events)) for events in fields.get("person") or fields.get("author") or []],
         year=int(year[0]) if year else None,
         arxiv=arxiv[0] if arxiv else None,
-        doi=doi[0].rstrip(".,") if doi and "arxiv" not in doi[0].lower() else None,
+        doi=doi[0] if doi and "arxiv" not in doi[0].lower() else None,
         journal=field("journal"),
         volume=field("volume"),
         page=page[0] if page else None,

@@ -10,7 +10,7 @@ from mathkb.ingest.latex.expander import Table
 from mathkb.ingest.latex.fonts import span_argument
 from mathkb.ingest.latex.reader import Handler, Reader, begins
 from mathkb.ingest.latex.skipping import take_environment
-from mathkb.ingest.latex.tokens import BOUNDARIES, END, Tokens, braced, key_value_pairs, token_set, tokenize, untokenize
+from mathkb.ingest.latex.tokens import END, FILE_END, Tokens, braced, key_value_pairs, token_set, tokenize, untokenize
 
 COMMANDS: Table[Handler] = Table()
 IN_LIST: Table[Handler] = Table()  # these hold within a list, whatever the list or the paper defines them as
@@ -18,10 +18,12 @@ IN_LIST: Table[Handler] = Table()  # these hold within a list, whatever the list
 LINK = "@link"  # the name of a span that holds an address which is not printed
 
 _LISTS = begins("thebibliography references mcitethebibliography biblist")
+_LIST = "the list"  # it is read like a file, so that nothing in it runs on past its end
 _STARTS = token_set(r"\bibitem \bib \harvarditem")
 _BODY_AGAIN = re.compile(
     r"\\(?:appendix|chapter|(?:sub)?section|\[|begin\{(?:appendi|eq|align|gather|multline|figure))"
 )
+_YEAR = re.compile(r"\d{4}")
 _YEAR_END = re.compile(r"(?:^|\d{4}[a-z]?)\)")
 _MOST_FAILURES = 20
 # Journals that the classes of the American Astronomical Society and the American Physical Society have commands for.
@@ -63,13 +65,15 @@ def read_list(reader: Reader, tokens: Tokens) -> None:
             for name in IN_LIST.keys() & tex.meanings.keys():
                 tex.assign(name, name)
             reader.list_depth = tex.open_groups
-            tex.stack += [END, *reversed(tokens)]
+            reader.open_files[_LIST] = tex.open_groups
+            tex.stack += [END, FILE_END, *reversed(tokens)]
+            reader.item_height = len(tex.stack)
             try:
                 reader.run()
                 break
             except InputError:
-                reader.warn("is malformed, and may be incomplete")
-                rest = [token for token in reversed(tex.stack[height:]) if token not in BOUNDARIES]
+                reader.warn("malformed")
+                rest = tokens[max(0, len(tokens) - (reader.item_height - height - 2)) :]
                 tokens = rest[next((at for at, token in enumerate(rest) if token in _STARTS), len(rest)) :]
     else:
         reader.warn(f"the rest of the bibliography was left out, after {_MOST_FAILURES} malformed entries")
@@ -84,14 +88,18 @@ def read_list(reader: Reader, tokens: Tokens) -> None:
 @IN_LIST.on(r"\bibitem \harvarditem \reference")
 def _item(reader: Reader, token: str) -> None:
     tex = reader.tex
+    if tex.open_groups > reader.list_depth and reader.bibliography and reader.events is reader.bibliography[-1].events:
+        reader.warn("malformed")
     tex.end_groups(reader.list_depth)
+    reader.item_height = len(tex.stack)
     label = tex.optional()
     if token == r"\harvarditem":
         names = tex.argument()
         label = [*(label or names), "(", *tex.argument(), ")"]
     key = untokenize(tex.argument()).strip() if tex.peek() == "{" else ""
     events = reader.capture(_short_label(label)) if label else None
-    tex.counters["enumiv"].value += 1
+    # natbib numbers every entry, and LaTeX only those without a label.
+    tex.counters["enumiv"].value += not label or "natbib" in tex.packages or any(map(_YEAR.search, label))
     item = BibItem(key or f"item{len(reader.bibliography) + 1}", tex.counters["enumiv"].value, events)
     reader.bibliography.append(item)
     reader.events = item.events

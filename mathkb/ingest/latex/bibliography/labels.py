@@ -23,6 +23,8 @@ _SCHEMES: dict[Scheme, re.Pattern[str]] = {
     ),
 }
 _LETTER = re.compile(r"\\(ss|ae|oe|aa|[oli])(?![a-zA-Z])", re.IGNORECASE)
+# A letter, with its accent.
+_CHARACTER = re.compile(r"\{\\(?:[^{}]|\{[^{}]*\})*\}|\\(?:\W|[a-zA-Z](?=[ {])) ?(?:\{[^{}]*\}|\w)|\w")
 _COMMAND = re.compile(r"\\(?:[a-zA-Z]+ *|.)")
 _ARTICLE = re.compile(r"^(?:a|an|the) ")
 
@@ -47,7 +49,7 @@ def sort(records: list[BibRecord], scheme: Scheme, title_first: bool) -> None:
     def order(record: BibRecord) -> tuple[str, ...]:
         names = "   ".join("et al" if each == OTHERS else f"{each.surname}  {each.given}" for each in record.authors)
         year, title = record.year, _ARTICLE.sub("", _letters(record.field("title")).lower())
-        label = _initials(record).lower().replace("+", "") + year if scheme == "alphabetic" else ""
+        label = _letters(_initials(record)).lower() + year[-2:] if scheme == "alphabetic" else ""
         by_title = title_first and scheme == "sorted"
         return label, _letters(names or record.field("key")).lower(), *((title, year) if by_title else (year, title))
 
@@ -77,14 +79,14 @@ def _initials(record: BibRecord) -> str:
         return _letters(record.field("key") or record.key)[:3]
     if len(authors) == 1:
         initials = _name_initials(authors[0])
-        return initials if len(initials) > 1 else _letters(authors[0].family).replace(" ", "")[:3]
+        return "".join(initials if len(initials) > 1 else _CHARACTER.findall(authors[0].family)[:3])
     shown = authors if len(authors) <= 4 else [*authors[:3], OTHERS]
-    return "".join("+" if author == OTHERS else _name_initials(author) for author in shown)
+    return "".join("+" if author == OTHERS else "".join(_name_initials(author)) for author in shown)
 
 
-def _name_initials(name: PersonName) -> str:
-    parts = re.split(r"[-~ ](?![^{]*\})", name.surname)
-    return "".join(_letters(part).strip()[:1] for part in parts)
+def _name_initials(name: PersonName) -> list[str]:
+    parts = re.split(r"(?<!\\)[-~ ](?![^{]*\})", name.surname)
+    return [first[0] for part in parts if (first := _CHARACTER.search(part))]
 
 
 def _letters(tex: str) -> str:

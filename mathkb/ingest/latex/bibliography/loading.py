@@ -1,6 +1,7 @@
 """The bibliography that a paper keeps in other files: its `.bbl`, or else its `.bib` databases."""
 
 import posixpath
+from functools import partial
 
 from mathkb.ingest.latex import files
 from mathkb.ingest.latex.bibliography import biblatex, database, labels
@@ -16,7 +17,7 @@ _KEYS_NAMED = 12
 _SQUARE_STYLES = ("plainnat", "abbrvnat", "unsrtnat", "named")
 
 
-@SETTINGS.on(r"\bibliography \addbibresource \addglobalbib \bibselect")
+@SETTINGS.on(r"\bibliography \addbibresource \addglobalbib \bibselect \defaultbibliography")
 def _name_databases(reader: Reader, token: str) -> None:
     reader.tex.optional()
     reader.databases += filter(None, map(str.strip, reader.tex.string().split(",")))
@@ -49,10 +50,16 @@ def load(reader: Reader) -> None:
             del reader.bibliography[typed:]
             _read_databases(reader, texts)
         if not printed and not texts and not typed and reader.cited:
-            reader.warn(f"the bibliography was left out: the paper's folder has no {names[0]}.bbl, nor its .bib files")
+            _warn(
+                reader, f"the bibliography was left out: the paper's folder has no {names[0]}.bbl, nor its .bib files"
+            )
     if reader.bibliography and (lacking := _lacking(reader)):
         others = f" and {len(lacking) - _KEYS_NAMED} more" if len(lacking) > _KEYS_NAMED else ""
-        reader.warn(f"the bibliography has no entry for {', '.join(lacking[:_KEYS_NAMED])}{others}")
+        _warn(reader, f"the bibliography has no entry for {', '.join(lacking[:_KEYS_NAMED])}{others}")
+
+
+def _warn(reader: Reader, message: str) -> None:
+    reader.warn(message, is_located=False)
 
 
 def _lacking(reader: Reader) -> list[str]:
@@ -62,7 +69,7 @@ def _lacking(reader: Reader) -> list[str]:
 
 def _read_printed(reader: Reader, text: str) -> None:
     if len(text) > files.MAX_TEX_BYTES:
-        reader.warn("the bibliography was left out: its .bbl file is larger than the limit on a paper's TeX")
+        _warn(reader, "the bibliography was left out: its .bbl file is larger than the limit on a paper's TeX")
     elif biblatex.is_biblatex(text):
         records = {record.key: record for record in biblatex.read_records(text)}
         _read_records(reader, list(records.values()))
@@ -72,7 +79,7 @@ def _read_printed(reader: Reader, text: str) -> None:
 
 def _read_databases(reader: Reader, texts: list[str]) -> None:
     keys = _lacking(reader) + (database.all_keys(texts) if "all" in reader.citing else [])
-    records = database.read_records(texts, keys, reader.warn)
+    records = database.read_records(texts, keys, partial(_warn, reader))
     is_biblatex = "biblatex" in reader.tex.packages
     title_first = is_biblatex and reader.citing.get("sorting", "nty") == "nty"
     labels.sort(records, labels.scheme_of(reader.citing, reader.tex.packages), title_first)
