@@ -330,3 +330,24 @@ def test_citations_name_the_entries_of_a_bib_file(tmp_path, cited, printed, loca
     (article,) = folder(tmp_path, {"a.qmd": f"---\nbibliography: [refs.bib]\n---\nKnown {cited}.", "refs.bib": BIB})
     assert citations(article) == [(printed, ("euler",), locator)]
     assert [(entry.key, entry.title, entry.year) for entry in article.bibliography] == [("euler", "On tanks", 1755)]
+
+
+def test_what_pandoc_makes_of_latex():
+    article = read(
+        "::: {#thm: wet .satz}\n**Theorem 1**. "
+        "*So $$\\begin{equation}\\small a=b\\label{eq: a}\\end{equation}$$*\n:::\n\n"
+        "*And\n``` math\n\\begin{align}c&=d\\\\e&=f\\end{align}\n```*\n\n"
+        'by [\\[eq:\na\\]](#eq: a){reference-type="eqref" reference="eq: a"} and Theorem [1](#thm: wet).'
+    )
+    assert equations(article) == [("1", "a=b"), ("2", "c=d"), ("3", "e=f")]
+    assert (references(article), article.statements[0].aliases[0]) == ([("(1)", ("E1",))], "thm: wet")
+
+
+def test_an_align_between_dollars_is_otherwise_only_layout():
+    assert equations(read("$$\\begin{align}c&=d\\\\&=e\\end{align}$$")) == [(None, "c=d=e")]
+
+
+@pytest.mark.parametrize(("date", "expected"), [("March 2020", "2020-03"), ("2021", "2021"), ("today", None)])
+def test_dates_and_names_in_front_matter(date, expected):
+    article = read(f"---\nauthor: ['Writer, Ann^[Basel]', 'Bo Other, Cy Third']\ndate: {date}\n---\nText.")
+    assert (article.date, article.authors, article.warnings) == (expected, ("Ann Writer", "Bo Other", "Cy Third"), ())

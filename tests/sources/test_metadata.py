@@ -153,3 +153,81 @@ def test_recorded_replies_of_arxiv():
     assert (len(raw), raw[1].version, raw[1].date, len(raw[1].authors)) == (1000, 4, "2008-01-23", 3)
     with pytest.raises(InputError, match=r"error\.xml: .*incorrect id format"):
         read_metadata(replies / "atom/error.xml")
+
+
+ZOTERO = """Key,Item Type,Publication Year,Author,Title,DOI,Url,Date,Extra,File Attachments,Automatic Tags
+A,journalArticle,2008,"Writer, Ann; Other, Bo",Tanks,10.1000/a,https://arxiv.org/abs/0704.0010v2,2008-03,,,\
+Mathematics - Number Theory; 11A41
+B,journalArticle,1999,"Third, Cy",Pipes,10.1000/b,https://journal.example/b,,"arXiv: hep-th/9901001 [hep-th, math]",,
+C,preprint,2023,,Taps,,,2023-03-14,"arXiv:2303.08043 [stat, cs]",,\
+Computer Science - Machine Learning; Statistics - Machine Learning
+D,book,1738,"Bernoulli, Daniel",Flows,,,,,,
+E,thesis,2001,,Valves,,,,,C:\\papers\\valves.pdf,
+F,journalArticle,,,Weirs,10.1000/F,https://journal.example/f,,,,
+"""
+
+
+def test_a_zotero_export(tmp_path):
+    records = read_metadata(write(tmp_path, {"library.csv": ZOTERO.encode("utf-8-sig")}) / "library.csv")
+    assert [(one.id, one.date, one.authors, [found.code for found in one.categories]) for one in records] == [
+        ("0704.0010", "2008-03", ("Ann Writer", "Bo Other"), ["math.NT", "11A41"]),
+        ("hep-th/9901001", "1999", ("Cy Third",), ["hep-th"]),
+        ("2303.08043", "2023-03-14", (), ["stat.ML", "cs.LG"]),
+        ("valves", "2001", (), []),
+        ("10.1000/f", None, (), []),
+    ]
+
+
+def test_csl_json():
+    item = {
+        "id": "writer2007",
+        "title": "Tanks",
+        "DOI": "10.1000/a",
+        "number": "arXiv:0704.0010",
+        "author": [{"family": "Berg", "given": "Ann", "non-dropping-particle": "van den"}, {"literal": "The Team"}],
+        "issued": {"date-parts": [["2007", 4]]},
+    }
+    assert list(sources_from_bytes("library.json", json.dumps([item]).encode())) == [
+        Metadata("0704.0010", title="Tanks", authors=("Ann van den Berg", "The Team"), date="2007-04")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("typed", "expected"),
+    [
+        ("Writer, Ann", "Ann Writer"),
+        ("van den Berg, Ann Marie", "Ann Marie van den Berg"),
+        ("García Márquez, Gabriel", "Gabriel García Márquez"),
+        ("Writer, Ann, Jr.; Other, Bo", "Ann Writer Jr.|Bo Other"),
+        ("Writer, Jr., Ann and Other, Bo and others", "Ann Writer Jr.|Bo Other"),
+        ("Writer, A. B., Other, B.-C., & Third, C.", "A. B. Writer|B.-C. Other|C. Third"),
+        ("Writer, Ann, Other, Bo", "Ann Writer|Bo Other"),
+        ("Ann Writer, Bo Other", "Ann Writer|Bo Other"),
+        ("A. Writer (Basel), B. Other, Jr., and Cy Third", "A. Writer|B. Other, Jr.|Cy Third"),
+        ("A.Writer, B.Other", "A.Writer|B.Other"),
+        ("Writer AB, Other C", "Writer AB|Other C"),
+        ("['Writer, Ann', \"Bo O'Other\"]", "Ann Writer|Bo O'Other"),
+        (
+            ["Writer, Ann", "Bo Other, Jr.", {"name": {"given": "Cy", "family": "Third"}}],
+            "Ann Writer|Bo Other, Jr.|Cy Third",
+        ),
+    ],
+)
+def test_authors(typed, expected):
+    (record,) = sources_from_bytes("a.jsonl", json.dumps({"id": "a", "authors": typed}).encode())
+    assert "|".join(record.authors) == expected
+
+
+@pytest.mark.parametrize(
+    ("typed", "expected"),
+    [
+        *((month, "2020-03") for month in ("March 2020", "Mar. 2020", "2020-3", "2020/03", "03/2020", "2020 Mar")),
+        *((month, "2020-03") for month in ("2020-03-00", "Mar-20", "March, 2020")),
+        *((year, "2020") for year in ("2020", "2020.0", "Spring 2020", "2020-00-00")),
+        ("4-Mar-20", "2020-03-04"),
+        ("forthcoming", None),
+    ],
+)
+def test_a_date_keeps_what_it_states(typed, expected):
+    (record,) = sources_from_bytes("a.jsonl", json.dumps({"id": "a", "date": typed}).encode())
+    assert record.date == expected

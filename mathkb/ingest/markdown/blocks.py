@@ -127,7 +127,8 @@ class BlockLexer(ABC):
         role = containers.role_of(opening, self.settings, is_code_fence=is_code_fence)
         if not is_code_fence and role not in ("code", "math", "include", "latex"):
             return self._open(":", opening, role, text, body_start)
-        closing = re.compile(rf"^[ \t>]*{rule}{rule[0]}*(?=[ \t]*(?:$|\|))", re.MULTILINE).search(text, body_start)
+        alone = "" if role == "math" else r"(?=[ \t]*$)"  # pandoc goes on with its line after a formula's fence
+        closing = re.compile(rf"^[ \t>]*{rule}{rule[0]}*{alone}", re.MULTILINE).search(text, body_start)
         if closing is None:
             return self.pieces.warn("a code fence is never closed, so the file may be cut short"), start
         body = text[body_start : closing.start()]

@@ -251,7 +251,10 @@ class MarkdownWalker(HtmlWalker):
         # A label outside the formula names all of it, so it must not make its rows count one by one.
         is_counted = bool(maths.labels) and not has_number(maths) and maths.form == "display"
         number = maths.number or (self._numbering.next() if is_counted else None)
-        parts = parts_of_display(maths.tex, None if number else self._numbering, bare=maths.form == "environment")
+        by_row = maths.form == "environment" or (
+            self._labels.numbers_environments and not number and not has_number(maths)
+        )
+        parts = parts_of_display(maths.tex, None if number else self._numbering, bare=by_row)
         names = tuple(name for name in (*maths.labels, *maths.anchors) if name != "@")
         for part in numbered(parts, number) if number else parts:
             if isinstance(part, Row):

@@ -71,6 +71,8 @@ def parse_opening(info: str) -> Opening:
             opening.options[key] = double or single or bare
         elif word[0] == ".":
             opening.classes.append(word[1:].lower())
+        elif opening.label and not opening.name and not opening.classes:
+            opening.label += f" {word}"  # pandoc keeps the spaces of a LaTeX label
         elif word[0] == "#" or opening.name:
             opening.label = opening.label or word.strip("#'\"")
         else:

@@ -37,7 +37,7 @@ def note_front_matter(stated: Fields, builder: ArticleBuilder) -> str:
         return next((value for name in names if isinstance(value := fields.get(name), str) and value), "")
 
     builder.title = _NOTE.sub("", field("title"))
-    builder.authors = people_in(_without_notes(fields.get("author") or fields.get("authors")))
+    builder.authors = _authors(fields.get("author") or fields.get("authors"))
     date = field("date", "published", "issued", "year").strip()
     if date and not _COMPUTED.search(date):
         builder.date = stated_date(date)
@@ -49,7 +49,8 @@ def note_front_matter(stated: Fields, builder: ArticleBuilder) -> str:
     return field("abstract")
 
 
-def _without_notes(people: object) -> object:
-    if isinstance(people, list):
-        return [_NOTE.sub("", person) if isinstance(person, str) else person for person in people]
-    return _NOTE.sub("", people) if isinstance(people, str) else people
+def _authors(stated: object) -> list[str]:
+    """An item may hold several names, and under them an address."""
+    people = stated if isinstance(stated, list) else [stated]
+    lines = (_NOTE.sub("", re.split(r"\\+\s*\n|<br", one)[0]) if isinstance(one, str) else one for one in people)
+    return [name for line in lines for name in people_in(line)]

@@ -40,6 +40,11 @@ def attach_statement_labels(text: str, pieces: Pieces) -> None:
         closed = opened.pop() if opened and isinstance(part, Marker) and part.kind == "end_statement" else None
 
 
+def _is_numbered_by_tex(maths: Maths) -> bool:
+    is_labelled = maths.tex.lstrip().startswith("\\begin{") and "\\label" in maths.tex
+    return maths.form == "display" and (is_labelled or "\\begin{equation}" in maths.tex)
+
+
 class Labels:
     """Numbers the statements in the order of the pieces, and knows what each label names."""
 
@@ -47,6 +52,8 @@ class Labels:
         self.equations: set[str] = set()
         self.statements: dict[str, StatementStart] = {}
         self.chapters: dict[int, int] = {}  # of each display, by its id()
+        # Where MathJax or LaTeX numbers one environment between dollars, it numbers them all.
+        self.numbers_environments = any(isinstance(piece, Maths) and _is_numbered_by_tex(piece) for piece in pieces)
         counts: Counter[tuple[str, int]] = Counter()
         chapter = 0
         for piece in pieces:

@@ -18,6 +18,10 @@ _AFTER_DISPLAY = re.compile(
     r"(?=[ \t]*(?:\n|\Z)))?"
 )
 _BOOKDOWN_LABEL = re.compile(r"\(\\#(eq:[^\s()]+)\)")
+_LAYOUT = re.compile(
+    r"\\(?:(?:footnote|script|normal)size|small|tiny|[lL]arge|qedhere|centering)\b|\\vspace\*?\{[^{}]*\}"
+    r"|\\setlength\s*\{?\\[a-zA-Z]+\}?\s*\{[^{}]*\}"
+)
 _CONDITIONAL_SPAN = re.compile(rf"\[(?:[^\[\]]|\[[^\[\]]*\])*+\]({ATTRIBUTES})")
 _QUOTE_MARKS = re.compile(r"\n[ \t]*>(?: ?>)*")
 _ONLY_A_REFERENCE = re.compile(r"\s*\(?\\(?:eq)?ref\{[^{}]*\}\)?\s*")
@@ -93,7 +97,10 @@ class Lexer(BlockLexer):
     def display(self, maths: Maths, text: str, end: int) -> tuple[str, int]:
         after = _AFTER_DISPLAY.match(text, end)
         assert after is not None  # every part of it is optional
-        maths.tex = _BOOKDOWN_LABEL.sub(r"\\label{\1}", _tex(maths.tex)).rstrip() + (after["stop"] or "").strip()
+        maths.tex = (
+            _BOOKDOWN_LABEL.sub(r"\\label{\1}", _LAYOUT.sub("", _tex(maths.tex))).rstrip()
+            + (after["stop"] or "").strip()
+        )
         if after["attributes"]:
             opening = parse_opening(after["attributes"].replace("\n", " "))
             maths.labels.append(opening.label)

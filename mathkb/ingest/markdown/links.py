@@ -18,7 +18,7 @@ LINKS = (
     r"|(?P<role>\{(?P<role_name>[a-z][\w:-]*)(?: [^{}\n]*)?\}(?P<role_ticks>`++)(?P<role_text>[^`]++)(?P=role_ticks))"
     r"|(?P<wiki_link>\[\[(?P<wiki_note>[^\[\]\n#|$]*)(?:#\^?(?P<wiki_name>[^\[\]\n|]+))?"
     r"(?:\|(?P<wiki_text>[^\[\]\n]*))?\]\](?!\())"
-    rf"|(?P<link>\[(?P<link_text>{_TEXT})\]\((?:#|(?<=\[\]\()|(?<=%s\]\())(?P<link_name>[^\s()]*)\)"
+    rf"|(?P<link>\[(?P<link_text>{_TEXT})\]\((?:#|(?<=\[\]\()|(?<=%s\]\())(?P<link_name>[^()]{{0,100}})\)"
     rf"(?P<link_kind>{ATTRIBUTES})?)"
     r"""|(?P<html_link><a\s+href=["']#(?P<html_name>[^"'<>]+)["'](?P<html_kind>[^<>]*)>(?P<html_text>[^<>$]{0,200})</a>)"""
     r"|<(?:project:)?#(?P<autolink>[^\s<>]+)>"
@@ -58,13 +58,13 @@ def lift_link(token: re.Match[str], pieces: Pieces, own_name: str) -> str | None
         case "autolink":
             return links(token["autolink"], "")
         case "link" | "html_link":
-            name = unquote(token["link_name"] or token["html_name"] or "")
+            name = " ".join(unquote(token["link_name"] or token["html_name"] or "").split())
             text = unescape(_ESCAPED.sub(r"\1", token["link_text"] or token["html_text"] or ""))
             if name.startswith("page-"):  # Marker's links name a place on a page, so only their text tells
                 return _page_link(token, text, pieces)
             # pandoc prints the label itself where it knows no number.
             kind = token["link_kind"] or token["html_kind"] or ""
-            text = "%s" if text == f"[{name}]" else "" if "ref+" in kind else text.replace("*", "")
+            text = "%s" if " ".join(text.split()) == f"[{name}]" else "" if "ref+" in kind else text.replace("*", "")
             return links(name, text, "eqref" in kind)
         case "wiki_link":
             note, name, text = token["wiki_note"].strip(), token["wiki_name"], token["wiki_text"]

@@ -46,6 +46,8 @@ _REWRITES = [
     (re.compile(r"\\begin\{thebibliography\}(?:\{[^{}]*\})?"), "\n\n## References\n\n"),
     (re.compile(r"\\bibitem(?:\[([^\[\]\"<>]*)\])?\{([^{}\"<>]+)\}\s*"), r'\n\n<cite key="\2" label="\1"></cite>'),
     (re.compile(r"\\newblock\b"), ""),
+    # To pandoc, an image alone in its paragraph is a figure.
+    (re.compile(r"(?<=\n\n)!\[([^\[\]\ue010]*+\ue010[^\[\]]*+)\]\([^()\n]*\)"), r"<figcaption>\n\n\1\n\n</figcaption>"),
     (re.compile(r"\^\[((?:[^\[\]]|\[[^\[\]]*\])*+)\](?!\()"), r"<aside>\1</aside>"),
     (re.compile(rf"\[((?:[^\[\]]|\[[^\[\]]*\])*+)\]{ATTRIBUTES}"), r"\1"),
     (re.compile(rf"(?=\{{)(?<![\w\\]){ATTRIBUTES}"), ""),

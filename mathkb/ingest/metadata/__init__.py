@@ -14,6 +14,7 @@ from mathkb.ingest.limits import MAX_PAPER_BYTES, MB, too_large
 from mathkb.ingest.metadata.tables import REMARK, json_records, table_records
 from mathkb.ingest.source import Failure
 from mathkb.model import Metadata
+from mathkb.model.ids import parse_arxiv_id
 from mathkb.support.text import decode
 
 METADATA_SUFFIXES = frozenset({".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".tab", ".atom"})
@@ -67,14 +68,18 @@ def metadata_records(name: str, stream: IO[bytes]) -> Iterator[Metadata | Failur
 
 
 def clear_metadata_records(name: str, stream: IO[bytes]) -> Iterator[Metadata | Failure]:
-    """As `metadata_records`, but nothing unless one of the first few records has an arXiv category or an MSC code."""
+    """As `metadata_records`, if one of the first few records has a category, or an arXiv id and authors."""
     try:
         records = metadata_records(name, stream)
         first = list(islice(records, _SAMPLE))
     except InputError:
         return
-    if any(isinstance(record, Metadata) and record.categories for record in first):
+    if any(_is_about_a_paper(record) for record in first if isinstance(record, Metadata)):
         yield from chain(first, records)
+
+
+def _is_about_a_paper(record: Metadata) -> bool:
+    return bool(record.categories or (record.authors and parse_arxiv_id(record.id)))
 
 
 def is_feed(data: bytes) -> bool:

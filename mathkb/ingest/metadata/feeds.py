@@ -17,7 +17,7 @@ def feed_records(text: str) -> Iterator[Metadata]:
         raise _error_reply(text_of(error) or error.get("code", ""))
     for record in root.iter("{*}entry", "{*}arXiv", "{*}arXivRaw"):
         if parse_arxiv_id(text_of(record.find("{*}id"))):
-            yield metadata_of(_fields(record).items())
+            yield from filter(None, [metadata_of(_fields(record).items())])
         elif text_of(record.find("{*}title")) == "Error":
             raise _error_reply(text_of(record.find("{*}summary")))
         else:

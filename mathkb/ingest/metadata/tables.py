@@ -9,7 +9,7 @@ import msgspec
 
 from mathkb.errors import InputError
 from mathkb.ingest.limits import MAX_PAPER_BYTES, MB
-from mathkb.ingest.metadata.fields import field_named, metadata_of
+from mathkb.ingest.metadata.fields import ID_FIELDS, field_named, metadata_of
 from mathkb.model import Metadata
 
 REMARK = re.compile(r"[ \t]*(?:#+\s|//|```)")  # a comment, or the fence around text copied from a page
@@ -34,7 +34,7 @@ def table_records(lines: Iterator[str]) -> Iterator[Metadata | str]:
     for skipped, line in enumerate(top):
         separator = max(_SEPARATORS, key=lambda separator: len(_fields_in(line, separator)))
         fields = _fields_in(line, separator)
-        if "id" in fields and len(fields) > 1:
+        if fields & ID_FIELDS and len(fields) > 1:
             return _until_hopeless(_row_records(chain(top[skipped:], lines), separator, skipped))
     raise InputError("it has no header row with `id` and one of `categories`, `msc` and `title`; add one")
 
@@ -43,7 +43,7 @@ def _fields_in(line: str, separator: str) -> set[str]:
     return {named[1] for cell in line[:10_000].split(separator) if (named := field_named(cell))}
 
 
-def _row_records(lines: Iterable[str], separator: str, skipped: int) -> Iterator[Metadata | str]:
+def _row_records(lines: Iterable[str], separator: str, skipped: int) -> Iterator[Metadata | str | None]:
     # Tab-separated files are often written without quoting, so a title there may begin with a quotation mark.
     rows = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=separator != "\t")
     try:
@@ -60,14 +60,14 @@ def _row_records(lines: Iterable[str], separator: str, skipped: int) -> Iterator
         raise InputError(f"line {skipped + rows.line_num} is not valid CSV ({error}); check its quotes") from error
 
 
-def _line_record(number: int, line: str) -> Metadata | str:
+def _line_record(number: int, line: str) -> Metadata | str | None:
     try:
         return _record(f"line {number}", msgspec.json.decode(line, type=dict[str, object]).items())
     except (msgspec.DecodeError, RecursionError) as error:
         return f"line {number} is not a JSON object ({error}); write one record a line"
 
 
-def _document_records(lines: Iterable[str]) -> Iterator[Metadata | str]:
+def _document_records(lines: Iterable[str]) -> Iterator[Metadata | str | None]:
     text = bytearray()
     for line in lines:
         text += line.encode()
@@ -83,7 +83,7 @@ def _document_records(lines: Iterable[str]) -> Iterator[Metadata | str]:
         yield _record(f"record {number}", record.items())
 
 
-def _record(place: str, pairs: Iterable[tuple[str, object]]) -> Metadata | str:
+def _record(place: str, pairs: Iterable[tuple[str, object]]) -> Metadata | str | None:
     try:
         return metadata_of(pairs)
     except InputError as error:
@@ -92,9 +92,9 @@ def _record(place: str, pairs: Iterable[tuple[str, object]]) -> Metadata | str:
         return f"{place} is nested too deeply; give plain values and lists"
 
 
-def _until_hopeless(records: Iterable[Metadata | str]) -> Iterator[Metadata | str]:
+def _until_hopeless(records: Iterable[Metadata | str | None]) -> Iterator[Metadata | str]:
     bad = 0
-    for record in records:
+    for record in filter(None, records):
         bad += isinstance(record, str)
         if bad > _MAX_BAD_RECORDS:
             raise InputError(
