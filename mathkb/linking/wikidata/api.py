@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
-from mathkb.errors import ServiceError
+from mathkb.errors import ServiceError, UsageError
 from mathkb.linking.wikidata.items import Entity
 from mathkb.linking.wikidata.service import Service, lagging, rate_limited, status_error, unavailable
 from mathkb.support.digest import digest
@@ -97,8 +97,10 @@ def _import_pywikibot() -> Any:
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "user-config.py").touch(mode=0o600)
     os.environ["PYWIKIBOT_DIR"] = str(folder)
-    import pywikibot
-
+    try:
+        import pywikibot
+    except ModuleNotFoundError as error:
+        raise UsageError("this needs pywikibot; run `pip install pywikibot`, which may need a C compiler") from error
     return pywikibot
 
 
