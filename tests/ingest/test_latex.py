@@ -39,6 +39,13 @@ from tests.shared import shared
         (r"\newcommand\a[1]{\ifthenelse{\equal{#1}{}}{f}{f_#1}}", r"\a{}+\a1", "f+f_1"),
         (r"\makeatletter\def\a{\@ifstar{s}{\@ifnextchar[{o}{p}}}", r"\a*+\a[+\a", "s+o[+p"),
         (r"\newcommand\wide[1]{\setbox0\hbox{$#1$}\box0}", r"\wide{x}", r"\wide{x}"),
+        (r"\newcommandx*\f[3][1=n,3,usedefault]{f_#1(#2#3)}", r"\f x+\f[m]y[,z]", "f_n(x)+f_m(y,z)"),
+        (
+            r"\DeclareMathAlphabet\z{OT1}{pzc}{m}{it}\font\b=msbm10 at 9pt",
+            r"\z{F}\hbox{\b R}",
+            r"\mathcal{F}{\mathbb{R}}",
+        ),
+        ("", r"\begin{pmatrix}{a", r"\begin{pmatrix}{a}\end{pmatrix}"),
         (r"\usepackage{physics}", r"\pdv[2]{u}{x}=\ket{0}", r"\frac{\partial^{2}u}{\partial x^{2}}=|0\rangle"),
         (r"\usepackage{siunitx}", r"\bar v=\SI{3e8}{\metre\per\second}", r"\bar v=3\times 10^{8}\,\mathrm{m/s}"),
         ("", r"\bm{k}=\mbox{\boldmath $\mu$}\textcolor{red}{+1}", r"\boldsymbol{k}=\boldsymbol{\mu}+1"),

@@ -32,14 +32,15 @@ _SYMBOLS = {
     **{rf"\text{name.capitalize()}": chr(ord("Α") + place) for place, name in enumerate(_GREEK) if name != "varsigma"},
     r"\textmu": "µ",
 }
-_LIGATURES = {"---": "—", "--": "–", "``": "“", "''": "”", "`": "‘", "'": "’", "~": " "}
 
 
 def typeset(text: str) -> str:
-    for typed, printed in _LIGATURES.items():
-        if typed in text:
-            text = text.replace(typed, printed)
-    return text
+    """The text with TeX's dashes, quotation marks and ties as they print."""
+    if "--" in text:
+        text = text.replace("---", "—").replace("--", "–")
+    if "'" in text or "`" in text:
+        text = text.replace("``", "“").replace("''", "”").replace("`", "‘").replace("'", "’")
+    return text.replace("~", " ")
 
 
 def _symbol(reader: Reader, token: str) -> None:

@@ -23,6 +23,7 @@ _NUMERALS = {"m": 1000, "cm": 900, "d": 500, "cd": 400, "c": 100, "xc": 90, "l":
 _NUMERALS |= {"x": 10, "ix": 9, "v": 5, "iv": 4, "i": 1}
 _LARGEST_ROMAN = 5000
 _LONGEST_NUMBER = 60
+_DEEPEST_NUMBER, _LONGEST_SIMPLE = 3, 8  # macros within macros, and the tokens of each
 _MOST_PARTS = 7  # so at most three references
 _REFERENCE = re.compile(r"\\(?:eq)?ref\*?\{([^{}\0]*)\}")
 _COMMAND = re.compile(r"\\([a-zA-Z@]+|.) ?")
@@ -44,7 +45,31 @@ def step(tex: Expander, counter: str) -> None:
 
 def printed(tex: Expander, counter: str) -> str:
     name = rf"\the{counter}"
-    return plain(tex.string([name])) if name in tex.meanings else str(tex.counters[counter].value)
+    if name not in tex.meanings:
+        return str(tex.counters[counter].value)
+    return plain(_simple_number(tex, name, _DEEPEST_NUMBER) or tex.string([name]))
+
+
+def _simple_number(tex: Expander, name: str, depth: int) -> str | None:
+    """What a macro prints, if it is made only of text, `\\arabic{…}` and such macros. This is faster than expanding."""
+    macro = tex.meanings.get(name)
+    if not depth or not isinstance(macro, Macro) or macro.parameters or len(macro.body) > _LONGEST_SIMPLE:
+        return None
+    text = ""
+    tokens = iter(macro.body)
+    for token in tokens:
+        if is_text(token):
+            text += token
+        elif token[1:] in _STYLES and tex.meanings.get(token) is PRIMITIVES[token]:
+            opener, counter, closer = (next(tokens, "") for _ in range(3))
+            if opener + closer != "{}" or not counter.isalpha():
+                return None
+            text += _STYLES[token[1:]](tex.counters[counter].value)
+        elif (inner := _simple_number(tex, token, depth - 1)) is not None:
+            text += inner
+        else:
+            return None
+    return text[:_LONGEST_NUMBER]
 
 
 def plain(latex: str) -> str:
@@ -80,7 +105,8 @@ def set_label(tex: Expander, kind: str, number: str) -> None:
 
 def current(tex: Expander, name: str) -> str:
     """The text of CURRENT_LABEL or CURRENT_KIND."""
-    return tex.string([name])
+    meaning = tex.meanings.get(name)
+    return tex.string(meaning.body if isinstance(meaning, Macro) and not meaning.parameters else [name])
 
 
 def read_number(tex: Expander) -> int:

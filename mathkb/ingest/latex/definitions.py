@@ -5,7 +5,7 @@ from functools import partial
 
 from mathkb.ingest.latex.expander import Expander, Meaning, Primitive, Table
 from mathkb.ingest.latex.macros import Macro, Parameter, from_count, from_parameter_text, from_specification
-from mathkb.ingest.latex.tokens import BOUNDARIES, END, Tokens, is_text, token_set, untokenize
+from mathkb.ingest.latex.tokens import BOUNDARIES, END, Tokens, is_text, key_values, token_set, tokenize, untokenize
 from mathkb.ingest.statements.kinds import KINDS, is_proof_heading
 
 PRIMITIVES: Table[Primitive] = Table()
@@ -150,6 +150,15 @@ def _parameters(tex: Expander) -> tuple[Parameter, ...]:
 
 def _specified(tex: Expander) -> tuple[Parameter, ...]:
     return from_specification(tex.argument())
+
+
+@PRIMITIVES.on(r"\newcommandx \renewcommandx \DeclareRobustCommandx")
+def _command_with_options(tex: Expander) -> None:
+    """xargs: `\\newcommandx\\name[count][1=default, 3]` says which arguments are optional."""
+    name, count, defaults = command_name(tex), "".join(tex.optional() or ""), key_values(tex.optional() or [])
+    places = map(str, range(1, int(count) + 1 if re.fullmatch("[0-9]", count) else 0))
+    parameters = (from_count(1, tokenize(defaults[place]) if place in defaults else None)[0] for place in places)
+    define(tex, name, Macro(tex.argument(), tuple(parameters)))
 
 
 def _command(tex: Expander, specified: bool = False, if_new: bool = False) -> None:

@@ -244,8 +244,9 @@ def _row(reader: Reader, tokens: Tokens, marks: Marks, numbered: bool) -> Row:
 
 def _lines(tokens: Tokens) -> list[str]:
     """A formula's TeX line by line."""
-    rows = _cells(tokens) if "&" in tokens or ROW_END in tokens else [[tokens]]
-    return list(filter(None, (join_cells(map(untokenize, cells)) for cells in rows)))
+    if "&" not in tokens and ROW_END not in tokens:
+        return [untokenize(tokens)]
+    return list(filter(None, (join_cells(map(untokenize, cells)) for cells in _cells(tokens))))
 
 
 def _cells(tokens: Tokens) -> list[list[Tokens]]:

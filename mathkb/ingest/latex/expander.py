@@ -65,9 +65,12 @@ class Expander(Stream):
             meaning = meanings.get(token)
             if meaning is None:
                 return token
-            if isinstance(meaning, str):
+            if isinstance(meaning, Macro):
+                meaning.expand(self)
+            elif isinstance(meaning, str):
                 return meaning
-            self.call(meaning)
+            else:
+                self.call(meaning)
 
     def call(self, meaning: Macro | Primitive) -> None:
         if isinstance(meaning, Macro):
@@ -85,7 +88,9 @@ class Expander(Stream):
 
     def string(self, tokens: Tokens | None = None) -> str:
         """These tokens, or else the next argument, expanded to a name or a key."""
-        return " ".join(untokenize(self.expanded(self.argument() if tokens is None else tokens)).split())
+        tokens = self.argument() if tokens is None else tokens
+        is_plain = len(tokens) == 1 and tokens[0] not in self.meanings
+        return " ".join((tokens[0] if is_plain else untokenize(self.expanded(tokens))).split())
 
     def is_defined(self, token: str) -> bool:
         meaning = self.meanings.get(token)

@@ -1,11 +1,12 @@
 """A macro: how it takes its arguments, and what it turns into."""
 
 import re
+from functools import cached_property
 from typing import Literal
 
 from msgspec import Struct
 
-from mathkb.ingest.latex.stream import MAX_EXPANSION, Stream
+from mathkb.ingest.latex.stream import MAX_EXPANSION, Stream, cost_of
 from mathkb.ingest.latex.tokens import Tokens, is_text, tokenize, untokenize
 
 NO_VALUE = r"\NoValue"
@@ -22,12 +23,23 @@ class Parameter(Struct, frozen=True):
     default: tuple[str, ...] = (NO_VALUE,)
 
 
-class Macro(Struct, frozen=True):
+class Macro(Struct, frozen=True, dict=True):
     body: Tokens
     parameters: tuple[Parameter, ...] = ()
     prefix: tuple[str, ...] = ()  # what must stand between the name and the first argument
 
+    @cached_property
+    def _constant(self) -> tuple[Tokens, int] | None:
+        """For a macro without parameters, its body as it goes on the stack, and the cost of that."""
+        if self.parameters or self.prefix:
+            return None
+        return [token.replace("##", "#") for token in reversed(self.body)], cost_of(self.body)
+
     def expand(self, stream: Stream) -> None:
+        if constant := self._constant:
+            stream.spend(constant[1])
+            stream.stack += constant[0]
+            return
         if self.prefix and not all(map(stream.accept, self.prefix)):
             return  # as TeX does with a use that does not match the definition
         arguments = {f"#{place}": _argument(stream, each) for place, each in enumerate(self.parameters, 1)}

@@ -8,7 +8,7 @@ from mathkb.ingest.latex import counters, files
 from mathkb.ingest.latex.bibliography.citations import CITATIONS, read_citations
 from mathkb.ingest.latex.crossrefs import REFERENCES, read_reference
 from mathkb.ingest.latex.events import LABEL_FENCE, Cite, Math, Ref
-from mathkb.ingest.latex.expander import Table, check_nesting
+from mathkb.ingest.latex.expander import MAX_NESTING, Expander, Table, check_nesting
 from mathkb.ingest.latex.macros import Macro
 from mathkb.ingest.latex.reader import Handler, Reader
 from mathkb.ingest.latex.skipping import PICTURES, skip_environment
@@ -38,7 +38,7 @@ _DROPPED = token_set(
 )
 _BOXES = {r"\@box": [r"\mbox", "{"], r"\@endbox": ["}"]}  # the two ends of a minipage
 _SPECIAL = (
-    token_set(r"$ \) \] \cr \ensuremath \input \footnote \includegraphics \tikz \@hyperref \@head \@skip").union(
+    token_set(r"{ $ \) \] \cr \ensuremath \input \footnote \includegraphics \tikz \@hyperref \@head \@skip").union(
         _BOXES,
         (ROW_END, END, FILE_END),
         INTERTEXT,
@@ -53,6 +53,7 @@ _SPECIAL = (
     | _DECORATIONS
 )
 _DIMENSION = re.compile(r"[-+\d., ]*(?:[a-z]{2}|\\\w+) *")
+_BOX_WIDTH = re.compile(r" *to *[\d.]* *\w*")
 _AROUND_REFERENCES = re.compile(r"[-(),.~ ]*")
 _FAR = 300  # tokens; a formula that has no closer within so many of a blank line is taken to lack one
 
@@ -83,24 +84,34 @@ class Formula:
     def read(self) -> str:
         """Read up to a closer, or where there are rows to the end of one. Returns the token that stopped it."""
         tex = self._tex
-        next_token, tokens = tex.next, self.tokens
+        stack, meanings, tokens, opened = tex.stack, tex.meanings, self.tokens, self._open
         tex.in_math = True
-        while True:
-            token = next_token()
-            if token not in _SPECIAL and token[-1] not in "{}":
+        while True:  # the commonest cases are written out, since most of a paper's tokens pass through here
+            token = tex.next() if stack[-1] in meanings else stack.pop()
+            if token not in _SPECIAL and token[-1] != "}":
+                tokens.append(token)
+            elif token == "{" and len(opened) < MAX_NESTING:
+                opened.append(len(tokens))
+                tokens.append(token)
+            elif token == "}" and opened and not self._modes:
+                opened.pop()
                 tokens.append(token)
             elif self._stops_at(token):
                 tex.in_math = False
+                # TeX, too, closes what the formula leaves open.
+                tokens += [
+                    tokens[start].replace(r"\begin", r"\end") if tokens[start] != "{" else "}" for start in opened[::-1]
+                ]
                 return token
 
     def _stops_at(self, token: str) -> bool:
-        if token == "{" or token.startswith(r"\begin{"):
-            self._enter(token)
-        elif token in _DECORATIONS or token in _FRACTIONS:
+        if token == "$":
+            return self._dollar()
+        if token in _DECORATIONS or token in _FRACTIONS:
             self.tokens.append(token)
             self._brace_arguments(token)
-        elif token == "$":
-            return self._dollar()
+        elif token == "{" or token.startswith(r"\begin{"):
+            self._enter(token)
         elif token in self._closers:
             return True
         elif token == "}" or (token.startswith(r"\end{") and token not in _GIVES_UP):
@@ -230,7 +241,7 @@ class Formula:
     def _command(self, token: str) -> None:
         tex, reader = self._tex, self._reader
         if token in _TEXT:
-            tex.match(re.compile(r" *to *[\d.]* *\w*"))
+            tex.match(_BOX_WIDTH)
             self.tokens.append(r"\text" if token.endswith("box") else token)
             if tex.peek() == "{":
                 self._modes.append((len(self._open), tex.in_math))
@@ -268,11 +279,29 @@ class Formula:
         self.tokens.append(r"\text{[diagram]}" if self._tex.in_math else "[diagram]")
 
 
+_NOT_PLAIN = _SPECIAL - _DECORATIONS
+_PLAIN_DEPTHS = range(10)
 _INLINE_CLOSERS = frozenset(("$", r"\)", r"\end{math}"))
+
+
+def _without_commands(tex: Expander) -> Tokens | None:
+    """Take the inline formula that comes next, if nothing in it expands or needs care. Most are so."""
+    meanings = tex.meanings
+    depth = 0
+    for length, token in enumerate(reversed(tex.stack)):
+        if token in _NOT_PLAIN or token in meanings or token[-1] == "}":
+            if token == "$" and not depth:
+                return tex.take(length)
+            if token not in ("{", "}") or (depth := depth + (1 if token == "{" else -1)) not in _PLAIN_DEPTHS:
+                break
+    return None
 
 
 @COMMANDS.on(r"\( \begin{math}")
 def inline(reader: Reader, token: str) -> None:
+    if (plain := _without_commands(reader.tex)) is not None:
+        reader.events.append(Math(untokenize(plain)))
+        return
     formula = Formula(reader, _INLINE_CLOSERS)
     formula.read()
     latex = untokenize(formula.tokens)

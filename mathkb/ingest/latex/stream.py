@@ -20,6 +20,11 @@ class UnclosedError(InputError):
         super().__init__(f"the text ends inside {what}, so it may be cut short; close that, or get the whole file")
 
 
+def cost_of(tokens: Sequence[str]) -> int:
+    """What it takes from the allowance to put these tokens in front."""
+    return len(tokens) + sum(map(len, tokens)) // CHARACTERS_PER_TOKEN + _COST_OF_A_CALL
+
+
 class Stream:
     def __init__(self) -> None:
         self.stack: Tokens = [END]  # the next token is the last; no method here takes a boundary off it
@@ -36,7 +41,9 @@ class Stream:
 
     def push(self, tokens: Sequence[str]) -> None:
         """Put tokens in front of the rest. All that is read twice comes through here, which bounds the work."""
-        self.spend(len(tokens) + sum(map(len, tokens)) // CHARACTERS_PER_TOKEN + _COST_OF_A_CALL)
+        self.allowance -= cost_of(tokens)
+        if self.allowance < 0:
+            self._earn()
         self.stack += tokens[::-1]
 
     def spend(self, cost: int) -> None:
@@ -87,12 +94,13 @@ class Stream:
         return found.group()
 
     def argument(self) -> Tokens:
-        if self.peek() == "}":
-            return []
-        token = self.token()
-        if token != "{":
-            return [token] if token else []
         stack = self.stack
+        if stack[-1] == "{":
+            stack.pop()
+        elif self.peek() == "}":
+            return []
+        elif (token := self.token()) != "{":
+            return [token] if token else []
         depth = 1
         for index in range(len(stack) - 1, -1, -1):
             token = stack[index]
@@ -107,7 +115,7 @@ class Stream:
         raise UnclosedError(f"the braces opened at {excerpt(stack[:-13:-1])}")
 
     def optional(self, opener: str = "[", closer: str = "]") -> Tokens | None:
-        if not self.accept(opener):
+        if self.stack[-1] == "{" != opener or not self.accept(opener):
             return None
         found = self.until(closer, opener if opener != "[" else None, _LONGEST_OPTION)
         if found is None:
@@ -146,6 +154,10 @@ class Stream:
         while self.optional() is not None or self.peek() == "{":
             if self.peek() == "{":
                 self.argument()
+
+    def take(self, length: int) -> Tokens:
+        """Take so many tokens, and drop the closer that follows them."""
+        return self._take(len(self.stack) - length - 1)
 
     def _take(self, index: int) -> Tokens:
         taken = self.stack[:index:-1]

@@ -1,6 +1,7 @@
 """What a paper types by hand into its first page: subject codes, and an abstract under a plain heading."""
 
 import re
+from collections.abc import Iterator
 
 from mathkb.ingest.categories import msc_codes
 from mathkb.ingest.latex.characters import typeset
@@ -13,7 +14,6 @@ _STATEMENT = re.compile(
     rf"{_NAME}[^.]{{0,30}}?\W{{0,9}}(?i:primary\W{{0,9}})?"
     rf"(?P<codes>{_CODE}(?:(?:\W|(?i:primary|secondary|and)){{1,20}}?{_CODE})*)(?i:\W{{0,2}}secondary)?[.)]*"
 )
-_MARK = re.compile("lass|LASS|MSC|AMS|PACS")
 _HEADING = re.compile(rf".{{0,25}}{_NAME}(?:ifications?| numbers| codes|[\W\d])*$")
 _SEPARATORS = (Math(r"\cdot"), Math(r"\bullet"))
 _ABSTRACT = re.compile(r"\s*(?:Abstract|ABSTRACT)\s*(?:[.:—–]|$|(?=[A-Z]))")
@@ -24,7 +24,7 @@ def take_codes(events: list[Event]) -> tuple[list[Event], list[str]]:
     kept: list[Event] = []
     codes: list[str] = []
     done = 0
-    for place in [at for at, event in enumerate(events) if _may_name_codes(event)]:
+    for place in _naming_codes(events):
         if place < done:
             continue
         start, stop = place, place + 1
@@ -50,10 +50,14 @@ def take_codes(events: list[Event]) -> tuple[list[Event], list[str]]:
     return kept + events[done:], codes
 
 
-def _may_name_codes(event: Event) -> object:
-    if isinstance(event, str):
-        return len(event) > 2 and _MARK.search(event)
-    return isinstance(event, Heading) and _HEADING.match(words(event.title))
+def _naming_codes(events: list[Event]) -> Iterator[int]:
+    """The places of the events that may name a scheme of codes."""
+    for place, event in enumerate(events):
+        if isinstance(event, str):
+            if "MS" in event or "ubj" in event or "CS" in event or "UBJ" in event:
+                yield place
+        elif isinstance(event, Heading) and _HEADING.match(words(event.title)):
+            yield place
 
 
 def _is_in_statement(event: Event) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from string import ascii_letters
 
 Tokens = list[str]
 
@@ -22,7 +23,12 @@ _UNREAD = re.compile(
 _COMMENT_NAME = re.compile(r"(?<=\\begin\{)comment(?=\*?\})")
 _KEPT = "KeptCommentEnvironment"
 _BLANK_LINE = re.compile(r"\n(?:[ \t]*+\n)+[ \t]*")
-_TOKEN = re.compile(r"(\\(?:begin|end)\{[a-zA-Z*]+\}|[{}$&\[\]]|\\[^a-zA-Z@]|#+[1-9]?)|(\\[a-zA-Z@]+) *")
+# The spaces after a command's name are no token.
+_TOKEN = re.compile(
+    r"([^\\{}$&\[\]#]++|[{}$&\[\]]|\\(?:(?:begin|end)\{[a-zA-Z*]++\}|[a-zA-Z@]++|.)|#++[1-9]?)(?:(?<=[a-zA-Z@]) ++)?",
+    re.DOTALL,
+)
+_LETTERS = frozenset(f"{ascii_letters}@")
 _ESCAPES = str.maketrans({"\\": r"\textbackslash ", "~": r"\textasciitilde "} | {c: "\\" + c for c in "{}$&#%"})
 _BRACE = re.compile(r"[{}]|\\[{}\\]")
 _LIST_MARK = re.compile(r"[{},]|\\.")
@@ -38,19 +44,17 @@ def tokenize(text: str, keep_comments: bool = False) -> Tokens:
         return [token.replace(_KEPT, "comment") for token in tokenize(_COMMENT_NAME.sub(_KEPT, text))]
     text = _UNREAD.sub(_readable, text.replace("\0", ""))
     text = _BLANK_LINE.sub(r" \\par ", text).replace("\n", " ").replace("\t", " ")
-    return list(filter(None, _TOKEN.split(text)))
+    return _TOKEN.findall(text)
 
 
 def untokenize(tokens: Iterable[str]) -> str:
     """TeX in which no command swallows the letter after it."""
-    pieces = []
-    previous = ""
+    text = ""
+    after_name = False
     for token in tokens:
-        if previous[:1] == "\\" and token[:1].isalnum() and _CONTROL_WORD.fullmatch(previous):
-            pieces.append(" ")
-        pieces.append(token)
-        previous = token
-    return "".join(pieces)
+        text += f" {token}" if after_name and token[0].isalnum() else token
+        after_name = token[0] == "\\" and token[-1] in _LETTERS
+    return text
 
 
 def excerpt(tokens: Tokens) -> str:

@@ -1,12 +1,26 @@
-"""Commands whose arguments have a syntax of their own: lengths and spaces, siunitx's numbers and mathtools' options."""
+"""Commands whose arguments have a syntax of their own: lengths, fonts, and some packages' numbers and options."""
 
 import re
+from functools import partial
 
+from mathkb.ingest.latex.definitions import command_name, define
 from mathkb.ingest.latex.expander import Expander, Primitive, Table
+from mathkb.ingest.latex.macros import Macro, Parameter
 from mathkb.ingest.latex.tokens import tokenize
 
 PRIMITIVES: Table[Primitive] = Table()
 
+# The standard alphabet that is nearest to a font, by the font's family, series and shape.
+_ALPHABETS = {
+    r"\mathbb": r"msb|bbold|bbm|dsrom|AMSb",
+    r"\mathfrak": r"euf",
+    r"\mathcal": r"[pq]zc|cmsy|rsfs|eus|cal",
+    r"\boldsymbol": r" bx? it|cmmib",
+    r"\mathsf": r"cmss|phv",
+    r"\mathbf": r" bx? ",
+    r"\mathit": r" it$",
+}
+_FONT_FILE = re.compile(r" *=? *[\w-]+ *(?:at *[\d.]+ *(?:true)? *pt|scaled *\d*)? ?")
 _CODE = re.compile(r'\d* *=? *(?:"[\dA-F]+|\d+)? ?')
 _DIMENSION = re.compile(
     r"[ =]*(?:to *)?[-+ ]*[\d.,]* *(?:true *)?(?:pt|em|ex|cm|mm|in|mu|bp|pc|sp)?"
@@ -29,6 +43,30 @@ def _skip_code(tex: Expander) -> None:
         tex.token()
     tex.match(_CODE)
     tex.accept(r"\active")
+
+
+def _math_alphabet(tex: Expander, arguments: int) -> None:
+    name, font = command_name(tex), " ".join(tex.string() for _ in range(arguments))
+    if name not in (*_ALPHABETS, r"\mathrm", r"\mathscr"):
+        define(tex, name, _nearest_alphabet(font) or r"\mathrm")
+
+
+PRIMITIVES[r"\DeclareMathAlphabet"] = partial(_math_alphabet, arguments=4)
+PRIMITIVES[r"\DeclareSymbolFontAlphabet"] = partial(_math_alphabet, arguments=1)
+
+
+@PRIMITIVES.on(r"\font")
+def _load_font(tex: Expander) -> None:
+    """A font of special letters is nearly always chosen for one letter, as in `\\hbox{\\bb R}`."""
+    name, alphabet = tex.token(), _nearest_alphabet(tex.match(_FONT_FILE))
+    if tex.accept(r"\magstep"):
+        tex.token()
+    special = Macro([r"\ensuremath", "{", alphabet, "{", "#1", "}", "}"], (Parameter(),))
+    define(tex, name, special if alphabet in (r"\mathbb", r"\mathfrak", r"\mathcal") else Macro([]))
+
+
+def _nearest_alphabet(font: str) -> str:
+    return next((alphabet for alphabet, names in _ALPHABETS.items() if re.search(names, font)), "")
 
 
 @PRIMITIVES.on(r"\rule")
