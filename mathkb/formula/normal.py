@@ -1,7 +1,8 @@
 """Statements in normal form: everything on one side, multiplied out, and spelt without the symbols' names."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from itertools import pairwise, product
 from typing import TypeAlias
 from zlib import crc32
 
@@ -19,6 +20,7 @@ _KINDS = {
 _REVERSED = frozenset({">", r"\geq", r"\gtrsim", r"\gg"})
 _SYMMETRIC = frozenset({"=", r"\neq", r"\propto", r"\sim"})
 _ARITHMETIC = _SYMMETRIC | {"<", r"\ll"}
+_SWAPPED = Node("swapped")
 
 Number: TypeAlias = Callable[[float], str]
 
@@ -41,6 +43,22 @@ def statement(left: Sum, relation: str, right: Sum) -> Statement:
 
 def cleared(stated: Statement) -> Statement:
     return Statement(stated.relation, without_denominators(stated.terms)) if stated.relation else stated
+
+
+def with_order(stated: Statement, pairs: Iterable[tuple[str, str]]) -> Statement:
+    """Mark the terms that differ only in the order of a pair of symbols, as those of xp - px do.
+
+    Nothing but their names tells x from p there, so the mark says whether a term has the pair in the order given.
+    """
+    terms = list(stated.terms)
+    spelt = [[node.name or node.op for node, _ in factors] for _, factors in terms]
+    for first, second in pairs:
+        forwards = [at for at, names in enumerate(spelt) if (first, second) in pairwise(names)]
+        backwards = [at for at, names in enumerate(spelt) if (second, first) in pairwise(names)]
+        for one, other in product(forwards, backwards):
+            if one != other and sorted(spelt[one]) == sorted(spelt[other]):
+                terms[other] = terms[other][0], [*stated.terms[other][1], (_SWAPPED, 1)]
+    return Statement(stated.relation, terms)
 
 
 def exactly(number: float) -> str:

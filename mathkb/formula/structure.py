@@ -11,7 +11,17 @@ from msgspec import Struct
 from mathkb.formula.commands import EQUALITIES
 from mathkb.formula.expressions import expression
 from mathkb.formula.inverses import undone
-from mathkb.formula.normal import Statement, blindly, cleared, exactly, roles, spell, spell_product, statement
+from mathkb.formula.normal import (
+    Statement,
+    blindly,
+    cleared,
+    exactly,
+    roles,
+    spell,
+    spell_product,
+    statement,
+    with_order,
+)
 from mathkb.formula.notation import Notation, letter
 from mathkb.formula.outlines import coarsened
 from mathkb.formula.parser import Clause, parse
@@ -83,8 +93,21 @@ def fingerprint(tex: str) -> str:
 
 @lru_cache(maxsize=1 << 12)
 def _spellings(tex: str) -> tuple[str, ...]:
-    normal = (cleared(undone(stated)) for stated in claims(tex))
-    return tuple(spell(stated, roles(stated.terms), exactly) for stated in normal)
+    return tuple(spell(stated, names, exactly) for stated, names in normal_forms(tex))
+
+
+@lru_cache(maxsize=1 << 12)
+def normal_forms(tex: str) -> tuple[tuple[Statement, dict[str, str]], ...]:
+    """Each claim as the fingerprint spells it, with the role that each symbol has in it."""
+    swapped = _written_both_ways(parse(tex).tokens)
+    normal = (cleared(undone(with_order(stated, swapped) if swapped else stated)) for stated in claims(tex))
+    return tuple((stated, roles(stated.terms)) for stated in normal)
+
+
+def _written_both_ways(tokens: tuple[str, ...]) -> list[tuple[str, str]]:
+    """The pairs of symbols that stand both as xp and as px, each in the order of the alphabet."""
+    pairs = {(a, b) for a, b in pairwise(tokens) if isinstance(a, Symbol) and isinstance(b, Symbol)}
+    return sorted((a, b) for a, b in pairs if (b, a) in pairs and (letter(a), a) < (letter(b), b))
 
 
 def outline(tex: str) -> str:
