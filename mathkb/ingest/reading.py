@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from mathkb.errors import InputError
+from mathkb.ingest.bibliography import parse_journal_reference
 from mathkb.ingest.formats import detect
 from mathkb.ingest.source import Source
 from mathkb.model import Article, Metadata
@@ -36,4 +37,6 @@ def with_metadata(article: Article, metadata: Metadata) -> Article:
         date=metadata.date or article.date,
         licence=metadata.licence or article.licence,
         categories=tuple(dict.fromkeys(metadata.categories + article.categories)),
+        doi=article.doi or metadata.doi,
+        published=parse_journal_reference(metadata.journal_ref) if metadata.journal_ref else article.published,
     )

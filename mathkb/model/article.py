@@ -144,6 +144,8 @@ class Metadata(Struct, frozen=True, omit_defaults=True):
     date: str | None = None
     licence: str | None = None
     categories: tuple[Category, ...] = ()  # the primary one first
+    doi: str | None = None
+    journal_ref: str | None = None  # "Phys. Rev. Lett. 98, 160409 (2007)"
 
 
 class Article(Struct, frozen=True, omit_defaults=True):
@@ -169,7 +171,8 @@ class Article(Struct, frozen=True, omit_defaults=True):
     statements: tuple[Statement, ...] = ()
     bibliography: tuple[BibEntry, ...] = ()
     aliases: tuple[str, ...] = ()  # the other names under which the store has known it
-    doi: str | None = None  # one that the paper states as its own
+    doi: str | None = None  # one that the paper states as its own, or that a catalogue gives it
+    published: BibEntry | None = None  # the journal reference that a catalogue gives
     missing_files: tuple[str, ...] = ()  # what the body of a LaTeX source takes in with \input, but was not found
 
     def section_of(self, sentence: int) -> Section | None:

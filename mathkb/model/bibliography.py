@@ -17,6 +17,7 @@ class BibEntry(Struct, frozen=True, omit_defaults=True, gc=False):
     journal: str | None = None
     volume: str | None = None
     page: str | None = None  # the first page, or the article number
+    further: "tuple[BibEntry, ...]" = ()  # the other works that it lists, each with its part of the text
 
 
 class Citation(Struct, frozen=True, omit_defaults=True, gc=False):

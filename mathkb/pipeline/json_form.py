@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec.structs import asdict
 
-from mathkb.model import Analysis, Article, Derivation, FormulaLink, Identifier, Statement
+from mathkb.model import Analysis, Article, BibEntry, Derivation, FormulaLink, Identifier, Statement
 
 
 def as_record(analysis: Analysis) -> dict[str, Any]:
@@ -35,7 +35,8 @@ def as_record(analysis: Analysis) -> dict[str, Any]:
         "edges": [edge_record(edge) for edge in analysis.derivations],
         "statements": [statement_record(article, statement) for statement in article.statements],
         "dependencies": [edge_record(edge) for edge in analysis.dependencies],
-        "bibliography": [{**asdict(entry), "authors": list(entry.authors)} for entry in article.bibliography],
+        "bibliography": [entry_record(entry) for entry in article.bibliography],
+        "taken_from": [asdict(claim) for claim in analysis.taken_from],
         "identifiers": [identifier_record(meaning) for meaning in analysis.identifiers],
         "mentions": [
             {"text": mention.text, **asdict(mention.link), "enwiki": mention.enwiki, "count": mention.count}
@@ -59,6 +60,10 @@ def statement_record(article: Article, statement: Statement) -> dict[str, Any]:
         "text": article.statement_text(statement),
         "page": statement.page,
     }
+
+
+def entry_record(entry: BibEntry) -> dict[str, Any]:
+    return {**asdict(entry), "authors": list(entry.authors), "further": list(map(entry_record, entry.further))}
 
 
 def link_record(found: FormulaLink) -> dict[str, Any]:

@@ -10,6 +10,7 @@ from mathkb import ingest, linking
 from mathkb.classify.shipped import with_predicted_category
 from mathkb.extractors import Extractor, get_extractor
 from mathkb.ingest import Source
+from mathkb.linking.citations.taken import taken_from
 from mathkb.linking.phrases.options import LIVE, PhraseOptions
 from mathkb.linking.vocabulary import load_vocabulary, vocabulary_version
 from mathkb.model import Analysis, Article
@@ -51,6 +52,7 @@ class Pipeline(Struct, frozen=True):
             identifiers=links.identifiers,
             formula_links=links.formula_links,
             mentions=links.mentions,
+            taken_from=taken_from(article),
         )
 
     @property

@@ -86,6 +86,13 @@ def test_stated_fields_stand_and_a_dash_repeats_the_authors():
     assert (second.authors, second.title) == (("E. Noether",), "Idealtheorie in Ringbereichen")
 
 
+def test_an_entry_may_list_several_works_or_none():
+    entry = parsed("See J. Bell, Physics 1, 195 (1964); J. Clauser et al., PRL 23, 880 (1969), quant-ph/0101001.")
+    works = [(work.authors, work.volume, work.arxiv) for work in (entry, *entry.further)]
+    assert works == [(("J. Bell",), "1", None), (("J. Clauser",), "23", "quant-ph/0101001")]
+    assert parsed("This limit is discussed in Sec. 3, and in the supplement.").title is None
+
+
 PIECES = st.sampled_from([*'*$.,:()[]“”" -', "A. ", "Name", " and ", "1999", "10.1000/", "J. ", "12", "et al.", MATH])
 
 

@@ -61,6 +61,7 @@ def test_a_line_of_the_kaggle_snapshot():
         "authors": "A. One and B. Two Jr",
         "comments": "12 pages; MSC 14J60, 14-02",
         "doi": "10.1000/x",
+        "journal-ref": "Math. Ann. 1 (1992) 2",
         "categories": "alg-geom math.AG",
         "license": None,
         "versions": [
@@ -71,8 +72,9 @@ def test_a_line_of_the_kaggle_snapshot():
         "authors_parsed": [["One", "A.", ""], ["Two", "B.", "Jr"]],
     }
     categories = (Category("arxiv", "math.AG"), Category("msc", "14J60"), Category("msc", "14-02"))
+    published = {"date": "1992-01-20", "doi": "10.1000/x", "journal_ref": "Math. Ann. 1 (1992) 2"}
     assert list(sources_from_bytes("snapshot.json", json.dumps(line).encode())) == [
-        Metadata("alg-geom/9201001", 2, authors=("A. One", "B. Two Jr"), date="1992-01-20", categories=categories)
+        Metadata("alg-geom/9201001", 2, authors=("A. One", "B. Two Jr"), categories=categories, **published)
     ]
 
 

@@ -7,7 +7,7 @@ from mathkb.ingest.bibliography.words import CLOSE, CUT, JOURNAL_WORD, LETTER, O
 _WORD = rf"(?:[dl]['’]|de|van)?{UPPER}(?:['’´¨`]?{LETTER})++(?:- ?{LETTER}++)*+['’]?"
 _SURNAME = rf"(?:(?i:{PARTICLE})[ -]|v\. ?)*{_WORD}"
 _FURTHER = rf"(?: (?!(?:{VENUE_WORD}|Jr|AND)\b){_SURNAME})"  # a further word of the same name
-_INITIAL = rf"(?:{UPPER}|Yu|Ya|Ph|Th|Ch|Chr|Sh|Zh|Kh|St|Wm|Al)"
+_INITIAL = rf"(?:{UPPER}|Yu|Ya|Ph|Th|Ch|Chr|Sh|Zh|Kh|St|Wm|Al|Gy|Cs|Sz|Zs|Ts)"
 _INITIALS = rf"{_INITIAL}(?: ?\.|(?=[- ]))(?: ?-? ?(?:{_INITIAL}(?: ?\.|(?=[- ]))|[a-z]\.))*"
 _JUNIOR = r"(?:,? (?:Jr|Sr)\b\.?| III?\b)?"
 _ENDS_NAME = rf"(?= ?(?:[,;:.(\[&“\"{OPEN}{CUT}]|and\b|et\.? ?al|{YEAR}|$))"
@@ -45,7 +45,8 @@ _AFTER_NAMES = re.compile(
 _ENDS_LIST = re.compile(rf"\.|:|,? ?(?:et\.? ?al|[“\"{OPEN}]|\(?{YEAR})")
 _GOES_ON_AS_NAME = re.compile(rf" ?(?!{VENUE_WORD}\b){_SURNAME}(?:,? (?:and |& |et al)|[,.] |:| \(?{YEAR})")
 _NOT_IN_A_NAME = re.compile(
-    rf"\b(?:{JOURNAL_WORD}|The|An?(?= )|On|In|Phys|Rev|Math|Proc|Nucl|Lett|Quantum|Theory|Analysis|Methods|Systems?"
+    rf"(?<![\w-])(?:{JOURNAL_WORD}|The|An?(?= )|On|In|Phys|Rev|Math|Proc|Nucl|Lett|Quantum|Theory|Analysis"
+    rf"|Methods|Systems?"
     r"|Press|University|Groups|Algebras?|Models?|Learning|\w{4,}(?:tions?|ical|ics))\b"
 )
 _ABBREVIATED = re.compile(rf"\. ?(?:{UPPER}{LETTER}{{0,7}}\.|{VENUE_WORD}\b)|\.? {UPPER}? ?\d{{1,3}}\b")

@@ -24,6 +24,10 @@ _ADDRESS = re.compile(
     rf"|(?<={CUT}) ?\[ ?[a-z-]+(?:\.[\w-]+)? ?\]|\bMR ?\d{{5,}}(?: \([\w:]+\))?|\bIS[BS]N:? [\dXx-]+"
 )
 _SAME_AUTHORS = re.compile(r"(?:[-–—―_]{2,}|[—―])[ ,.:]*|, ")
+_LEAD_IN = re.compile(r"^(?:For [^.]{3,60}?,? )?[Ss]ee\b(?:,? (?:also|e\. ?g\.|for (?:example|instance)))*[,:]? ")
+_NEXT_WORK = re.compile(
+    rf"(?:; ?(?:and |see also )?|(?<=\))\. )(?=(?:{UPPER}\. ?-?)+{UPPER}{LETTER}+(?:,| and| {OPEN}?et al))"
+)
 _YEAR_AFTER_AUTHORS = re.compile(
     rf"[ ,.:;]*(?:[(\[](?:{MONTH}\.? )?(?P<bracketed>{YEAR})[a-z]?(?:, [\w .-]+)?[)\]]"
     rf"|(?P<bare>{YEAR})(?:[a-z]| ?\([a-z]\))?(?![\w-]))"
@@ -31,12 +35,12 @@ _YEAR_AFTER_AUTHORS = re.compile(
 _YEAR_IN_BRACKETS = re.compile(rf"\( ?({YEAR})[a-z]? ?\)")
 _BRACKETS = re.compile(r"\([^()]*\)")
 _YEAR = re.compile(rf"(?<![\w–/-])(?<!\d[.:])({YEAR})[a-z]?(?![\w–/]|-+\d|\.\d)")
-_PAGE = r"(?P<page>[A-Z]{0,2}\d+)"
+_PAGE = r"(?P<page>(?:[A-Z]{0,2}|e)\d+)"
 _ISSUE = r"(?: ?\([\w/–-]{1,7}\)|,? (?i:no|number|issue)\.? ?[\d/–-]+)"
 _JOURNAL = re.compile(
     rf"(?P<journal>{UPPER}(?:{LETTER}|[.&'’ -]|: )*?)[ ,]*(?:{YEAR}[;,] ?)?(?i:vol\.? ?|volume )?"
     rf"(?P<volume>\d{{1,4}})(?!\d)(?:{_ISSUE}{{1,3}}[ ,:]*|[,:] ?| )(?:\({YEAR}\)[ ,]*)?"
-    rf"(?:(?i:no)\.? ?[\d/–-]+, ?)?(?i:pp?\.? ?|pages? )?{_PAGE}"
+    rf"(?:(?i:no)\.? ?[\d/–-]+, ?)?(?i:pp?\.? ?|pages? |(?:article|paper) (?:id|no\.) )?{_PAGE}"
 )
 
 
@@ -55,27 +59,52 @@ def parse_entry(entry: BibEntry) -> BibEntry:
     marked = " ".join(entry.text.split())
     if "*" in marked:
         marked = " ".join(_EMPHASIS.sub(_marked, marked).split())
-    text, arxiv, doi = _without_ids(marked[:_LONGEST_PARSED])
+    first, *others = map(_parse_work, _works(marked[:_LONGEST_PARSED]))
+    return replace(
+        entry,
+        text=_plain(marked),
+        title=entry.title or first.title,
+        authors=entry.authors or first.authors,
+        year=entry.year or first.year,
+        arxiv=canonical_id(entry.arxiv) if entry.arxiv else first.arxiv,
+        doi=canonical_id(entry.doi) if entry.doi else first.doi,
+        journal=entry.journal or first.journal,
+        volume=entry.volume or first.volume,
+        page=entry.page or first.page,
+        further=tuple(replace(work, key=entry.key, label=entry.label) for work in others),
+    )
+
+
+def _works(text: str) -> list[str]:
+    """Physicists list several works under one number: each is dated, and the next opens with its authors."""
+    works, start = [], 0
+    for found in _NEXT_WORK.finditer(text):
+        if _YEAR.search(text, start, found.start()) and _YEAR.search(text, found.end()):
+            works.append(text[start : found.start()])
+            start = found.end()
+    return [*works, text[start:]]
+
+
+def _parse_work(marked: str) -> BibEntry:
+    text, arxiv, doi = _without_ids(_LEAD_IN.sub("", marked))
     dash = _SAME_AUTHORS.match(text)
     authors, rest = ([], text[dash.end() :]) if dash else split_authors(text)
     dated = _YEAR_AFTER_AUTHORS.match(rest)
     rest = rest[dated.end() :] if dated else rest
-    title, rest = split_title(rest.lstrip(" ,.:;"), after_comma=rest.startswith(",") and not dated)
-    rest = _plain(rest)
-    journal = _JOURNAL.search(rest)
-    stated = canonical_id(entry.arxiv) if entry.arxiv else None
-    return replace(
-        entry,
-        text=_plain(marked),
-        title=entry.title or title,
-        authors=entry.authors or tuple(authors),
-        year=entry.year or (int(dated["bracketed"] or dated["bare"]) if dated else _year(rest)),
-        arxiv=stated or arxiv,
-        doi=canonical_id(entry.doi) if entry.doi else doi,
-        journal=entry.journal or (journal["journal"].strip(" -") if journal else None),
-        volume=entry.volume or (journal["volume"] if journal else None),
-        page=entry.page or (journal["page"] if journal else None),
-    )
+    title, after = split_title(rest.lstrip(" ,.:;"), after_comma=rest.startswith(",") and not dated)
+    printed = parse_journal_reference(_plain(after))
+    year = int(dated["bracketed"] or dated["bare"]) if dated else printed.year
+    # With no author, date or id, it is an endnote.
+    is_work = authors or dash or year or arxiv or doi or text.startswith((OPEN, "“", '"'))
+    fields = {"title": title if is_work else None, "year": year, "arxiv": arxiv, "doi": doi}
+    return replace(printed, text=_plain(marked), authors=tuple(authors), **fields)
+
+
+def parse_journal_reference(text: str) -> BibEntry:
+    """The journal, volume, page and year of a text such as "Phys.Rev.Lett.98:160409,2007"."""
+    found = _JOURNAL.search(text, 0, _LONGEST_PARSED)
+    journal, volume, page = (found["journal"].strip(" -"), found["volume"], found["page"]) if found else (None,) * 3
+    return BibEntry("", "", text, year=_year(text), journal=journal, volume=volume, page=page)
 
 
 def _marked(found: re.Match[str]) -> str:

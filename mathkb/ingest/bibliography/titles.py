@@ -33,7 +33,8 @@ _JOURNAL = re.compile(
 )
 # A stop after a word that is no abbreviation, or after a run of words.
 _ENDS_SENTENCE = re.compile(
-    rf"(?:{LETTER}{{4}}(?:(?<!phy)s|ing|ion|y|e|al|ed|um)|(?: {LETTER}{{4,}}){{2}} {LETTER}{{5,}}|{LETTER}{{11}})\. "
+    rf"(?:{LETTER}{{4}}(?:(?<!phy)(?<!Tran)s|ing|ion|y|e|al|ed|um)"
+    rf"|(?: {LETTER}{{4,}}){{2}} {LETTER}{{5,}}|{LETTER}{{11}})\. "
 )
 _SAYS_JOURNAL = re.compile(rf"\b(?:{JOURNAL_WORD}|{VENUE_WORD})\b|{_ABBREVIATION}|^\S+$")
 _NUMBERS = re.compile(rf"[ ,;({CLOSE}{OPEN}]+\d")
@@ -41,7 +42,7 @@ _NO_TITLE = re.compile(
     rf"{OPEN}?(?:{STATUS}|[(\[{CUT}]|\W*$|in:? {OPEN}?{UPPER}|In:? {OPEN}?Proc|Proc(?:\.|eedings)|{YEAR}\W"
     r"|(?:pp?|[Vv]ol|Phys|Nucl|J)\.)"
 )
-_BREAK = re.compile(rf"[.?!,;] ?|:? ?(?=[{OPEN}{CUT}])| (?=[(\[]|{VENUE_WORD}\b|J\. |{YEAR}\b|[Ii]n(?::| Proc))")
+_BREAK = re.compile(rf"[.?!,;] ?| ?// ?|:? ?(?=[{OPEN}{CUT}])| (?=[(\[]|{VENUE_WORD}\b|J\. |{YEAR}\b|[Ii]n(?::| Proc))")
 # What follows a title.
 _VENUE = re.compile(
     rf"[ (\[]*(?:$|{CUT}|{STATUS}|{VENUE_WORD}\b|J\.|[Ii]n(?::| [{OPEN}“\"\d]| {UPPER})"
@@ -107,7 +108,7 @@ def _end_of_title(text: str, after_comma: bool) -> int:
             if _VENUE.match(text, after) or (_is_venue(text, after) and (after_comma or "." not in text[after:-1])):
                 return start
             likely_comma = likely_comma or (start if text[after : after + 1].isupper() else None)
-        elif text.startswith(CUT, after) or _is_venue_without_mark(text, after):
+        elif mark == "//" or text.startswith(CUT, after) or _is_venue_without_mark(text, after):
             return start
     return likely_comma or len(text)
 

@@ -30,6 +30,7 @@ _NAMES = {
     "msc": "msc mscclass mscclasses msccodes msccode msc2020 msc2010 mathematicssubjectclassification",
     "comments": "comments comment",
     "versions": "versions version",
+    "journal_ref": "journalref journalreference",
     # Zotero's, in its CSV and its CSL JSON
     "item_type": "itemtype",
     "tags": "automatictags",
@@ -71,6 +72,7 @@ def metadata_of(pairs: Iterable[tuple[str, object]]) -> Metadata | None:
     if not given:
         raise InputError("the record has no id; give it an `id` such as 2303.08043")
     article, version = parse_arxiv_id(given) or (canonical_id(given), None)
+    doi = canonical_id(_text(fields.get("doi")).partition(" ")[0])
     versions = fields.get("versions")
     history = _text(versions)
     commented = _MSC_IN_COMMENTS.search(_text(fields.get("comments")))
@@ -91,6 +93,8 @@ def metadata_of(pairs: Iterable[tuple[str, object]]) -> Metadata | None:
         date=_date(fields.get("date"), article) or (find_date(history) if " " in history else None),
         licence=_text(fields.get("licence")) or None,
         categories=categories,
+        doi=doi if doi.startswith("10.") else None,
+        journal_ref=_text(fields.get("journal_ref")) or None,
     )
 
 

@@ -1,0 +1,1 @@
+"""What joins papers: the results that a paper takes from others, and the rules that find those in a library."""
