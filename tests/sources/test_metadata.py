@@ -190,7 +190,7 @@ def test_csl_json():
         "issued": {"date-parts": [["2007", 4]]},
     }
     assert list(sources_from_bytes("library.json", json.dumps([item]).encode())) == [
-        Metadata("0704.0010", title="Tanks", authors=("Ann van den Berg", "The Team"), date="2007-04")
+        Metadata("0704.0010", title="Tanks", authors=("Ann van den Berg", "The Team"), date="2007-04", doi="10.1000/a")
     ]
 
 
