@@ -37,7 +37,7 @@ def retry(call: Callable[[], T]) -> T:
         first = error
     import stamina  # only now, as importing it takes longer than a quick query
 
-    def next_wait(error: Exception) -> float | bool:
+    def next_wait(error: BaseException) -> float | bool:
         if not isinstance(error, TemporaryError) or error.asked_wait > backoff.longest_wait:
             return False
         return float(error.asked_wait) if error.asked_wait > attempt.next_wait else True

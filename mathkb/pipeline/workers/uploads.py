@@ -15,9 +15,8 @@ _MAX_ITEMS = 200_000
 def unpack_upload(name: str, data: bytes) -> list[Found]:
     """The papers and records in an upload, found under the limits of time and memory that a paper has."""
     task = pool.Task(_unpack, lambda name, error: [failure_of(name, error)])
-    found: list[Found]
     [found] = pool.run(task, [(name, (name, data, _MAX_UNPACKED_BYTES))], jobs=1)
-    return found
+    return list(found)
 
 
 def _unpack(upload: tuple[str, bytes, int]) -> list[Found]:
