@@ -18,11 +18,11 @@ MARKDOWN_SUFFIXES = frozenset({".md", ".mmd", ".markdown", ".qmd", ".rmd", ".ipy
 PAPER_SUFFIXES = HTML_SUFFIXES | XML_SUFFIXES | LATEX_SUFFIXES | MARKDOWN_SUFFIXES
 
 TEX_DOCUMENT = r"\\(?:document(?:class|style)|begin\s*\{document\}|bye\b|input\s+harvmac)"
-CONVERT_PDF = "convert the PDF to Markdown with Marker, MinerU or Nougat and give that"
-PDF_ADVICE = f"mathkb does not read PDF; give the paper's arXiv id or LaTeX source, or {CONVERT_PDF}"
+CONVERT_PDF = "give its PDF instead"
+SCAN_ADVICE = "convert it to Markdown with Marker or MinerU, and give that"
 EMPTY_FILE = "the file is empty; download or save it again"
 NOT_TEXT = "this is a binary file, or UTF-16 text with no byte-order mark"
-FORMATS_ADVICE = "give a paper as LaTeXML HTML, LaTeX, Markdown or JATS XML"
+FORMATS_ADVICE = "give a paper as PDF, LaTeXML HTML, LaTeX, Markdown or JATS XML"
 UNKNOWN_FORMAT = f"this is not a paper in a known format; {FORMATS_ADVICE}"
 NOT_AN_ARTICLE = f"this page is not an article from arXiv, a journal or Wikipedia; {FORMATS_ADVICE}"
 ADVICE_BY_SUFFIX = {
@@ -30,6 +30,7 @@ ADVICE_BY_SUFFIX = {
     for suffixes, advice in {
         ".doc .docx .odt .rtf .epub": "mathkb does not read this kind of document; convert it to Markdown with pandoc",
         ".xls .xlsx .ods": "mathkb does not read workbooks; save the table as CSV",
+        ".djvu .djv": f"mathkb does not read scans; {SCAN_ADVICE}",
         ".7z .rar .zst": "mathkb does not open this kind of archive; unpack it and give the folder",
     }.items()
     for suffix in suffixes.split()
@@ -54,6 +55,7 @@ class Format(Struct, frozen=True):
         return reader(source)
 
 
+PDF = Format("pdf", 2, frozenset({".pdf"}), "%PDF-", False)
 # The first that fits is taken.
 FORMATS = (
     Format(
@@ -62,22 +64,22 @@ FORMATS = (
         HTML_SUFFIXES,
         r"\A\s*<ARXIVFILESPLIT|\A.{0,600}?</head>\s*<body>\s*<div\s[^>]{0,200}\bltx_para\b(?!.*</article>)",
     ),
-    Format("latexml", 2, HTML_SUFFIXES, r"ltx_(?:document|page_main|para|equation|section|p)\b"),
+    Format("latexml", 4, HTML_SUFFIXES, r"ltx_(?:document|page_main|para|equation|section|p)\b"),
     Format(
         "jats",
-        2,
+        4,
         XML_SUFFIXES,
         r"\A(?!.{0,5000}?<html)(?>.{0,5000}?<article[\s>]).*?<(?:front|disp-formula|sec|body)[\s>]",
     ),
-    Format("wikipedia", 2, HTML_SUFFIXES, r'mw-parser-output|mw-content-text|mwe-math-|typeof="mw:|<math[\s>]'),
-    Format("latex", 2, LATEX_SUFFIXES, rf"{TEX_DOCUMENT}|(?m:^\\section\*?\{{)", False),
-    Format("markdown", 1, MARKDOWN_SUFFIXES, r"(?m:^#{1,6} \S)|\$\$|\\\[|\\begin\{(?:equation|align)", False),
+    Format("wikipedia", 4, HTML_SUFFIXES, r'mw-parser-output|mw-content-text|mwe-math-|typeof="mw:|<math[\s>]'),
+    Format("latex", 4, LATEX_SUFFIXES, rf"{TEX_DOCUMENT}|(?m:^\\section\*?\{{)", False),
+    Format("markdown", 3, MARKDOWN_SUFFIXES, r"(?m:^#{1,6} \S)|\$\$|\\\[|\\begin\{(?:equation|align)", False),
 )
 
 
 def format_rank(name: str) -> int:
     """Higher is better. An unknown name ranks lowest."""
-    return next((known.rank for known in FORMATS if known.name == name), 0)
+    return next((known.rank for known in (PDF, *FORMATS) if known.name == name), 0)
 
 
 def suffix_of(path: str) -> str:
@@ -89,8 +91,13 @@ def suffix_of(path: str) -> str:
 def detect(source: Source) -> Format:
     """The format of a source's main file. Raises InputError, with the reason, if it is no paper."""
     suffix = suffix_of(source.main)
-    if source.files[source.main][:1024].lstrip().startswith((b"%PDF-", b"%!PS")):
-        raise InputError(PDF_ADVICE)
+    start = source.files[source.main][:1024]
+    if start.lstrip().startswith(b"%PDF-") or (suffix in PDF.suffixes and b"%PDF-" in start):
+        return PDF
+    if start.lstrip().startswith(b"%!PS"):
+        raise InputError("mathkb does not read PostScript; convert it with ps2pdf and give the PDF")
+    if suffix in PDF.suffixes and start.strip():
+        raise InputError("this is not a PDF, whatever its name says; download it again")
     text = source.text()
     if not text or text.isspace():
         raise InputError(EMPTY_FILE)

@@ -12,6 +12,10 @@ MAX_FOLDER_DEPTH = 64
 MAX_ARCHIVE_NESTING = 4
 MAX_ZIP_DIRECTORY_BYTES = 8 * MB  # about 100,000 files
 
+MAX_PDF_PAGES = 2000
+MAX_PAGE_OBJECTS = 400_000  # paths, pictures and runs of text; a page with more is left out, with a warning
+MAX_PAGE_CHARACTERS = 50_000
+
 # An archive may be of any size, but what it unpacks to must be in proportion to what has been read of it.
 FREE_EXPANSION_BYTES = 64 * MB
 MAX_EXPANSION_RATIO = 200

@@ -46,7 +46,7 @@ def test_a_bulk_archive_of_arxiv(tmp_path):
     }
     first, second, pdf, cut = sources_from_bytes("arXiv_src_2303_001.tar", tar(members, "w"))
     assert [read(first).id, read(second).id] == ["2303.00001", "2303.00002"]
-    assert "Marker" in pdf.message
+    assert pdf.files == {"2303.00003.pdf": PDF}
     assert (cut.name, "cut short" in cut.message) == ("arXiv_src_2303_001.tar!2303/2303.00004.gz", True)
     write(tmp_path, {"bulk.tar": tar(members, "w")})
     assert papers(f"{tmp_path}/bulk.tar!2303/2303.00001.gz!main.tex")[0].files == PROJECT

@@ -3,6 +3,7 @@
 import gzip
 import os
 import re
+import zlib
 
 import pytest
 
@@ -12,6 +13,10 @@ from tests.shared import shared
 from tests.sources.samples import MARKDOWN, PAGE, PDF, failure, papers, tar, tex, write, zipped
 
 TEMPLATE = tex("Title goes here", "Lorem ipsum dolor sit amet. " * 200)
+
+PAGES = b"<</Type /Page>> <</Type/Page/Parent 1 0 R>> <</Type /Pages>>"
+TWO_PAGES = PDF + PAGES
+PACKED = PDF + b"<</Type /ObjStm /Filter /FlateDecode>>\nstream\n" + zlib.compress(PAGES)
 
 
 @pytest.fixture(params=["", ".tar.gz", ".zip"])
@@ -119,13 +124,24 @@ def test_assets_stores_and_hidden_folders_are_not_searched(give):
     assert [inner(paper) for paper in papers(give(files))] == ["a.html", "my_files/c.html"]
 
 
-def test_a_pdf_is_silent_beside_its_source_and_explained_when_alone(give):
+def test_a_pdf_is_a_paper_unless_its_source_or_conversion_is_beside_it(give):
     files = {"a.md": MARKDOWN, "a.pdf": PDF, "a_layout.pdf": PDF, "figures/f.pdf": PDF, "lone.pdf": PDF}
-    found = list(find_sources([give(files | {"2301.00001v2.pdf": PDF, "2301.00001.html": PAGE})]))
-    (refused,) = (item for item in found if isinstance(item, Failure))
-    assert inner(refused) == "lone.pdf"
-    assert "Marker" in refused.message
-    assert len(found) == 3
+    files |= {"2301.00001v2.pdf": PDF, "2301.00001.html": PAGE, "b.pdf": PDF, "b/page-1.png": b"\x89PNG"}
+    files |= {"noted.md": MARKDOWN, "noted.pdf": TWO_PAGES}
+    found = [inner(paper) for paper in papers(give(files))]
+    assert found == ["2301.00001.html", "a.md", "b.pdf", "lone.pdf", "noted.md", "noted.pdf"]
+
+
+def test_a_paper_among_the_figures_of_a_project_is_read(give):
+    files = {"main.tex": tex(body=r"\includegraphics[page=2]{plots/panels} $$F=-kx$$"), "main.pdf": TWO_PAGES}
+    files |= {"plots/panels.pdf": TWO_PAGES, "plots/one.pdf": PDF, "cited/hooke.pdf": TWO_PAGES, "packed.pdf": PACKED}
+    assert [inner(paper) for paper in papers(give(files))] == ["main.tex", "packed.pdf", "cited/hooke.pdf"]
+
+
+def test_a_pdf_in_the_source_of_one_arxiv_paper_is_named_in_a_warning(tmp_path):
+    write(tmp_path, {"2301.00001/main.tex": tex(), "2301.00001/supplement.pdf": TWO_PAGES, "2301.00001/f.pdf": PDF})
+    (paper,) = papers(tmp_path)
+    assert [warning.partition(";")[0] for warning in paper.warnings] == ["supplement.pdf beside it was not read"]
 
 
 @pytest.mark.parametrize(
@@ -135,7 +151,7 @@ def test_a_pdf_is_silent_beside_its_source_and_explained_when_alone(give):
         ("bad.tex", b" \n", "empty"),
         ("bad.md", bytes(range(256)), "binary"),
         ("bad.tex", bytes(range(256)), "binary"),
-        ("bad.html", PDF, "PDF"),
+        ("bad.html", b"%!PS-Adobe-2.0", "ps2pdf"),
         ("bad.html", b"<html><body><p>Not found</p></body></html>", "not an article"),
         ("bad.md", b"<!DOCTYPE html><html><body>Sign in</body></html>", "not an article"),
         ("bad.xml", b"<project/>", "not an article"),

@@ -8,7 +8,7 @@ from mathkb.ingest.archives import ARCHIVE_SUFFIXES, COMPRESSION_SUFFIXES
 from mathkb.ingest.finding.folders import Folder
 from mathkb.ingest.formats import HTML_SUFFIXES, PAPER_SUFFIXES, suffix_of
 from mathkb.ingest.metadata import METADATA_SUFFIXES
-from mathkb.model.ids import find_arxiv_id, parse_arxiv_id
+from mathkb.model.ids import parse_arxiv_id
 
 Kind = Literal["paper", "archive", "metadata", "pdf", "other"]
 
@@ -19,7 +19,6 @@ _HOUSEKEEPING = re.compile(
 )
 _MARKS_OF_OTHER_FOLDERS = frozenset({"mathkb-store", "pyvenv.cfg"})
 _TOOL_FOLDERS = frozenset({"__MACOSX", "__pycache__", "node_modules"})
-_FIGURE_FOLDER = re.compile(r"(?:fig(?:ure)?|image|img|plot|pic(?:ture)?|graphic|asset)s?", re.IGNORECASE)
 _PAGE_ASSETS = re.compile(r"(.+)[_.-](?:files|Dateien|fichiers|archivos|arquivos|bestanden|file)")
 
 
@@ -49,7 +48,7 @@ def is_for_other_things(folder: Folder) -> bool:
 
 def searched_subfolders(folder: Folder) -> list[str]:
     """All but those of tools, and those in which a browser saved a page's assets."""
-    pages = {_stem(file) for file in folder.files if suffix_of(file) in HTML_SUFFIXES}
+    pages = {stem_of(file) for file in folder.files if suffix_of(file) in HTML_SUFFIXES}
     return [
         name
         for name in folder.folders
@@ -57,20 +56,5 @@ def searched_subfolders(folder: Folder) -> list[str]:
     ]
 
 
-def lone_pdfs(folder: Folder) -> set[str]:
-    """The PDFs that are no figures and have no source or conversion of the same name beside them."""
-    pdfs = [file for file in folder.files if kind_of(file) == "pdf"]
-    if not pdfs or _FIGURE_FOLDER.fullmatch(re.split(r"[/\\!]", folder.name)[-1]):
-        return set()
-    readable = [_stem(file) for file in folder.files if kind_of(file) in {"paper", "archive"}] + folder.folders
-    papers = set(map(_paper_key, readable))
-    # MinerU leaves paper_origin.pdf and the like beside paper.md.
-    return {pdf for pdf in pdfs if _paper_key(re.sub("_(?:origin|layout|spans?)$", "", _stem(pdf))) not in papers}
-
-
-def _stem(file: str) -> str:
+def stem_of(file: str) -> str:
     return uncompressed_name(file)[: -len(suffix_of(uncompressed_name(file))) or None]
-
-
-def _paper_key(stem: str) -> str:
-    return (find_arxiv_id(stem) or (stem.lower(),))[0]

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from mathkb.errors import InputError
 from mathkb.ingest.finding.folders import Contents, Folder, printable
+from mathkb.ingest.finding.pdfs import graphics_in
 from mathkb.ingest.formats import LATEX_SUFFIXES, TEX_DOCUMENT, detect, suffix_of
 from mathkb.ingest.latex.project import included_files, is_named_as_side_document, main_files, reads_as_side_document
 from mathkb.ingest.source import ArxivId, Source
@@ -30,6 +31,7 @@ class Documents:
         self._taken_above = taken
         self.only_paper: Source | None = None  # where the folder is named after the one paper that it holds
         self.taken: set[str] = set()  # names of the files that its documents take in
+        self.graphics: set[str] = set()  # names of the pictures that they show
         self.mains = set(self._documents_among(folder.files))
         self._papers: dict[str, Source] | None = None
         self._is_one = is_one = paper_named(folder.name) is not None and not self._holds_other_ids()
@@ -81,6 +83,7 @@ class Documents:
         if not self._is_one:
             source = replace(source, named_after=None)
         self.taken.update(map(self._folder.name_of, source.files))
+        self.graphics |= graphics_in(source.files.values())
         return source
 
 

@@ -16,6 +16,7 @@ from mathkb.ingest.finding import kinds
 from mathkb.ingest.finding.folders import Folder, printable
 from mathkb.ingest.finding.markdown import is_markdown, parts_of_papers, with_its_files
 from mathkb.ingest.finding.paragraphs import article_of, joined_source, papers_of_dump, paragraph_files
+from mathkb.ingest.finding.pdfs import papers_among_pdfs
 from mathkb.ingest.finding.projects import Documents, document_around, is_tex, paper_named
 from mathkb.ingest.finding.unpacking import batches
 from mathkb.ingest.formats import (
@@ -23,7 +24,6 @@ from mathkb.ingest.formats import (
     FORMATS_ADVICE,
     MARKDOWN_SUFFIXES,
     NOT_AN_ARTICLE,
-    PDF_ADVICE,
     UNKNOWN_FORMAT,
     UNTELLING_SUFFIXES,
     detect,
@@ -44,6 +44,7 @@ class Place(Struct, frozen=True):
 
     visited: set[Hashable] = set()
     taken: frozenset[str] = frozenset()  # names of the files that a document above takes in
+    graphics: frozenset[str] = frozenset()  # and of the pictures that it shows
     in_project: bool = False
     depth: int = 0
     meter: Meter | None = None
@@ -109,8 +110,6 @@ def _in_member(name: str, members: Iterable[Member], member: str, meter: Meter) 
     path, _, inner = member.partition("!")
     for batch in batches(name, members):
         if batch.holds(path):
-            if suffix_of(path) == ".pdf":
-                raise InputError(PDF_ADVICE)
             yield from in_named_file(batch, path, inner, meter)
             return
     raise InputError(f"the archive holds no file {path}; give a member's whole path after the !")
@@ -124,10 +123,11 @@ def _in_folder(folder: Folder, place: Place) -> Iterator[Found]:
         raise InputError(f"folders are nested more than {limits.MAX_FOLDER_DEPTH} deep; give this one by itself")
     documents = Documents(folder, place.taken, place.in_project)
     if documents.only_paper:
-        yield _checked(documents.only_paper)
+        yield _checked(_with_note_of_pdfs(documents.only_paper, folder, documents.graphics))
         return
     in_project = place.in_project or bool(documents.mains)
-    lone_pdfs = set() if in_project else kinds.lone_pdfs(folder)
+    graphics = place.graphics | documents.graphics
+    pdfs = set(papers_among_pdfs(folder, graphics, in_project=in_project))
     paragraphs = paragraph_files(folder)
     parts = place.taken | parts_of_papers(folder)
 
@@ -135,14 +135,12 @@ def _in_folder(folder: Folder, place: Place) -> Iterator[Found]:
         kind = kinds.kind_of(file)
         if folder.name_of(file) in parts:
             return
-        if file in lone_pdfs:
-            raise InputError(PDF_ADVICE)
         if kind == "paper" and is_tex(file):
             yield from map(_checked, documents.papers_at(file))
         elif file in paragraphs:
             if file == paragraphs[file][0]:
                 yield _checked(joined_source(folder, paragraphs[file]))
-        elif kind in {"paper", "archive"}:
+        elif kind in {"paper", "archive"} or file in pdfs:
             yield from _in_file(folder, file, place, named=False)
 
     # Records come before papers, for a caller that cannot go back to a paper.
@@ -153,9 +151,17 @@ def _in_folder(folder: Folder, place: Place) -> Iterator[Found]:
         for found in guarded(folder.name_of(file), in_entry(file)):
             if not (in_project and _is_project_litter(found, file, place)):
                 yield found
-    below = replace(place, taken=parts | documents.taken, in_project=in_project, depth=place.depth + 1)
+    below = replace(
+        place, taken=parts | documents.taken, graphics=graphics, in_project=in_project, depth=place.depth + 1
+    )
     for name in kinds.searched_subfolders(folder):
         yield from guarded(folder.name_of(name), _in_folder(folder.child(name), below))
+
+
+def _with_note_of_pdfs(paper: Source, folder: Folder, graphics: set[str]) -> Source:
+    pdfs = papers_among_pdfs(folder, graphics, in_project=True)
+    notes = (f"{printable(pdf)} beside it was not read; to read it, give '{folder.name_of(pdf)}'" for pdf in pdfs)
+    return replace(paper, warnings=(*paper.warnings, *notes))
 
 
 def _in_file(folder: Folder, file: str, place: Place, *, named: bool, member: str = "") -> Iterator[Found]:

@@ -96,12 +96,12 @@ def _relative(path: str) -> str | None:
 
 def _contents(member: Member) -> bytes | InputError:
     suffix = suffix_of(member.path)
-    if is_figure_or_data(member.path):
+    if is_figure_or_data(member.path) and suffix != ".pdf":
         return b""
     if suffix in ARCHIVE_SUFFIXES | COMPRESSION_SUFFIXES:
         limit = MAX_BUFFERED_BYTES
     else:
-        limit = MAX_PAPER_BYTES if suffix in {"", *PAPER_SUFFIXES, *METADATA_SUFFIXES} else _MAX_OTHER_BYTES
+        limit = MAX_PAPER_BYTES if suffix in {"", ".pdf", *PAPER_SUFFIXES, *METADATA_SUFFIXES} else _MAX_OTHER_BYTES
     return too_large(limit) if member.size > limit else member.read()
 
 

@@ -1,0 +1,124 @@
+"""Which lines of a page are displayed formulas, and which of them share a number."""
+
+import re
+from collections.abc import Sequence
+
+from mathkb.ingest.pdf.lines import Line
+from mathkb.ingest.pdf.numbers import Number
+from mathkb.ingest.pdf.style import Style
+
+ITEM = re.compile(r"[•◦▪∙–∗·] |\(?(?:[ivx]{1,4}|[a-z]|[A-Z]?\d{1,2})\) |\d{1,2}[.:] ")
+
+
+def give_numbers(
+    lines: Sequence[Line], orders: Sequence[tuple[int, int]], numbers: Sequence[Number], style: Style
+) -> list[tuple[int, Number]]:
+    """Make a display of the line beside each number. `orders` has the first and last drawing command of each line."""
+    em = style.size
+    given = []
+    for number in numbers:
+
+        def distance(at: int, number: Number = number) -> float:
+            line, (first, last) = lines[at], orders[at]
+            is_next = min(abs(number.order - last), abs(first - number.order)) < 3 or first < number.order < last
+            is_beside = line.column.x0 - em < number.x0 < line.column.x1 + 3 * em
+            off = max(line.bottom - number.y - 0.3 * em, number.y + 0.3 * em - line.top, 0)
+            # A number that finds no room goes over the formula on the left, and under it on the right.
+            is_wrong_side = off > 0.3 * em and (line.y > number.y) == number.is_left
+            penalty = 0 if is_beside or is_next else 1e3
+            penalty += 1.5 * em * (line.word_share > 0.6 or not line.has_math) + 0.5 * em * is_wrong_side
+            penalty += 1e3 * (off > 0.2 * em and line.word_share > 0.6 and line.indent < 0.3 * em)
+            return off + 0.05 * abs(line.y - number.y) + penalty
+
+        free = [at for at, line in enumerate(lines) if line.number is None and abs(line.y - number.y) < 12 * em]
+        if free and distance(best := min(free, key=distance)) < 3 * em:
+            lines[best].role, lines[best].number = "display", number.text
+            given.append((best, number))
+    return given
+
+
+def mark_displays(lines: Sequence[Line], style: Style) -> None:
+    for at, line in enumerate(lines):
+        if line.role == "text" and _is_display(
+            line, lines[at - 1] if at else None, lines[at + 1] if at + 1 < len(lines) else None, style
+        ):
+            line.role = "display"
+    for at in range(len(lines) - 2, -1, -1):  # the first rows of a display that only a later row shows to be one
+        line, below = lines[at], lines[at + 1]
+        if line.role == "text" and below.role == "display" and _is_further_row(line, below, line, style):
+            space = line.space_below(lines[at - 1] if at else None, style.leading)
+            if space is None or space > 0.15 * style.size:
+                line.role = "display"
+
+
+def _is_further_row(upper: Line, lower: Line, line: Line, style: Style) -> bool:
+    is_near = lower.distance_below(upper) is not None and upper.bottom - lower.top < 1.2 * style.leading
+    return is_near and line.has_math and line.word_share < 0.15 and line.words < 2 and not ITEM.match(line.text)
+
+
+def _is_display(line: Line, above: Line | None, below: Line | None, style: Style) -> bool:
+    em = style.size
+    if not line.has_math or line.word_share > 0.75 or line.size < 0.6 * em:
+        return False
+    before = line.space_below(above, style.leading)
+    after = below.space_below(line, style.leading) if below else None
+    follows_display = above and above.role == "display" and before is not None and before < em
+    is_formula = line.word_share < 0.15 or (line.indent > 3.5 * em and line.slack > em)
+    if follows_display and is_formula and line.indent > 0.3 * em:
+        return not ITEM.match(line.text)
+    if ITEM.match(line.text) and line.indent < 4 * em:
+        return False
+    is_run_on = above and above.role == "text" and before is not None and before < 0.15 * em
+    if is_run_on and above and line.x0 < above.x0 + 3 * em and (above.slack < em or not style.is_justified):
+        return False
+    if line.is_centred and line.indent > 0.8 * em:
+        return line.word_share < 0.7 or line.indent > 3 * em
+    if line.indent > 4 * em:
+        return line.word_share < 0.55
+    is_set_off = (before is None or before > 0.2 * em) and (after is None or after > 0.15 * em)
+    opens_with_word = bool(re.match(r"[^\W\d]{2}", line.text))
+    if line.indent > 0.3 * em:
+        return not opens_with_word and (line.word_share < 0.12 or (is_set_off and line.word_share < 0.35))
+    is_alone = before is not None or (after is not None and above is not None)
+    return (
+        not opens_with_word
+        and line.word_share < 0.2
+        and is_set_off
+        and is_alone
+        and (before is not None or line.x1 - line.x0 > 8 * em)
+    )
+
+
+def share_numbers(
+    lines: Sequence[Line], orders: Sequence[tuple[int, int]], given: Sequence[tuple[int, Number]], em: float
+) -> None:
+    """A number that stands beside the middle of several rows is that of all of them."""
+    for at, number in given:
+        start = end = at
+        while start and _is_free(lines[start - 1]) and lines[start].distance_below(lines[start - 1]):
+            start -= 1
+        while end + 1 < len(lines) and _is_free(lines[end + 1]) and lines[end + 1].distance_below(lines[end]):
+            end += 1
+        if abs(lines[at].y - number.y) < 0.12 * em:
+            # Level with one row, it is that row's alone, unless it was drawn before or after all the rows.
+            is_outside = (at > start and orders[at - 1][0] > number.order) or (
+                at < end and orders[at + 1][1] < number.order
+            )
+            if not is_outside:
+                continue
+        axis = number.y + 0.25 * em
+        spans = [
+            (abs(lines[first].top + lines[last].bottom - 2 * axis) / 2 - 0.2 * em * (last - first), first, last)
+            for first in range(max(start, at - 20), at + 1)
+            for last in range(at, min(end, at + 20) + 1)
+            if first < last and abs(lines[first].top + lines[last].bottom - 2 * axis) < 1.3 * em
+        ]
+        if spans:
+            _, first, last = min(spans)
+            lines[at].number, lines[first].number = None, number.text
+            for line in lines[first + 1 : last + 1]:
+                line.continues = True
+
+
+def _is_free(line: Line) -> bool:
+    return line.role == "display" and line.number is None and not line.continues

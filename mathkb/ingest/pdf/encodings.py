@@ -1,0 +1,38 @@
+"""The names that a font gives to its codes. They say what a glyph is where Unicode has no character for it."""
+
+import re
+
+_OBJECT = re.compile(rb"\n(\d+) 0 obj\r?\n(<<[^\r\n]*>>|\[[^\r\n]*\])\r?\nendobj")
+_FONT_NAME = re.compile(rb"/BaseFont/([^/\s<>\[\]]+)")
+_REFERRED = re.compile(rb"/(?:Encoding|Differences) (\d+) 0 R")
+_DIFFERENCES = re.compile(rb"(?:\A|/Differences ?)\[([^\]]*)\]")
+
+
+def stated_names(saved: bytes) -> dict[str, dict[int, str]]:
+    """By font, from its `Differences`. PDFium has no call for them, but writes each dictionary plainly on one line."""
+    objects = dict(_OBJECT.findall(saved))
+    names = {}
+    for dictionary in objects.values():
+        if font := _FONT_NAME.search(dictionary):
+            for _ in ("Encoding", "Differences"):
+                if referred := _REFERRED.search(dictionary):
+                    dictionary = objects.get(referred[1], b"")
+            if listed := _DIFFERENCES.search(dictionary):
+                name = re.sub(rb"#([0-9A-F]{2})", lambda escape: bytes.fromhex(escape[1].decode()), font[1])
+                names[name.decode("latin-1")] = _numbered(listed[1].decode("latin-1"))
+    return names
+
+
+def _numbered(differences: str) -> dict[int, str]:
+    names, code = {}, 0
+    for number, name in re.findall(r"(\d{1,3})|/([^/\s]+)", differences):
+        if name:
+            names[code] = name
+        code = code + 1 if name else int(number)
+    return names
+
+
+def built_in_names(program: bytes) -> dict[int, str]:
+    """From an embedded Type 1 font. Empty for any other."""
+    entries = re.findall(rb"dup (\d{1,3}) ?/([\w.]+) put", program.partition(b"eexec")[0])
+    return {int(code): name.decode() for code, name in entries}

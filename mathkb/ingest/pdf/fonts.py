@@ -1,0 +1,101 @@
+"""A font's name and codes → glyphs. In TeX's fonts, and those made like them, the stated Unicode is often wrong."""
+
+import re
+from collections.abc import Callable
+from functools import cached_property
+
+from msgspec.structs import replace
+
+from mathkb.ingest.pdf import boxes
+from mathkb.ingest.pdf.boxes import ACCENT, DIGIT, LETTER, Glyph
+from mathkb.ingest.pdf.glyphs import UNTOLD, of_character, of_name, tables
+
+EXTENSION = "cmex10"
+# The first pattern that fits a maths font's name gives the style of its letters and, if it has one, TeX's layout.
+_MATH_FONTS = [
+    (re.compile(pattern, re.IGNORECASE), style, layout)
+    for pattern, style, layout in (
+        (r"cmex|mathext|[tp]xb?ex|mt2?ex|euex|yrcmex|AdvP4C4E46", boxes.ROMAN, EXTENSION),
+        (r"cmb?sy|mathsymbols|^(?:n|new)?[tp]xb?sy\d*$|^txsys|^pxsys|hfbrsy|AdvP4C4E74", boxes.SCRIPT, "cmsy10"),
+        (r"msam|[tp]xb?sya", boxes.ROMAN, "msam10"),
+        (r"msbm|[tp]xb?sy?b", boxes.BLACKBOARD, "msbm10"),
+        (r"[tp]xb?mia|euf[mb]|frak", boxes.FRAKTUR, None),
+        (
+            r"cmmib|math-?italic.*bold|math-?bolditalic|[tp]xbmi|mt2?mib|mt2bmi|eurb|[tp]xbmi",
+            boxes.BOLD_ITALIC,
+            "cmmi10",
+        ),
+        (r"cmmi|mathitalic|[tp]xmi|mt2?mi|hfbrmi|cmbrmi|eurm|AdvP4C4E51", boxes.ITALIC, "cmmi10"),
+        (r"rsfs|mathscript|mt2?ms", boxes.RALPH_SMITH, None),
+        (r"eus[mb]|calligr|chancery|chan.*ital|mt2?sy|^[tp]xb?sy", boxes.SCRIPT, None),
+        (r"blackboard|bbm|bbold|dsrom|dsss|doublestr", boxes.BLACKBOARD, None),
+        (r"math.*italic|mi\d*$", boxes.ITALIC, None),
+        (r"(?<!pazo)math(?!ematica)|pazomath|^symbol|standardsym|stmary|esint|wasy|lasy|mnsymbol", boxes.ROMAN, None),
+    )
+]
+_BOLD = re.compile(r"(?i:bold|black|demi|heavy)|Medi|^(?:CM|SF|EC)(?:SS)?B|SFSX|\.B|^r?[tp]xb|T[BZ]I?$|-Bd", re.ASCII)
+_ITALIC = re.compile(r"(?i:ital|obli|slant)|^(?:CM|SF|EC)\w*(?:TI|SL|BI|SSI)|\.B?I|It$|^r?[tp]xb?i|T[BZ]?I$")
+_OTHER_STYLES = (
+    (re.compile(r"(?i:caps)|CSC|^(?:SF|EC)[CX]C|SC(?:OsF)?$|[tp]xb?sc"), boxes.SMALL_CAPS),
+    (re.compile(r"(?i:mono|courier|monl|consol|cursor)|^(?:CM|SF|EC)\w*TT|[tp1]xb?tt"), boxes.TYPEWRITER),
+    (re.compile(r"(?i:sans|helvet|arial|sanl|heros)|^(?:CM|SF|EC)SS"), boxes.SANS),
+)
+_FLAG_ITALIC = 1 << 6
+# A typesetting house's own symbol fonts keep TeX's layout, add to it, and state each code as if it were Latin-1.
+_HOUSE_FONT = re.compile(r"AdvP[0-9A-F]{6}")
+_HOUSE_SYMBOLS = {"ð": "(", "Þ": ")", "¼": "=", "þ": "+", "½": "[", "C138": "]"}
+# The integrals of esint and wasysym bear the names of accents and letters.
+_INTEGRALS = dict(zip("´ˆ˜¨˝˚ˇ˘¯˙¸˛‚‹", "∫∫∬∬∭∭∭∭∭∭∮∮∯∯", strict=True))
+
+
+class Font:
+    def __init__(self, name: str, flags: int = 0, names: Callable[[], dict[int, str]] = dict) -> None:
+        self.name = name = re.sub(r"^[A-Z]{6}\+", "", name)
+        self.family = re.sub(r"\+\w\w$|(?<!AdvP4C4E)(?<!\d)\d{1,4}(?=-|$)", "", name)
+        self._read_names = names
+        math = next(((style, layout) for pattern, style, layout in _MATH_FONTS if pattern.search(name)), None)
+        self.is_math = math is not None
+        self.style, self.layout = math or (self._text_style(flags), None)
+
+    def _text_style(self, flags: int) -> str:
+        is_italic = _ITALIC.search(self.name) or flags & _FLAG_ITALIC
+        if _BOLD.search(self.name):
+            return boxes.BOLD_ITALIC if is_italic else boxes.BOLD
+        other = next((style for pattern, style in _OTHER_STYLES if pattern.search(self.name)), None)
+        return boxes.ITALIC if is_italic and other != boxes.TYPEWRITER else other or boxes.ROMAN
+
+    @cached_property
+    def _names(self) -> dict[int, str]:
+        return self._read_names()
+
+    def glyph(self, code: int, *, is_unicode: bool) -> Glyph:
+        """By its Unicode or, where the PDF gives none, by its code in this font."""
+        glyph = self._stated(chr(code)) if is_unicode and code >= ord(" ") else self._coded(code)
+        style = self.style if glyph.style == boxes.ROMAN else glyph.style
+        if glyph.kind == DIGIT and style == boxes.SCRIPT:
+            style = boxes.ROMAN
+        is_math = glyph.is_math or (self.is_math and (glyph.kind != ACCENT or self.layout is not None))
+        return replace(glyph, style=style, is_math=is_math, family=self.family)
+
+    def _stated(self, character: str) -> Glyph:
+        if _HOUSE_FONT.match(self.name) and self.layout:
+            if character in _HOUSE_SYMBOLS:
+                return of_character(_HOUSE_SYMBOLS[character])
+            return self._in_layout(ord(character)) if ord(character) < 256 else of_character(character)
+        if self.name.startswith("esint"):
+            return of_character(_INTEGRALS.get(character, "\ufffd"))
+        glyph = of_character(character)
+        return self._in_layout(ord(character)) if self.layout == EXTENSION and glyph.kind in (LETTER, DIGIT) else glyph
+
+    def _coded(self, code: int) -> Glyph:
+        name = self._names.get(code, "")
+        if name in _HOUSE_SYMBOLS:
+            return of_character(_HOUSE_SYMBOLS[name])
+        if numbered := re.fullmatch(r"[aC](\d{1,3})", name):
+            return self._in_layout(int(numbered[1]))
+        glyph = of_name(name) if name else UNTOLD
+        return self._in_layout(code) if glyph is UNTOLD and not name else glyph
+
+    def _in_layout(self, code: int) -> Glyph:
+        names = tables()["layouts"].get(self.layout, ())
+        return of_name(names[code]) if code < len(names) else UNTOLD

@@ -1,0 +1,158 @@
+"""Rows and columns inside a formula: matrices, cases, binomials and stacks."""
+
+from bisect import bisect
+from collections.abc import Sequence
+
+from mathkb.ingest.pdf.boxes import (
+    ACCENT,
+    BAR,
+    CLOSE,
+    FRACTION,
+    OPEN,
+    SCRIPT_RATIO,
+    Box,
+    by_left,
+    centred,
+    enclosing,
+    without,
+)
+
+_ENVIRONMENTS = {
+    ("(", ")"): "pmatrix",
+    ("[", "]"): "bmatrix",
+    (r"\{", r"\}"): "Bmatrix",
+    ("|", "|"): "vmatrix",
+    (r"\|", r"\|"): "Vmatrix",
+    (r"\{", "."): "cases",
+}
+_ROW_DISTANCE = 0.72  # ems between baselines; a script's is nearer
+
+
+def bracket_pairs(boxes: Sequence[Box]) -> list[tuple[Box | None, Box | None]]:
+    """The enlarged brackets among boxes that are sorted from left to right, paired by height, the innermost first."""
+    pairs: list[tuple[Box | None, Box | None]] = []
+    opened: list[Box] = []
+    for box in boxes:
+        if not box.is_centred or box.kind not in (OPEN, CLOSE, BAR) or box.parts:
+            continue
+        alike = [
+            index
+            for index, other in enumerate(opened)
+            if abs(other.top - box.top) + abs(other.bottom - box.bottom) < 0.45 * box.size
+        ]
+        if box.kind == CLOSE:
+            alike = [index for index in alike if opened[index].kind == OPEN] or alike
+        elif box.kind == BAR:
+            alike = [index for index in alike[-1:] if opened[index].glyph.tex == box.glyph.tex]
+        if alike and box.kind != OPEN:
+            pairs.append((opened.pop(alike[-1]), box))
+        elif box.kind == CLOSE:
+            pairs.append((None, box))
+        else:
+            opened.append(box)
+    pairs.sort(key=lambda pair: pair[1].x1 - pair[0].x0 if pair[0] and pair[1] else 1e9)
+    return pairs + [(box, None) for box in reversed(opened)]
+
+
+def with_matrices(boxes: list[Box]) -> list[Box]:
+    boxes.sort(key=by_left)
+    for left, right in bracket_pairs(boxes):
+        fences = [fence for fence in (left, right) if fence]
+        fence = fences[0]
+        if (len(fences) == 1 and fence.kind == BAR) or not any(box is fence for box in boxes):
+            continue
+        x0, x1 = left.centre if left else -1e9, right.centre if right else 1e9
+        inside = [
+            box for box in boxes if x0 < box.centre < x1 and fence.bottom - box.size < box.middle < fence.top + box.size
+        ]
+        rows = rows_of(without(inside, fences))
+        if len(fences) == 1 and len(rows) > 1:
+            inside = _beside(fence, inside, rows)
+            rows = rows_of(inside)
+        if len(rows) > 1:
+            pair = (left.glyph.tex if left else ".", right.glyph.tex if right else ".")
+            text, cells = _grid(rows, pair, fence.size)
+            whole = enclosing(inside + fences, text, FRACTION, fence, cells)
+            boxes = [*without(boxes, inside + fences), whole]
+    return boxes
+
+
+def _beside(fence: Box, inside: list[Box], rows: list[list[Box]]) -> list[Box]:
+    """What a lone brace holds: all that reaches as far as its rows above and below the axis do."""
+    off_axis = [box for row in rows for box in row if abs(row[0].y - fence.y) > 0.3 * fence.size]
+    edge = max(box.x1 for box in off_axis) if fence.kind == OPEN else min(box.x0 for box in off_axis)
+    if fence.kind == OPEN and len(rows) % 2:
+        return inside
+    return [box for box in inside if (box.x0 < edge if fence.kind == OPEN else box.x1 > edge)]
+
+
+def rows_of(boxes: Sequence[Box]) -> list[list[Box]]:
+    """From the top. Each row begins with one of the boxes that have its baseline."""
+    if len(boxes) < 2:
+        return [list(boxes)]
+    largest = max(box.size for box in boxes)
+    main = [box for box in boxes if box.size > SCRIPT_RATIO * largest and box.kind != ACCENT]
+    main.sort(key=lambda box: -box.y)
+    if not main or main[0].y - main[-1].y < _ROW_DISTANCE * largest:
+        return [list(boxes)]
+    rows: list[list[Box]] = []
+    for box in main:
+        if not rows or rows[-1][0].y - box.y > _ROW_DISTANCE * largest:
+            rows.append([])
+        rows[-1].append(box)
+    homes = {id(box): row for row in rows for box in row}
+    for box in without(boxes, main):
+        homes[id(min(main, key=lambda other: _distance(box, other)))].append(box)
+    return rows
+
+
+def _distance(small: Box, main: Box) -> float:
+    """How far a script or limit is from what it may belong to."""
+    across = max(main.x0 - small.x1, small.x0 - main.x1, 0)
+    down = max(main.bottom - small.middle, small.middle - main.top, 0)
+    return 0.15 * across + down + 0.3 * abs(small.middle - main.middle) + 0.01 * min(abs(small.order - main.order), 100)
+
+
+def _grid(rows: list[list[Box]], pair: tuple[str, str], size: float) -> tuple[str, list[list[Box]]]:
+    """The TeX of rows between a pair of brackets, and the cells that go in it."""
+    is_small = rows[0][0].size < SCRIPT_RATIO * size
+    starts: list[float] = []
+    edge = -1e9
+    for box in sorted((box for row in rows for box in row), key=by_left):
+        if box.x0 - edge > (0.25 if is_small else 0.68) * size:
+            starts.append(box.x0)
+        edge = max(edge, box.x1)
+    cells: list[list[Box]] = []
+    lines = []
+    for row in rows:
+        columns = [bisect(starts, box.x0) - 1 for box in row]
+        cells += (
+            [box for box, at in zip(row, columns, strict=True) if at == column] for column in range(max(columns) + 1)
+        )
+        lines.append(" & ".join(["%s"] * (max(columns) + 1)))
+    if (
+        pair == ("(", ")")
+        and len(cells) == 2 == len(rows)
+        and (is_small or rows[0][0].y - rows[1][0].y > 1.3 * rows[0][0].size)
+    ):
+        return r"\binom{%s}{%s}", cells
+    name = _ENVIRONMENTS.get(pair, "matrix")
+    text = rf"\begin{{{name}}}" + r" \\ ".join(lines) + rf"\end{{{name}}}"
+    return (text if pair in _ENVIRONMENTS or pair == (".", ".") else rf"\left{pair[0]} {text}\right{pair[1]} "), cells
+
+
+def with_stacks(boxes: list[Box], *, is_script: bool) -> list[Box]:
+    """Rows that have no brackets around them: a stack of limits, or an array in the middle of a formula."""
+    rows = rows_of(boxes)
+    if len(rows) < 2:
+        return boxes
+    if is_script:
+        text = r"\substack{" + r" \\ ".join(["%s"] * len(rows)) + "}"
+        return [centred(enclosing(boxes, text, FRACTION, rows[0][0], rows))]
+    line = min(rows, key=lambda row: min(box.x0 for box in row))
+    others = [box for row in rows if row is not line for box in row]
+    x0, x1 = min(box.x0 for box in others), max(box.x1 for box in others)
+    inside = others + [box for box in line if box.x1 > x0 and box.x0 < x1 + box.size]
+    text, cells = _grid(rows_of(inside), (".", "."), line[0].size)
+    whole = enclosing(inside, text, FRACTION, line[0], cells)
+    return [*without(boxes, inside), whole] if len(cells) > 1 else boxes

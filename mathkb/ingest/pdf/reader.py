@@ -1,0 +1,86 @@
+"""A PDF → the lines of all its pages."""
+
+from msgspec import Struct
+
+from mathkb.errors import InputError
+from mathkb.ingest.formats import SCAN_ADVICE
+from mathkb.ingest.pdf.boxes import RULE, Box
+from mathkb.ingest.pdf.compounds import with_whole_brackets
+from mathkb.ingest.pdf.document import Document, PageContent, UnreadablePageError, opened
+from mathkb.ingest.pdf.drawings import graphics_of, is_scan
+from mathkb.ingest.pdf.lines import Line
+from mathkb.ingest.pdf.page import PageReader
+from mathkb.ingest.pdf.rows import Row, strips_of
+from mathkb.ingest.pdf.style import Style, style_of
+from mathkb.ingest.pdf.words import WordMaker
+
+_SAMPLE = 12  # pages from which the paper's style is taken
+
+
+class Pages(Struct):
+    style: Style
+    lines: list[list[Line]]  # of each page
+    margin: str  # what is printed up the side of the first page
+    stated_title: str  # in the file's properties
+    left_out: dict[int, str]  # the reason, by the page's number
+
+
+class _Page(Struct):
+    content: PageContent
+    strips: list[Row]
+    roofs: list[Box]  # rules that are drawn with glyphs
+
+
+def read_pages(data: bytes) -> Pages:
+    with opened(data) as document:
+        return _DocumentReader(document).read()
+
+
+class _DocumentReader:
+    def __init__(self, document: Document) -> None:
+        self._document = document
+        self._words = WordMaker(document.fonts)
+        self._left_out: dict[int, str] = {}
+        self._scans = 0
+
+    def read(self) -> Pages:
+        count = len(self._document)
+        step = max(1, count // _SAMPLE) | 1  # odd, to meet both left and right pages
+        sample = {index: self._page(index) for index in range(0, min(count, step * _SAMPLE), step)}
+        if 2 * self._scans > len(sample):
+            raise InputError(f"this PDF is a scan; {SCAN_ADVICE}")
+        style = style_of({index: page.strips for index, page in sample.items() if page})
+        first = sample.get(0)
+        margin = "".join(box.text for box in self._words.boxes(first.content.characters, turn=1)) if first else ""
+        reader, lines = PageReader(style), []
+        for index in range(count):
+            page = sample.pop(index) if index in sample else self._page(index)
+            if page is None:
+                lines.append([])
+                continue
+            graphics = graphics_of(page.content, style.size)
+            graphics.rules += page.roofs
+            lines.append(reader.lines(index, page.strips, graphics))
+        return Pages(style, lines, margin, self._document.title(), self._left_out)
+
+    def _page(self, index: int) -> _Page | None:
+        try:
+            content = self._document.page(index)
+        except UnreadablePageError as error:
+            self._left_out[index + 1] = str(error)
+            return None
+        if is_scan(content):
+            self._scans += 1
+            self._left_out[index + 1] = "it is a picture"
+            return None
+        boxes = self._words.boxes(content.characters)
+        roofs: list[Box] = []
+        for box in boxes:
+            if box.kind == RULE:
+                box.y = box.middle
+                if roofs and abs(roofs[-1].y - box.y) < 0.3 and roofs[-1].x0 - 1 < box.x0 < roofs[-1].x1 + 1:
+                    roofs[-1].x1 = max(roofs[-1].x1, box.x1)
+                else:
+                    roofs.append(box)
+        glyphs = [box for box in boxes if box.kind != RULE] if roofs else boxes
+        return _Page(content, strips_of(with_whole_brackets(glyphs)), roofs)

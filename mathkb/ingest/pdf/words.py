@@ -1,0 +1,137 @@
+"""A page's characters → boxes: one for each run of letters or digits, and one for each other glyph."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from msgspec.structs import replace
+
+from mathkb.ingest.pdf.boxes import (
+    ACCENT,
+    AXIS,
+    BAR,
+    BRACE,
+    CLOSE,
+    DIGIT,
+    LETTER,
+    LINE,
+    OPEN,
+    OPERATOR,
+    PIECE,
+    RADICAL,
+    RULE,
+    Box,
+    Glyph,
+)
+from mathkb.ingest.pdf.document import Characters, Integers
+from mathkb.ingest.pdf.fonts import EXTENSION, Font
+from mathkb.ingest.pdf.glyphs import of_character
+
+_LETTER_GAP = 0.11  # ems; a thin space is wider
+_ALONE, _LETTERS, _DIGITS, _ACCENT, _CENTRED, _SPACE, _ROOF = range(7)
+_STRETCHY = frozenset({OPEN, CLOSE, BAR, PIECE, OPERATOR, RADICAL})
+_UNICODE = 1 << 21
+
+
+class WordMaker:
+    def __init__(self, fonts: Sequence[Font]) -> None:
+        self._fonts = fonts
+        self._known: dict[int, tuple[Glyph, int]] = {}
+
+    def boxes(self, characters: Characters, turn: int = 0) -> list[Box]:
+        """The boxes of the characters that are turned by this many right angles. Only upright ones have true places."""
+        codes = _without_surrogates(characters.codes)
+        ink = characters.ink
+        kept = (characters.turns == turn) & (codes >= 0) & (characters.sizes > 0.01)
+        kept = np.flatnonzero(kept & ((ink[:, 3] - ink[:, 1]) * (ink[:, 2] - ink[:, 0]) > 1e-3))
+        keys = (characters.fonts << 22 | characters.is_unicode * _UNICODE | codes % _UNICODE)[kept]
+        distinct, firsts, which = np.unique(keys, return_index=True, return_inverse=True)
+        found = [
+            self._known.get(key) or self._learn(key, characters, kept[first])
+            for key, first in zip(distinct.tolist(), firsts.tolist(), strict=True)
+        ]
+        roles = np.array([role for _, role in found], np.int64)[which]
+        shown = roles != _SPACE
+        if not shown.any():
+            return []
+        kept, which, roles = kept[shown], which[shown], roles[shown]
+        ink, sizes, orders = ink[kept], characters.sizes[kept], characters.orders[kept]
+        x0, y = characters.origins[kept].T
+        x1 = characters.rights[kept]
+        # An accent or a stroke through a relation has no width of its own, so its ink says where it is.
+        by_ink = (roles == _ACCENT) | (roles == _ROOF) | (np.abs(ink[:, 0] - x0) > 0.4 * sizes)
+        x0, x1 = np.where(by_ink, ink[:, 0], x0), np.where(by_ink, ink[:, 2], x1)
+        implied = (ink[:, 1] + ink[:, 3]) / 2 - AXIS * sizes
+        is_tall = ink[:, 3] - ink[:, 1] > 1.12 * sizes
+        is_centred = (roles == _CENTRED) & (is_tall | (np.abs(implied - y) > 0.2 * sizes))
+        y = np.where(is_centred, implied, y)
+
+        fonts, gaps = characters.fonts[kept], x0[1:] - x1[:-1]
+        near_accent = np.convolve(roles == _ACCENT, [1, 1, 1])[1:-1] > 0
+        runs = np.where(((roles == _LETTERS) | (roles == _DIGITS)) & ~near_accent, roles, _ALONE)
+        joins = (runs[1:] == runs[:-1]) & (runs[1:] != _ALONE) & (fonts[1:] == fonts[:-1])
+        joins &= (np.abs(y[1:] - y[:-1]) < 0.3) & (np.abs(sizes[1:] - sizes[:-1]) < 0.05) & (np.diff(orders) <= 1)
+        joins &= (gaps < _LETTER_GAP * sizes[1:]) & (x0[1:] > x0[:-1] - 0.01)
+        starts = np.flatnonzero(np.concatenate([[True], ~joins]))
+        glyphs = [found[index][0] for index in which.tolist()]
+        texts, places = [glyph.text for glyph in glyphs], starts.tolist()
+        leaders = [glyphs[start] for start in places]
+        return list(
+            map(
+                Box,
+                ["".join(texts[start:end]) for start, end in zip(places, [*places[1:], None], strict=True)],
+                [glyph.kind for glyph in leaders],
+                x0[starts].tolist(),
+                np.maximum.reduceat(x1, starts).tolist(),
+                np.minimum.reduceat(ink[:, 1], starts).tolist(),
+                np.maximum.reduceat(ink[:, 3], starts).tolist(),
+                y[starts].tolist(),
+                sizes[starts].tolist(),
+                orders[starts].tolist(),
+                leaders,
+                is_centred[starts].tolist(),
+            )
+        )
+
+    def _learn(self, key: int, characters: Characters, at: int) -> tuple[Glyph, int]:
+        font, code = self._fonts[key >> 22], min(key % _UNICODE, 0x10FFFF)
+        _, bottom, _, top = (characters.ink[at] - characters.origins[at, 1]) / characters.sizes[at]
+        glyph = font.glyph(code, is_unicode=bool(key & _UNICODE))
+        if characters.turns[at] == 0:
+            glyph = _as_drawn(glyph, bottom, top)
+        if key & _UNICODE and code >= ord(" ") and chr(code).isspace() and font.layout != EXTENSION:
+            role = _SPACE
+        elif font.layout == EXTENSION and top - bottom < 0.07 and glyph.kind != BRACE:
+            glyph, role = LINE, _ROOF  # some typesetters draw a radical's roof with glyphs
+        elif glyph.kind == LETTER:
+            role = _ALONE if glyph.is_math and font.layout else _LETTERS
+        else:
+            role = _CENTRED if glyph.kind in _STRETCHY or glyph.tex == "/" else _ALONE
+            role = {DIGIT: _DIGITS, ACCENT: _ACCENT, RULE: _ROOF}.get(glyph.kind, role)
+        if characters.turns[at] == 0:
+            self._known[key] = glyph, role
+        return glyph, role
+
+
+def _as_drawn(glyph: Glyph, bottom: float, top: float) -> Glyph:
+    """Correct a glyph whose ink, in ems from the baseline, belies its name."""
+    character = None
+    if glyph.tex in (r"\phi", r"\varphi"):  # fonts disagree on which is which
+        character = "ϕ" if top > 0.57 else "φ"
+    elif glyph.text in (";", ":") and top < 0.25:  # TeX's maths italic has these three where ASCII has others
+        character = {";": ",", ":": "."}[glyph.text]
+    elif glyph.text == "=" and top - bottom > 0.6:
+        character = "/"
+    elif glyph.text == "~" and bottom < 0.3:
+        character = "∼"
+    if character is None:
+        return glyph
+    return replace(of_character(character), style=glyph.style, is_math=True, family=glyph.family)
+
+
+def _without_surrogates(codes: Integers) -> Integers:
+    """Each pair of UTF-16 surrogates as its character and then -1."""
+    pairs = np.flatnonzero((codes[:-1] >> 10 == 0xD800 >> 10) & (codes[1:] >> 10 == 0xDC00 >> 10))
+    joined = codes.copy()
+    joined[pairs] = 0x10000 + ((codes[pairs] & 0x3FF) << 10 | codes[pairs + 1] & 0x3FF)
+    joined[pairs + 1] = -1
+    return joined

@@ -1,0 +1,312 @@
+"""Lines with their roles → the builder: paragraphs joined across columns, floats and pages, with hyphens mended."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from mathkb.formula.mathml_characters import concatenate
+from mathkb.ingest.builder import ArticleBuilder
+from mathkb.ingest.displays import Row, join_lines
+from mathkb.ingest.pdf.bibliography import label_of, without_label
+from mathkb.ingest.pdf.boxes import ITALIC
+from mathkb.ingest.pdf.displays import ITEM
+from mathkb.ingest.pdf.front import ABSTRACT
+from mathkb.ingest.pdf.headings import number_and_title, run_in_heading
+from mathkb.ingest.pdf.lines import Line, plain_text
+from mathkb.ingest.pdf.prose import Piece
+from mathkb.ingest.pdf.style import Style
+from mathkb.model import ParagraphKind
+
+_ASIDES: dict[str, ParagraphKind] = {"caption": "caption", "footnote": "footnote", "table": "table"}
+_ENDS_SENTENCE = re.compile(r"[.!?:][)”’$]*$")
+_BREAKS_FORMULA = re.compile(
+    r"(?:[-+=<>,(/]|\\(?:[lg]eq\w*|in|to|times|approx|sim\w*|equiv|otimes|cdot|pm|su[bp]set\w*|c[au]p"
+    r"|neq|ll|gg|propto|mapsto|oplus|circ|wedge|mid|cong|\w*arrow|lesssim|gtrsim))$"
+)
+_KEEP_HYPHEN = frozenset(
+    [
+        "self",
+        "well",
+        "non",
+        "quasi",
+        "half",
+        "two",
+        "three",
+        "four",
+        "one",
+        "ill",
+        "cross",
+        "long",
+        "short",
+        "high",
+        "low",
+        "so",
+    ]
+)
+_LONGEST_CITED_RANGE = 40
+
+
+class Hyphens:
+    """Says whether a hyphen at the end of a line is part of the word, by how the paper spells it elsewhere."""
+
+    def __init__(self, lines: Iterable[Line]) -> None:
+        text = "\n".join(line.text for line in lines).lower()
+        self._words = set(re.findall(r"[^\W\d]+(?![^\W\d]|-\n)", re.sub(r"-\n\w+", "-\n", text)))
+        self._compounds = set(re.findall(r"\b(?=([^\W\d]+-[^\W\d]+))", text))
+
+    def stays(self, before: str, after: str) -> bool:
+        left, right = re.search(r"[^\W\d]*$", before[-40:-1]), re.match(r"[^\W\d]*", after)
+        assert left and right
+        first, second = left[0].lower(), right[0].lower()
+        if (
+            len(first) < 2
+            or not second
+            or (after[0].isupper() and not left[0].isupper())
+            or f"{first}-{second}" in self._compounds
+        ):
+            return True
+        if first + second in self._words:
+            return False
+        return first in _KEEP_HYPHEN or (
+            len(first) > 3 < len(second) and first in self._words and second in self._words
+        )
+
+
+class ArticleWriter:
+    def __init__(self, lines: Sequence[Line], style: Style, builder: ArticleBuilder) -> None:
+        self._lines = lines
+        self._style = style
+        self._builder = builder
+        self._hyphens = Hyphens(lines)
+        self._pieces: list[Piece] = []  # of the open paragraph, not yet written
+        self._is_italic = False  # whether the open paragraph is set in italics
+        self._asides: list[list[Line]] = []  # floats and footnotes that wait for the end of the paragraph
+        self._entries = 0
+        self._notes = {(line.page, label_of(line)) for line in lines if line.role == "footnote"}
+        self._labels = {label_of(line) for line in lines if line.role == "reference" and not line.continues}
+        cited = (
+            line
+            for line in lines
+            if line.role == "text"
+            for piece in line.pieces
+            if piece.kind == "mark" and self._keys(piece, line.page, True)
+        )
+        self._cites_by_marks = sum(1 for _ in cited) > len(self._labels) // 4
+        numbers = [
+            number_and_title(line.text)[0] or "" for line in lines if line.role == "heading" and not line.continues
+        ]
+        self._has_roman_numbers = "II" in numbers
+        self._top_size = Counter(
+            round(line.size)
+            for line in lines
+            if line.role == "heading" and number_and_title(line.text)[0] in ("1", "2", "I", "II")
+        )
+
+    def write(self) -> None:
+        above: Line | None = None
+        groups = _groups(self._lines)
+        at = 0
+        while at < len(groups):
+            group, line = groups[at], groups[at][0]
+            at += 1
+            if line.role in _ASIDES:
+                self._asides.append(group)
+                continue
+            if line.role == "heading":
+                self._end_paragraph()
+                self._section(self._text(group), line)
+            elif line.role == "reference":
+                self._entry(group)
+            elif line.role == "display":
+                rows = [group]
+                while at < len(groups) and groups[at][0].role == "display" and not rows[-1][-1].ends_proof:
+                    rows.append(groups[at])
+                    at += 1
+                self._display(rows)
+                group = rows[-1]
+            else:
+                self._prose(line, above, groups[at][0] if at < len(groups) else None)
+            above = group[-1]
+            if any(line.ends_proof for line in group):
+                self._flush()
+                self._builder.end_of_proof_sign()
+        self._end_paragraph()
+
+    def _section(self, text: str, line: Line) -> None:
+        number, title = number_and_title(text)
+        if number is None:
+            level = 1 + any(round(line.size) < size for size in self._top_size)
+        elif self._has_roman_numbers and not text.lower().startswith("appendix"):
+            level = 1 if re.fullmatch("[IVX]+", number) else 2 if number.isalpha() else 3
+        else:
+            level = len(re.findall(r"\d+|[A-Z]+", number))
+        self._builder.page = line.page
+        self._builder.section(title, level, number)
+
+    def _prose(self, line: Line, above: Line | None, below: Line | None) -> None:
+        pieces = self._resolved(line)
+        if self._opens_paragraph(line, above, below):
+            self._end_paragraph()
+            if line.role == "text" and (found := run_in_heading(line)):
+                self._section(found[0], line)
+                pieces = found[1]
+            item = ITEM.match(line.text) if line.role == "text" else None
+            lead = (
+                ABSTRACT.match(line.text)
+                if line.role == "abstract"
+                else item
+                if item and not item[0][0].isalnum() and item[0][0] != "("
+                else None
+            )
+            pieces = _without_lead(pieces, lead.end()) if lead else pieces
+            self._builder.page = line.page
+            self._builder.paragraph("abstract" if line.role == "abstract" else "item" if item else "text")
+        self._extend(self._pieces, pieces)
+
+    def _opens_paragraph(self, line: Line, above: Line | None, below: Line | None) -> bool:
+        if above is None or above.ends_proof or above.role not in (line.role, "display"):
+            return True
+        em = line.size
+        space = line.space_below(above, self._style.leading)
+        if above.role == "display":
+            is_indented = line.indent > 0.6 * em and not (
+                below and below.role == "text" and abs(below.indent - line.indent) < 1
+            )
+            has_lead = line.pieces[0].is_emphasised and line.pieces[0].style != line.style
+            return not line.text[:1].islower() and (
+                is_indented
+                or has_lead
+                or bool(ITEM.match(line.text))
+                or (above.tex.endswith(".") and (space or 0) > 1.3 * em)
+            )
+        has_ended = bool(_ENDS_SENTENCE.search(above.text))
+        is_short = (
+            above.slack > (1 if self._style.is_justified else 8) * em
+            and above.x1 < line.x1 - line.column.x0 + above.column.x0 - em
+        )
+        if ITEM.match(line.text) and (is_short or has_ended or (space or 0) > 0.15 * em):
+            return True
+        if space is not None and space > (0.22 if has_ended or is_short else 0.9) * em and not line.text[:1].islower():
+            return True
+        is_indented = line.indent > above.indent + 0.6 * em and not ITEM.match(above.text)
+        return has_ended and (is_short or is_indented) and not line.text[:1].islower()
+
+    def _keys(self, mark: Piece, page: int, cites_by_marks: bool) -> list[str]:
+        """The entries that a raised mark cites."""
+        if not cites_by_marks or (page, mark.text) in self._notes:
+            return []
+        keys: list[str] = []
+        for first, last in re.findall(r"(\d{1,4})(?:[–−-](\d{1,4}))?", mark.text):
+            keys += map(str, range(int(first), min(int(last or first), int(first) + _LONGEST_CITED_RANGE) + 1))
+        return keys if self._labels.issuperset(keys) else []
+
+    def _resolved(self, line: Line) -> list[Piece]:
+        """Without the marks of footnotes, and with each mark that cites as its keys."""
+        pieces = []
+        for piece in (line.role == "table" and line.cells) or line.pieces:
+            if piece.kind != "mark":
+                pieces.append(piece)
+            elif keys := self._keys(piece, line.page, self._cites_by_marks and line.role != "footnote"):
+                pieces.append(Piece("mark", ",".join(keys)))
+        return pieces
+
+    def _extend(self, pieces: list[Piece], more: Sequence[Piece]) -> None:
+        """Add a line to a paragraph."""
+        if pieces and more:
+            last, first = pieces[-1], more[0]
+            if last.kind == "math" == first.kind and _BREAKS_FORMULA.search(last.text[-20:]):
+                pieces[-1] = Piece("math", concatenate(last.text, first.text))
+                more = more[1:]
+            elif last.kind == "text" and last.text.endswith(("-", "‐", "\u00ad")) and not last.text.endswith(" -"):
+                if first.kind == "text" and not self._hyphens.stays(last.text, first.text):
+                    pieces[-1] = Piece("text", last.text[:-1], last.style)
+            elif last.kind != "text":
+                pieces.append(Piece("text", " "))
+            elif not re.search(r"\S[–—]$|(?:https?:|doi\.org|\b10\.\d{4})\S*[/._]$", last.text[-80:]):
+                pieces[-1] = Piece("text", last.text + " ", last.style)
+        for piece in more:
+            if pieces and piece.kind == "text" == pieces[-1].kind and piece.style == pieces[-1].style:
+                pieces[-1] = Piece("text", pieces[-1].text + piece.text, piece.style)
+            else:
+                pieces.append(piece)
+
+    def _joined(self, lines: Iterable[Line]) -> list[Piece]:
+        pieces: list[Piece] = []
+        for line in lines:
+            self._extend(pieces, self._resolved(line))
+        return pieces
+
+    def _text(self, lines: Iterable[Line]) -> str:
+        return plain_text(self._joined(lines))
+
+    def _flush(self) -> None:
+        """Write the prose that has been gathered. In a paragraph set in italics, it is the upright that stands out."""
+        builder, pieces = self._builder, self._pieces
+        self._pieces = []
+        for piece in pieces:
+            if piece.kind == "math":
+                builder.math(piece.text)
+            elif piece.kind == "mark":
+                builder.text(" ")
+                builder.citation(f"[{piece.text}]", piece.text.split(","))
+            elif piece.is_emphasised:
+                builder.begin_emphasis()
+                builder.text(piece.text)
+                builder.end_emphasis()
+            else:
+                builder.text(piece.text)
+
+    def _end_paragraph(self) -> None:
+        self._flush()
+        asides, self._asides = self._asides, []
+        for group in asides:
+            self._builder.page = group[0].page
+            self._builder.paragraph(_ASIDES[group[0].role])
+            self._pieces = self._joined(group)
+            self._flush()
+        if asides:
+            self._builder.paragraph()
+
+    def _display(self, groups: Sequence[Sequence[Line]]) -> None:
+        self._flush()
+        self._builder.page = groups[0][0].page
+        self._builder.display(Row(join_lines(line.tex for line in group), number=group[0].number) for group in groups)
+
+    def _entry(self, lines: Sequence[Line]) -> None:
+        self._entries += 1
+        label = label_of(lines[0]) if None not in self._labels or len(self._labels) > self._entries // 2 + 3 else None
+        pieces = self._joined(lines)
+        text = "".join(
+            f"${piece.text}$"
+            if piece.kind == "math"
+            else re.sub(r"\w(?:.*[^\s,;(])?", r"*\g<0>*", piece.text, count=1)
+            if piece.style == ITALIC
+            else piece.text
+            for piece in pieces
+            if piece.kind != "mark"
+        )
+        self._builder.bibliography_entry(label or f"ref{self._entries}", label or "", without_label(text, label))
+
+
+def _groups(lines: Iterable[Line]) -> list[list[Line]]:
+    """Each line with those that continue it."""
+    groups: list[list[Line]] = []
+    last: dict[str, list[Line]] = {}
+    for line in lines:
+        if line.continues and line.role in last and line.role != "text":
+            last[line.role].append(line)
+        else:
+            groups.append([line])
+            last[line.role] = groups[-1]
+    return groups
+
+
+def _without_lead(pieces: Sequence[Piece], length: int) -> list[Piece]:
+    """Without the first characters of their plain text."""
+    rest = list(pieces)
+    while rest and length > 0:
+        first = rest.pop(0)
+        if first.kind == "text" and len(first.text) > length:
+            rest.insert(0, Piece("text", first.text[length:], first.style))
+        length -= len(plain_text([first]) if first.kind != "text" else first.text)
+    return rest
