@@ -1,13 +1,26 @@
 """One paper's bytes, held in memory, so that a reader can reach no other file and a worker needs no shared disk."""
 
 import hashlib
+import re
 
+import webencodings
 from msgspec import Struct, msgpack
 
 from mathkb.model import Metadata
 from mathkb.support.text import decode
 
 ArxivId = tuple[str, int | None]  # with its version
+
+_DECLARATION = re.compile(rb"""(?i)<(?:\?xml[^<>]*encoding|meta[^<>]*charset) ?= ?["']?([\w-]+)""")
+
+
+def _declared_in_markup(data: bytes) -> str | None:
+    """The codec that an XML or HTML file declares."""
+    stated = _DECLARATION.search(data, 0, 1024) if data[:64].lstrip().startswith(b"<") else None
+    encoding = webencodings.lookup(stated[1].decode()) if stated else None
+    # Editors leave these two standing when they save as UTF-8, and `decode` reads both without being told.
+    is_needed = encoding is not None and not encoding.name.startswith(("windows-1252", "utf-", "replacement", "x-user"))
+    return str(encoding.codec_info.name) if encoding and is_needed else None
 
 
 class Source(Struct, frozen=True):
@@ -19,7 +32,8 @@ class Source(Struct, frozen=True):
     named_after: ArxivId | None = None  # the id in the name of its folder or archive
 
     def text(self, path: str | None = None, declared: str | None = None) -> str:
-        return decode(self.files[path or self.main], declared)
+        data = self.files[path or self.main]
+        return decode(data, declared or _declared_in_markup(data))
 
     def checksum(self) -> str:
         digest = hashlib.sha256(self.files[self.main])

@@ -174,3 +174,16 @@ def test_an_inline_formula_loses_its_wrappers(stated, expected):
 
 def test_a_number_typed_beside_the_formula():
     assert equations(read(f"<disp-formula>{MATHML}, (4)</disp-formula>")) == [("4", "y=2x")]
+
+
+def test_words_between_the_rows_of_a_display_are_prose():
+    rows = tex(r"\begin{align}a&=1\tag{1}\\\intertext{and for $b$,}b&=2\tag{2}\end{align}")
+    assert sentences(read(f"<p>So <disp-formula>{rows}</disp-formula></p>")) == ["So [(1)] and for $b$, [(2)]"]
+
+
+@pytest.mark.parametrize(
+    ("declared", "saved"), [("ISO-8859-2", "latin2"), ("ISO-8859-1", "utf-8"), ("UTF-16", "utf-8")]
+)
+def test_the_declared_encoding(declared, saved):
+    text = document("<p>Erdős</p>").replace("UTF-8", declared)
+    assert sentences(jats.read(source(text.encode(saved), "paper.xml"))) == ["Erdős"]

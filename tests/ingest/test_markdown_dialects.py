@@ -58,6 +58,7 @@ def test_a_printed_block_keeps_its_equations(opening, closing, name):
         ("\\iffalse $$y=1$$ \\fi", "a.md"),
         ("<script>MathJax = {display: [['$$', '$$']], inline: [['$', '$']]}</script>", "a.md"),
         ("Rated $$ or $$$, from $$-$$$$; cheap ($$) or dear ($$).", "a.md"),
+        ("    $ echo $$ y=1 $$\n    d$y <- d$x", "a.md"),
         ("Run `echo\n$$ y=1 $$` once.", "a.md"),
         ("```{code-cell} ipython3\nprint('$$y=1$$')\n```", "a.md"),
         (":::{code} tex\n$$y=1$$\n:::", "a.md"),
@@ -95,6 +96,8 @@ def test_conditional_content_is_read_for_one_format(front, expected):
         "```{math} a=b\n:name: eq:a\n```",
         ":::{math}\n:label: eq:a\n:nowrap:\n\\begin{equation}a=b\\end{equation}\n:::",
         "$$\na=b\n$$ (eq:a)",
+        "$$\na=b %% why\n$$ (eq:a)",
+        "```{eval-rst}\n.. math::\n   :label: eq:a\n\n   a=b\n```",
         "$$a=b$${#eq:a}",
         "$$a=b$$\n{#eq:a .wide}",
         "\\begin{equation}a=b (\\#eq:a)\\end{equation}",
@@ -351,3 +354,11 @@ def test_an_align_between_dollars_is_otherwise_only_layout():
 def test_dates_and_names_in_front_matter(date, expected):
     article = read(f"---\nauthor: ['Writer, Ann^[Basel]', 'Bo Other, Cy Third']\ndate: {date}\n---\nText.")
     assert (article.date, article.authors, article.warnings) == (expected, ("Ann Writer", "Bo Other", "Cy Third"), ())
+
+
+def test_myst_may_number_every_display():
+    article = read(
+        "---\nnumbering:\n  equation: true\n---\n$$a=b$$\n\nSo\n\n:::{math}\n:enumerated: false\nc=d\n:::\n\n"
+        "So\n$$\ne=f\n$$ (Euler)\n\nby {eq}`Euler`."
+    )
+    assert ([number for number, _ in equations(article)], references(article)) == (["1", None, "2"], [("(2)", ("E2",))])

@@ -1,6 +1,7 @@
 """The text of a JATS article, element by element."""
 
 import re
+from itertools import groupby
 
 from msgspec.structs import replace
 
@@ -107,16 +108,21 @@ class JatsWalker(Walker):
             name = f"equation {number}" if number else f"display formula {self._displays} of the paper"
             self.builder.warn(f"{name} is {_lack(element)}, so it has no TeX")
         parts = numbered(parts_of_display(tex), number)
-        rows = [part for part in parts if isinstance(part, Row)]
-        for prose in (part for part in parts if isinstance(part, str)):
-            self.builder.warn(f"text between the rows of a display is skipped: {prose}")
         anchor = element.get("id")
-        if len(rows) == 1:
-            self.builder.display([replace(rows[0], anchor=anchor)], self._group)
-        else:
-            positions = self.builder.display(rows, anchor)
-            if self._group:
-                self.builder.name_group(self._group, positions)
+        if len(parts) == 1 and isinstance(parts[0], Row):
+            self.builder.display([replace(parts[0], anchor=anchor)], self._group)
+            return
+        for is_prose, run in groupby(parts, lambda part: isinstance(part, str)):
+            if is_prose:
+                self._intertext(" ".join(map(str, run)))
+            else:
+                positions = self.builder.display([row for row in run if isinstance(row, Row)], anchor)
+                if self._group:
+                    self.builder.name_group(self._group, positions)
+
+    def _intertext(self, tex: str) -> None:
+        for at, part in enumerate(tex.split("$")):
+            (self.builder.math if at % 2 else self.text)(part)
 
     def _link(self, element: Element) -> None:
         kind, targets = element.get("ref-type"), element.get("rid", "").split()

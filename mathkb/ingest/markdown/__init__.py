@@ -79,7 +79,7 @@ def _lifted(text: str, lexer: Lexer, builder: ArticleBuilder) -> str:
 
 @cache
 def _parser() -> MarkdownIt:
-    # Indented text is far more often a formula or a quotation than code. Fences are gone by now.
+    # Code is gone by now.
     return MarkdownIt("commonmark", {"maxNesting": MAX_NESTING}).enable("table").disable(["code", "fence"])
 
 

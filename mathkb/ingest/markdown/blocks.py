@@ -28,6 +28,7 @@ _PRINTED_STATEMENT = re.compile(rf"\s*\*\*(?P<title>[^*\n]+)\*\*(?:\s\((?P<name>
 _PRINTED_PROOF = re.compile(r"\s*\*(?P<title>Proof[^*]*)\*\.?")
 _OPTIONAL_ARGUMENT = re.compile(r"[ \t]*\[((?:[^\[\]]|\[[^\[\]]*\])*)\]")
 _QUOTED_LINES = re.compile(r"(?:\n(?![ \t]*(?:\n|\Z|#|\^))[^\n]*)*")
+_RST_MATHS = re.compile(r"^\.\. math::(.*)\n((?:(?:[ \t].*)?\n)*)", re.MULTILINE)
 _QUOTE_MARK = re.compile(r"^[ \t]*> ?", re.MULTILINE)
 _PRINTS_NOTHING = re.compile(r"^[ \t]*\\(?!begin|end|item|label)[a-zA-Z]+\*?[ \t]*$", re.MULTILINE)
 
@@ -135,13 +136,20 @@ class BlockLexer(ABC):
         if line_before(token).lstrip().startswith(">"):
             body = _QUOTE_MARK.sub("", body)
         if role == "math":
-            return self.display(_directive_maths(opening, body), text, closing.end())
+            return self.display(containers.maths_of(opening, body), text, closing.end())
+        if opening.name == "eval-rst":
+            return "\n\n".join(map(self._rst_maths, _RST_MATHS.finditer(body))), closing.end()
         if role == "include":
             names = names_in(opening.options.get("child") or opening.argument)
             return "".join(map(self._include, names)), closing.end()
         if role == "code" or (role == "hidden" and self.settings.has_chunks):
             return "", closing.end()
         return self._whole(opening, role, body), closing.end()
+
+    def _rst_maths(self, directive: re.Match[str]) -> str:
+        opening = Opening("math", directive[1].strip(), is_directive=True)
+        body = directive[2][containers.read_options(opening, directive[2], 0) :]
+        return self.display(containers.maths_of(opening, body), "", 0)[0]
 
     def _whole(self, opening: Opening, role: Role, body: str) -> str:
         """A block whose end is known."""
@@ -258,14 +266,3 @@ class BlockLexer(ABC):
         self.has_comments = outer
         self.paths.pop()
         return f"\n{lifted}\n"
-
-
-def _directive_maths(opening: Opening, body: str) -> Maths:
-    """Blank lines part the equations of a `{math}` directive."""
-    options = opening.options
-    tex = f"{opening.argument}\n\n{body}".strip()
-    tex = re.sub(r"(?:\\\\)?\n(?:[ \t]*\n)+", r" \\\\\n", tex) if opening.is_directive and "\\begin" not in tex else tex
-    maths = Maths(tex, "environment" if "nowrap" in options else "display", options.get("enumerator"))
-    if label := options.get("label") or opening.label:
-        (maths.anchors if options.get("enumerated") == "false" else maths.labels).append(label)
-    return maths

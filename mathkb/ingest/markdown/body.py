@@ -249,7 +249,8 @@ class MarkdownWalker(HtmlWalker):
         if self._lexer.settings.equations_by_chapter and chapter != self._numbering.chapter:
             self._numbering = _ChapterNumbering(chapter)
         # A label outside the formula names all of it, so it must not make its rows count one by one.
-        is_counted = bool(maths.labels) and not has_number(maths) and maths.form == "display"
+        wants_number = maths.labels or (self._lexer.settings.numbers_every_display and "\\label" not in maths.tex)
+        is_counted = wants_number and maths.form == "display" and not (maths.is_unnumbered or has_number(maths))
         number = maths.number or (self._numbering.next() if is_counted else None)
         by_row = maths.form == "environment" or (
             self._labels.numbers_environments and not number and not has_number(maths)

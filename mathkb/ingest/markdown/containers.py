@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from mathkb.ingest.markdown.pieces import StatementStart
+from mathkb.ingest.markdown.pieces import Maths, StatementStart
 from mathkb.ingest.markdown.settings import Settings
 from mathkb.ingest.statement_titles import split_title, unbracketed
 from mathkb.ingest.statements.kinds import KINDS, is_proof_heading, kind_of
@@ -144,6 +144,18 @@ def statement_of(opening: Opening, settings: Settings) -> StatementStart:
     number = opening.options.get("enumerator")
     counter = None if is_unnumbered or number else kind_of(kind)
     return StatementStart(kind, number, unbracketed(title), labels, counter, settings.statements_by_chapter)
+
+
+def maths_of(opening: Opening, body: str) -> Maths:
+    """The display in a `math` block. In a directive, blank lines part its equations."""
+    options = opening.options
+    tex = f"{opening.argument}\n\n{body}".strip()
+    tex = re.sub(r"(?:\\\\)?\n(?:[ \t]*\n)+", r" \\\\\n", tex) if opening.is_directive and "\\begin" not in tex else tex
+    maths = Maths(tex, "environment" if "nowrap" in options else "display", options.get("enumerator"))
+    if label := options.get("label") or opening.label:
+        maths.labels.append(label)
+    maths.is_unnumbered = options.get("enumerated") == "false" or "nonumber" in options
+    return maths
 
 
 def proof_heading(opening: Opening) -> str:

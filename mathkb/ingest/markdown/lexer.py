@@ -9,19 +9,35 @@ from mathkb.ingest.markdown.containers import is_hidden_span, parse_opening
 from mathkb.ingest.markdown.links import ATTRIBUTES, lift_link
 from mathkb.ingest.markdown.pieces import Marker, Maths, Verbatim
 from mathkb.ingest.markdown.tables import with_html_tables
-from mathkb.ingest.markdown.tokens import SIGN_OF_TEX, is_display, is_formula, is_own_line, line_before
+from mathkb.ingest.markdown.tokens import (
+    SIGN_OF_TEX,
+    is_bracketed_display,
+    is_code,
+    is_display,
+    is_formula,
+    line_before,
+)
+from mathkb.ingest.markdown.typed_numbers import PRINTED
 from mathkb.ingest.references import NUMBER
 
 _AFTER_DISPLAY = re.compile(
     rf"(?P<stop>[ \t]*\n?[ \t]*[,.](?!\S))?(?:[ \t]*\n?[ \t>]*(?P<attributes>(?=\{{\s*#){ATTRIBUTES})"
-    rf"|[ \t]*\((?!{NUMBER}\)|[ivx]+\)|[a-z]\))(?P<name>[a-z][\w:./-]*|\w+[:_-][A-Za-z][\w:./-]*)\)"
-    r"(?=[ \t]*(?:\n|\Z)))?"
+    # MyST's label. After a display in a line of text, "(Newton)" is rather a remark.
+    rf"|(?:(?<=\n\$\$)|(?=[ \t]*\((?:[a-z]|\w+[:_-][a-zA-Z])))[ \t]*\((?!(?:{PRINTED}|[ivx]+|[a-z])\))"
+    r"(?P<name>\w[\w:./-]*)\)(?=[ \t]*(?:\n|\Z)))?"
 )
 _BOOKDOWN_LABEL = re.compile(r"\(\\#(eq:[^\s()]+)\)")
+# pandoc renames `subequations`.
+_GROUP_AS_EQUATION = re.compile(
+    r"\A\s*\\begin\{equation\}((?:\s|\\label\{[^{}]*\})*\\begin\{(?:align|alignat|gather|eqnarray|equation)\}.*)"
+    r"\\end\{equation\}",
+    re.DOTALL,
+)
 _LAYOUT = re.compile(
-    r"\\(?:(?:footnote|script|normal)size|small|tiny|[lL]arge|qedhere|centering)\b|\\vspace\*?\{[^{}]*\}"
+    r"(\\[\\%])|%.*\n|\\(?:(?:footnote|script|normal)size|small|tiny|[lL]arge|qedhere|centering)\b|\\vspace\*?\{[^{}]*\}"
     r"|\\setlength\s*\{?\\[a-zA-Z]+\}?\s*\{[^{}]*\}"
 )
+_INDENTED = re.compile(r"\n\n(?:(?: {4}|\t).*(?:\n|\Z))++(?=\n|\Z)")
 _CONDITIONAL_SPAN = re.compile(rf"\[(?:[^\[\]]|\[[^\[\]]*\])*+\]({ATTRIBUTES})")
 _QUOTE_MARKS = re.compile(r"\n[ \t]*>(?: ?>)*")
 _ONLY_A_REFERENCE = re.compile(r"\s*\(?\\(?:eq)?ref\{[^{}]*\}\)?\s*")
@@ -37,6 +53,7 @@ class Lexer(BlockLexer):
         outer, self.has_comments = self.has_comments, self.has_comments or bool(_SIGN_OF_MYST.search(text))
         if "{.content-" in text:
             text = _CONDITIONAL_SPAN.sub(lambda span: "" if is_hidden_span(span[1], self.settings) else span[0], text)
+        text = _INDENTED.sub(lambda block: "\n\n" if is_code(block[0]) else block[0], text)
         lifted = self.lift(with_html_tables(text.replace("<sup>&</sup>lt;", "<")))  # a slip of Marker's
         self.has_comments = outer
         return lifted
@@ -55,9 +72,7 @@ class Lexer(BlockLexer):
                 return self.lift(tex) if _ONLY_A_REFERENCE.fullmatch(tex) else hold(Maths(_tex(tex), "inline")), end
             case "dollars" | "fenced_dollars" if not is_display(token, token[token.lastgroup]):
                 return None, token.start() + 2
-            case "brackets" | "escaped_brackets" if not (
-                SIGN_OF_TEX.search(token[token.lastgroup]) or is_own_line(token)
-            ):
+            case "brackets" | "escaped_brackets" if not is_bracketed_display(token, token[token.lastgroup]):
                 return None, end
             case "dollars" | "fenced_dollars" | "brackets" | "escaped_brackets":
                 return self._display(token, token[token.lastgroup])
@@ -98,7 +113,7 @@ class Lexer(BlockLexer):
         after = _AFTER_DISPLAY.match(text, end)
         assert after is not None  # every part of it is optional
         maths.tex = (
-            _BOOKDOWN_LABEL.sub(r"\\label{\1}", _LAYOUT.sub("", _tex(maths.tex))).rstrip()
+            _BOOKDOWN_LABEL.sub(r"\\label{\1}", _LAYOUT.sub(r"\1", _tex(maths.tex))).rstrip()
             + (after["stop"] or "").strip()
         )
         if after["attributes"]:
@@ -112,6 +127,7 @@ class Lexer(BlockLexer):
     def _display(self, token: re.Match[str], tex: str) -> tuple[str, int]:
         if line_before(token).lstrip().startswith(">") or re.search(r"\n[ \t]*>[ \t>]*\Z", tex):
             tex = _QUOTE_MARKS.sub("\n", f"\n{tex}" if token.lastgroup == "fenced_dollars" else tex)
+        tex = _GROUP_AS_EQUATION.sub(r"\\begin{subequations}\1\\end{subequations}", tex)
         if tex.lstrip().startswith("\\begin{subequations}"):
             return self.lift(dedent(tex).strip()), token.end()
         maths = Maths(tex, "environment" if token.lastgroup == "environment" else "display")

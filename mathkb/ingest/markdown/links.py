@@ -16,7 +16,7 @@ LINKS = (
     r"|(?P<tex_citation>\\(?:(?:paren|text|auto)?cite|[cC]ite(?:p|t|alp|alt))\*?(?P<notes>(?:\[[^\[\]]*+\]){0,2})"
     r"\{(?P<tex_keys>[^{}]*)\})"
     r"|(?P<role>\{(?P<role_name>[a-z][\w:-]*)(?: [^{}\n]*)?\}(?P<role_ticks>`++)(?P<role_text>[^`]++)(?P=role_ticks))"
-    r"|(?P<wiki_link>\[\[(?P<wiki_note>[^\[\]\n#|$]*)(?:#\^?(?P<wiki_name>[^\[\]\n|]+))?"
+    r"|(?P<wiki_link>!?\[\[(?P<wiki_note>[^\[\]\n#|$]*)(?:#\^?(?P<wiki_name>[^\[\]\n|]+))?"
     r"(?:\|(?P<wiki_text>[^\[\]\n]*))?\]\](?!\())"
     rf"|(?P<link>\[(?P<link_text>{_TEXT})\]\((?:#|(?<=\[\]\()|(?<=%s\]\())(?P<link_name>[^()]{{0,100}})\)"
     rf"(?P<link_kind>{ATTRIBUTES})?)"
@@ -58,7 +58,7 @@ def lift_link(token: re.Match[str], pieces: Pieces, own_name: str) -> str | None
         case "autolink":
             return links(token["autolink"], "")
         case "link" | "html_link":
-            name = " ".join(unquote(token["link_name"] or token["html_name"] or "").split())
+            name = " ".join(unquote(token["link_name"] or token["html_name"] or "").split()).lstrip("^")
             text = unescape(_ESCAPED.sub(r"\1", token["link_text"] or token["html_text"] or ""))
             if name.startswith("page-"):  # Marker's links name a place on a page, so only their text tells
                 return _page_link(token, text, pieces)

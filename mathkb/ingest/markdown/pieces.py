@@ -14,6 +14,7 @@ class Maths(Struct):
     number: str | None = None  # printed beside it
     labels: list[str] = []  # these give it an automatic number
     anchors: list[str] = []  # these only name it
+    is_unnumbered: bool = False
 
     @property
     def is_display(self) -> bool:

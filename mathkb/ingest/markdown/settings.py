@@ -27,6 +27,7 @@ class Settings(Struct):
     bibliographies: list[str] = []
     statements_by_chapter: bool = False
     equations_by_chapter: bool = False
+    numbers_every_display: bool = False
 
     def renders(self, wanted: str) -> bool:
         """Whether the file is rendered to this format. One that names none is read as the first that it asks about."""
@@ -37,7 +38,7 @@ class Settings(Struct):
         value: object = self.fields
         for key in path.split("."):
             value = value.get(key) if isinstance(value, dict) else None
-        return bool(value) and value != "false"
+        return bool(value) and value not in ("false", {"enabled": "false"})
 
 
 def load_yaml(text: str) -> Fields | None:
@@ -72,6 +73,9 @@ def settings_of(name: str, fields: Fields, project: list[Fields]) -> Settings:
     )
     settings.statements_by_chapter = is_bookdown or ("chapters", "true") in pairs
     settings.equations_by_chapter = settings.statements_by_chapter and settings.format != "bookdown::pdf_document2"
+    settings.numbers_every_display = any(
+        map(settings.is_set, ("numbering.equation", "numbering.equations", "autoEqnLabels"))
+    )
     return settings
 
 

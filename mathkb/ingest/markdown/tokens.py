@@ -54,7 +54,7 @@ _BLOCKS = (
     r"|(?P<div><div(?:\s[^<>]*)?>)|(?P<end_div></div>)"
     r"|(?P<callout>\[!(?P<callout_kind>[\w-]+)(?:\|(?P<callout_number>[^\]\n]*))?\][+-]?(?P<callout_title>[^\n]*))"
     r"|(?P<include>\{\{<\s*include\s+(?P<file>[^<>\n]+?)\s*>\}\}|\\(?:input|include)\{(?P<tex_file>[^{}]+)\}"
-    r"|!\[\[(?P<note>[^\[\]\n|]+)(?:\|[^\[\]\n]*)?\]\])"
+    r"|!\[\[(?!#)(?P<note>[^\[\]\n|]+)(?:\|[^\[\]\n]*)?\]\])"
     r"|(?P<shortcode>\{\{[<%][^\n{}]*[>%]\}\})"
     r"|(?P<page>^\{(?P<page_index>\d{1,5})\}-{20,}$)"
     r"|(?P<chapter>^#(?= )(?![^\n]*\{(?:-|[^\n{}]*\.unnumbered))|(?=\\section\{))"
@@ -91,6 +91,12 @@ TOKEN = re.compile(
 )
 
 SIGN_OF_TEX = re.compile(r"[\\^_={}<>+]")
+_INLINE = re.compile(r"\$[^$]*\$")
+_SIGN_OF_PROSE = re.compile(r"\]\(#|\$|[a-z]{3,}\s[a-z]{3,}\s[a-z]{2}")
+_SIGN_OF_CODE = re.compile(
+    r"(?m)^\s*(?:\$ [a-z]{2}|>>> |#!/|(?:echo|kill|export|import|def|cd|sudo|awk|sed) \S|[\w.$]+ <- |[a-z_.]{3,}\(['\"])"
+)
+_OPENS_MARKUP = re.compile(r"(?m)^\s*(?:\$\$|\\\[|\\begin|```|~~~|:::)")
 _AMOUNT = re.compile(r"\d[\d,.]*[kKMB]?[,.;:)]?(?:\s+|/)[^\W\d_]{2}")
 _WORD = re.compile(r"[^\W\d_]{3}|\b(?:or|to|in|of|is|at)\b")
 
@@ -129,3 +135,15 @@ def is_display(token: re.Match[str], body: str) -> bool:
         return True
     is_padded_or_cut = body != body.strip() or body[0] in ").,;"
     return any(map(str.isalnum, body)) and "\n" not in body.strip() and not (is_padded_or_cut and _WORD.search(body))
+
+
+def is_bracketed_display(token: re.Match[str], body: str) -> bool:
+    """Whether `\\[` and `\\]` enclose maths. Markdown writes a plain bracket in the same way."""
+    if "\\" not in _INLINE.sub("", body) and _SIGN_OF_PROSE.search(body):
+        return False
+    return bool(SIGN_OF_TEX.search(body)) or is_own_line(token)
+
+
+def is_code(indented: str) -> bool:
+    """CommonMark takes all indented text for code, but in a paper it is far more often a formula or a quotation."""
+    return bool(_SIGN_OF_CODE.search(indented)) and not _OPENS_MARKUP.search(indented)
