@@ -98,7 +98,7 @@ def detect(source: Source) -> Format:
         raise InputError("mathkb does not read PostScript; convert it with ps2pdf and give the PDF")
     if suffix in PDF.suffixes and start.strip():
         raise InputError("this is not a PDF, whatever its name says; download it again")
-    text = source.text()
+    text = source.text(declared="latin-1")  # the quickest to decode, and every sign is ASCII
     if not text or text.isspace():
         raise InputError(EMPTY_FILE)
     head = text[:8192]

@@ -7,6 +7,7 @@ from mathkb.errors import InputError
 from mathkb.ingest.builder import ArticleBuilder
 from mathkb.ingest.latexml import write_page
 from mathkb.ingest.source import Source
+from mathkb.ingest.trees import page_text
 from mathkb.model import Article
 from mathkb.model.ids import find_arxiv_id
 
@@ -35,7 +36,7 @@ def split_dump(text: str) -> dict[str, str]:
 def read(source: Source) -> Article:
     pages = {}
     for path in source.files:
-        text = source.text(path)
+        text = page_text(source, path)
         pages.update(split_dump(text) or {path: text})
     papers = {found[0]: found for name in pages if (found := find_arxiv_id(name))}
     if len(papers) > 1:

@@ -14,7 +14,7 @@ ArxivId = tuple[str, int | None]  # with its version
 _DECLARATION = re.compile(rb"""(?i)<(?:\?xml[^<>]*encoding|meta[^<>]*charset) ?= ?["']?([\w-]+)""")
 
 
-def _declared_in_markup(data: bytes) -> str | None:
+def declared_in_markup(data: bytes) -> str | None:
     """The codec that an XML or HTML file declares."""
     stated = _DECLARATION.search(data, 0, 1024) if data[:64].lstrip().startswith(b"<") else None
     encoding = webencodings.lookup(stated[1].decode()) if stated else None
@@ -33,7 +33,7 @@ class Source(Struct, frozen=True):
 
     def text(self, path: str | None = None, declared: str | None = None) -> str:
         data = self.files[path or self.main]
-        return decode(data, declared or _declared_in_markup(data))
+        return decode(data, declared or declared_in_markup(data))
 
     def checksum(self) -> str:
         digest = hashlib.sha256(self.files[self.main])

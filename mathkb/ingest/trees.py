@@ -6,6 +6,8 @@ from html.entities import html5
 from lxml import etree
 
 from mathkb.errors import InputError
+from mathkb.ingest.source import Source, declared_in_markup
+from mathkb.support.text import decode
 
 Element = etree._Element
 
@@ -14,16 +16,25 @@ _TOO_DEEP = f"its elements are nested more than {MAX_DEPTH} deep; check that it 
 _IS_TOO_DEEP = etree.XPath(f"boolean({'/*' * (MAX_DEPTH + 1)})")
 _OPENS_PAGE = re.compile(r"<(?:html|body|article)[\s>]", re.IGNORECASE)
 _CLOSES_PAGE = re.compile(r"</(?:html|body|article)\s*>", re.IGNORECASE)
-_MATH_TAG = re.compile(r"""<(/?)(?:m:|mml:)?math(?=[\s>/])((?:[^<>"']++|"[^"]*+"|'[^']*+')*+)>""")
+_MATH_PREFIX = re.compile(rb"<(?:m:|mml:)?math(?=[\s>/])")
+_REST_OF_TAG = re.compile(rb"""[\s/>](?<![/>])(?:[^<>"']++|"[^"]*+"|'[^']*+')*+>|/?>""")
 # In `$(\ref{label})$` only the MathML says where the link goes.
-_HAS_TEX = re.compile(r"""\salttext=(?!""|''|.\(?\\(?:eq)?ref\{)""")
+_TEX = re.compile(rb"""alttext=(?<=\salttext=)(?!.\(?\\(?:eq)?ref\{)(?:"[^"]+"|'[^']+')""")
+_END_OF_PAGE = 4000
 _ENTITY_OR_CDATA = re.compile(r"<!\[CDATA\[.*?(?:\]\]>|\Z)|&([A-Za-z][\w.]*;)", re.DOTALL)
 
 
+def page_text(source: Source, path: str | None = None) -> str:
+    """A page's text, with each `<math>` that states its TeX emptied. That MathML is most of a paper's bytes."""
+    data = source.files[path or source.main]
+    if b"\0" in data[:8]:  # UTF-16
+        return _without_spare_mathml(source.text(path).encode()).decode()
+    return decode(_without_spare_mathml(data), declared_in_markup(data))
+
+
 def parse_html(text: str) -> Element:
-    """Parse a page. A `<math>` that states its TeX comes out empty: its MathML is most of a paper's bytes."""
-    text = _without_spare_mathml(text)
-    if _OPENS_PAGE.search(text) and not _CLOSES_PAGE.search(text):
+    is_closed = _CLOSES_PAGE.search(text, max(0, len(text) - _END_OF_PAGE)) or _CLOSES_PAGE.search(text)
+    if not is_closed and _OPENS_PAGE.search(text):
         raise InputError("the page is cut short, as it has no closing tag; download or save it again")
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     root: Element | None = etree.fromstring(text.encode(), parser)
@@ -84,18 +95,28 @@ def _numeric_reference(match: re.Match[str]) -> str:
     return "".join(f"&#{ord(character)};" for character in characters) if characters else match[0]
 
 
-def _without_spare_mathml(text: str) -> str:
-    kept = []
-    start = depth = 0
-    for tag in _MATH_TAG.finditer(text):
-        if tag[2].endswith("/"):
-            continue
-        if depth:
-            depth += -1 if tag[1] else 1
-            start = tag.start()
-        elif not tag[1] and _HAS_TEX.search(tag[2]):
-            kept.append(text[start : tag.end()])
-            start, depth = tag.end(), 1
+def _without_spare_mathml(data: bytes) -> bytes:
+    first = _MATH_PREFIX.search(data)
+    if first is None:
+        return data
+    closing = b"</" + first[0][1:]
+    # Each part runs from inside one opening tag to the next.
+    head, *parts = data.split(first[0])
+    kept, depth = [head], 0
+    for part in parts:
+        tag = _REST_OF_TAG.match(part)
+        is_open = tag is not None and not tag[0].endswith(b"/>")
+        if depth:  # a formula in the text of a formula
+            depth += is_open - part.count(closing)
+            kept.append(b"" if depth > 0 else part[part.rfind(closing) :])
+            depth = max(depth, 0)
+        elif tag and is_open and (tex := _TEX.search(tag[0])):
+            end = part.rfind(closing)
+            attributes = tag[0] if b"block" in tag[0] else b" %b>" % tex[0]  # only a display's id is of use
+            kept += (first[0], attributes, part[end:] if end >= 0 else b"")
+            depth = end < 0
+        else:
+            kept += (first[0], part)
     if depth:
         raise InputError("the page is cut short inside a formula; download or save it again")
-    return "".join([*kept, text[start:]])
+    return b"".join(kept)

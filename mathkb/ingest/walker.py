@@ -2,8 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from urllib.parse import unquote
 
 from mathkb.ingest.builder import ArticleBuilder, clean
@@ -50,12 +49,13 @@ class Walker(ABC):
         self.paragraph()
 
     def children(self, element: Element) -> None:
+        write, visit = self.text, self.visit
         if text := element.text:
-            self.text(text)
+            write(text)
         for child in element:
-            self.visit(child)
+            visit(child)
             if tail := child.tail:
-                self.text(tail)
+                write(tail)
 
     def text(self, prose: str) -> None:
         self.builder.text(prose)
@@ -103,9 +103,11 @@ class Walker(ABC):
 
     def block(self, element: Element, kind: ParagraphKind | None = None, heading: str | None = None) -> None:
         """Write an element as paragraphs of its own."""
-        with self._writing(self.kind if kind is None or self.kind == "table" else kind):
-            self.paragraph(heading)
-            self.children(element)
+        outer = self.kind
+        self.kind = outer if kind is None or outer == "table" else kind
+        self.paragraph(heading)
+        self.children(element)
+        self.kind = outer
         self.paragraph()
 
     def aside(self, content: Element, kind: ParagraphKind = "caption") -> None:
@@ -113,23 +115,18 @@ class Walker(ABC):
         self._asides.append((content, kind))
 
     def table_row(self, cells: Iterable[Element]) -> None:
-        nested = self.kind == "table"
-        if not nested:
+        outer, self.kind = self.kind, "table"
+        if outer != "table":
             self.builder.paragraph("table")
-        with self._writing("table"):
-            for index, cell in enumerate(cells):
-                self.builder.text(CELL_SEPARATOR if index and not nested else " ")
-                self.children(cell)
+        for index, cell in enumerate(cells):
+            self.builder.text(CELL_SEPARATOR if index and outer != "table" else " ")
+            self.children(cell)
+        self.kind = outer
         self.paragraph()
 
-    @contextmanager
-    def _writing(self, kind: ParagraphKind) -> Iterator[None]:
-        outer, self.kind = self.kind, kind
-        yield
-        self.kind = outer
-
     def _plain(self, element: Element, mark_italics: bool = False) -> str:
-        return (element.text or "") + self._plain_run(element, mark_italics)
+        text = element.text or ""
+        return text + self._plain_run(element, mark_italics) if len(element) else text
 
     def _plain_run(self, elements: Iterable[Element], mark_italics: bool = False) -> str:
         pieces = []

@@ -7,9 +7,10 @@ from mathkb.formula.from_mathml import from_mathml, stated_tex
 from mathkb.ingest.builder import ArticleBuilder
 from mathkb.ingest.displays import Row
 from mathkb.ingest.html import HtmlWalker
+from mathkb.ingest.latexml.equations import without_line_breaks
 from mathkb.ingest.references import NUMBER
 from mathkb.ingest.source import Source
-from mathkb.ingest.trees import Element, classes, local_name, parse_html, text_of
+from mathkb.ingest.trees import Element, classes, local_name, page_text, parse_html, text_of
 from mathkb.ingest.typeset import with_scripts
 from mathkb.model import Article
 
@@ -26,7 +27,7 @@ _PRINTED_NUMBER = re.compile(rf"\(?\s*(?:Eq\.?\s*)?({NUMBER})\s*\)?")
 
 def read(source: Source) -> Article:
     builder = ArticleBuilder(source)
-    page = parse_html(source.text())
+    page = parse_html(page_text(source))
     content = next(iter(page.xpath(_CONTENT)), None)
     if content is None and page.xpath("boolean(//*[name()='math' or name()='m:math' or @typeof])"):
         content = page.find("body")
@@ -86,7 +87,7 @@ def _is_formula(element: Element) -> bool:
 def _tex(formula: Element) -> str:
     math = next((part for part in formula.iter() if local_name(part) == "math"), None)
     if math is not None:
-        tex = stated_tex(math) or from_mathml(math)
+        tex = without_line_breaks(stated_tex(math) or "") or from_mathml(math)
     else:
         tex = next((image.get("alt", "") for image in formula.iter("img")), "")
     tex = _STYLED.sub(r"\1", tex.strip()).strip()

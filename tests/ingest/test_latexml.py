@@ -216,3 +216,10 @@ def test_a_page_cut_anywhere_in_its_text_is_refused():
 )
 def test_nesting_up_to_the_limit_is_read(opening):
     assert sentences(read(opening * (MAX_DEPTH - 5) + "Deep.")) == ["Deep."]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_a_formula_inside_a_formula_is_read_in_any_encoding(encoding):
+    outer = f'<math alttext="a\\text{{ if $b$}}"><mtext>{math("b")}, {math("c")}</mtext></math>'
+    article = latexml.read(source(page(f'<p class="ltx_p">So {outer} é {math("d")}.</p>').encode(encoding), "a.html"))
+    assert sentences(article) == ["So $a\\text{ if $b$}$ é $d$."]

@@ -5,13 +5,13 @@ from mathkb.ingest.builder import ArticleBuilder
 from mathkb.ingest.latexml.body import BodyWalker
 from mathkb.ingest.latexml.front import read_page_metadata
 from mathkb.ingest.source import Source
-from mathkb.ingest.trees import Element, classes, parse_html
+from mathkb.ingest.trees import Element, classes, page_text, parse_html
 from mathkb.model import Article
 
 
 def read(source: Source) -> Article:
     builder = ArticleBuilder(source)
-    write_page(source.text(), builder)
+    write_page(page_text(source), builder)
     return builder.build()
 
 

@@ -9,7 +9,7 @@ from mathkb.ingest.categories import stated_categories
 from mathkb.ingest.dates import find_date
 from mathkb.ingest.displays import Row
 from mathkb.ingest.latexml.bibliography import citation_of, write_entry
-from mathkb.ingest.latexml.equations import is_math, parts_of, tex_of
+from mathkb.ingest.latexml.equations import parts_of, tex_of
 from mathkb.ingest.latexml.front import names_in
 from mathkb.ingest.statement_titles import split_title, unbracketed
 from mathkb.ingest.trees import Element, classes, text_before, text_of
@@ -36,15 +36,13 @@ class BodyWalker(Walker):
     _statement_depth = 0
 
     def visit(self, element: Element) -> None:
-        _handler(str(element.tag), element.get("class"))(self, element)
+        _handler(element.tag, element.get("class"))(self, element)
 
     def plain_form(self, element: Element) -> str | None:
-        if is_math(element):
+        handler = _handler(element.tag, element.get("class"))
+        if handler is BodyWalker._math:
             return f"${tex_of(element)}$"
-        if element.tag in ("br", "svg"):
-            return " "
-        handler = _handler(str(element.tag), element.get("class"))
-        return "" if handler in (BodyWalker._skip, BodyWalker._note, BodyWalker._error) else None
+        return _PLAIN_FORMS.get(handler)
 
     def is_italic(self, element: Element) -> bool:
         return not {"ltx_font_italic", "ltx_font_slanted", "ltx_emph"}.isdisjoint(classes(element))
@@ -240,6 +238,10 @@ _BY_TAG: dict[str, _Handler] = {
     "tr": BodyWalker._row,
     "figure": BodyWalker.block,
     "svg": BodyWalker._picture,
+}
+_PLAIN_FORMS: dict[_Handler, str] = {
+    **dict.fromkeys((BodyWalker._skip, BodyWalker._note, BodyWalker._error), ""),
+    **dict.fromkeys((BodyWalker._space, BodyWalker._picture), " "),
 }
 
 

@@ -6,24 +6,29 @@ from collections.abc import Iterator
 from mathkb.formula.from_mathml import from_mathml, stated_tex
 from mathkb.formula.mathml_characters import text_to_tex
 from mathkb.ingest.displays import Row, join_cells, join_lines
-from mathkb.ingest.trees import Element, classes, local_name, text_of
+from mathkb.ingest.trees import Element, classes, text_of
 
-_LINE_BREAK = re.compile(r"(\\.)|%(?:[ \t]*\n| )", re.DOTALL)
+_LINE_BREAK = re.compile(r"(\\[\\%])|%(?:[ \t]*\n| )")
 _PARAGRAPH_LAYOUT = re.compile(r"\\(?:@add@)?(?:centering|raggedright|raggedleft)(?![a-zA-Z])")
 
 
 def tex_of(math: Element) -> str:
-    """A formula's TeX, without the `%` and line end that LaTeXML breaks long lines with."""
+    """A formula's TeX, without commands that only lay it out."""
     tex = math.get("alttext") or math.get("alt") or stated_tex(math) or from_mathml(math) or text_of(math)
-    if "%" in tex:
-        tex = _LINE_BREAK.sub(r"\1", tex)
+    tex = without_line_breaks(tex)
     if "centering" in tex or "ragged" in tex:
         tex = _PARAGRAPH_LAYOUT.sub("", tex)
     return tex.strip().removeprefix("\\displaystyle").lstrip()
 
 
+def without_line_breaks(tex: str) -> str:
+    """LaTeXML breaks a long line of TeX with `%` and a line end."""
+    return _LINE_BREAK.sub(r"\1", tex) if "%" in tex else tex
+
+
 def is_math(element: Element) -> bool:
-    return local_name(element) == "math" or (element.tag == "img" and "ltx_Math" in classes(element))
+    tag = element.tag
+    return tag in ("math", "m:math", "mml:math") or (tag == "img" and "ltx_Math" in classes(element))
 
 
 def parts_of(table: Element) -> Iterator[Row | Element]:
@@ -75,7 +80,7 @@ def _equation(rows: list[Element], tag: Element | None) -> Row:
     holders = first.iterancestors() if numbers_group or not first.get("id") else iter([first])
     anchor = next(filter(None, (holder.get("id") for holder in holders)), None)
     aliases = tuple(name for row in rows if (name := row.get("id")) and name != anchor)
-    latex = join_lines([join_cells([_cell_tex(cell) for cell in row]) for row in rows])
+    latex = join_lines([join_cells([tex for cell in row if (tex := _cell_tex(cell))]) for row in rows])
     return Row(latex, anchor, None if tag is None else _printed_number(tag), aliases)
 
 
@@ -87,6 +92,8 @@ def _printed_number(tag: Element) -> str:
 
 
 def _cell_tex(cell: Element) -> str:
+    if not len(cell):  # most cells are padding
+        return _as_text(cell.text)
     pieces = [_as_text(cell.text)]
     for child in cell:
         if is_math(child):

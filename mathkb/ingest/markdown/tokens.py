@@ -94,7 +94,8 @@ SIGN_OF_TEX = re.compile(r"[\\^_={}<>+]")
 _INLINE = re.compile(r"\$[^$]*\$")
 _SIGN_OF_PROSE = re.compile(r"\]\(#|\$|[a-z]{3,}\s[a-z]{3,}\s[a-z]{2}")
 _SIGN_OF_CODE = re.compile(
-    r"(?m)^\s*(?:\$ [a-z]{2}|>>> |#!/|(?:echo|kill|export|import|def|cd|sudo|awk|sed) \S|[\w.$]+ <- |[a-z_.]{3,}\(['\"])"
+    r"(?m)^\s*(?:\$ [a-z]{2}|>>> |#!/|(?:echo|kill|export|import|def|cd|sudo|awk|sed) \S"
+    r"|[\w.$]+ <- |[a-z_.]{3,}\(['\"])"
 )
 _OPENS_MARKUP = re.compile(r"(?m)^\s*(?:\$\$|\\\[|\\begin|```|~~~|:::)")
 _AMOUNT = re.compile(r"\d[\d,.]*[kKMB]?[,.;:)]?(?:\s+|/)[^\W\d_]{2}")

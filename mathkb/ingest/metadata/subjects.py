@@ -59,7 +59,7 @@ stat Statistics; AP Applications; CO Computation; ME Methodology; ML Machine Lea
 
 
 def _codes_by_name() -> dict[str, str]:
-    codes = {}
+    codes: dict[str, str] = {}
     for line in _TAXONOMY.replace("\n ", " ").strip().splitlines():
         (archive, name), *subjects = (part.split(" ", 1) for part in line.split("; "))
         codes |= {f"{name} - {subject}".lower(): f"{archive}.{code}" for code, subject in subjects}
