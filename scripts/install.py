@@ -29,10 +29,10 @@ def main() -> None:
         if status := subprocess.run([*pip, *arguments], check=False).returncode:
             sys.exit(status)
     for names, lines in optional.items():
-        if subprocess.run(
-            [*pip, "--only-binary", ",".join(names), *lines], capture_output=True, check=False
-        ).returncode:
-            print(f"{names[0]} could not be installed here: {OPTIONAL[names]}.")
+        done = subprocess.run([*pip, "--only-binary", ":all:", *lines], capture_output=True, text=True, check=False)
+        if done.returncode:
+            cause = re.search(r"ERROR: (?:No matching|Cannot).*", done.stderr)
+            print(f"Without {names[0]}, {OPTIONAL[names]}.\n  {cause[0] if cause else done.stderr.strip()}")
 
 
 if __name__ == "__main__":
