@@ -22,6 +22,8 @@ def clean(text: str) -> str:
 
 def _normalized(text: str) -> str:
     """macOS saves an accent as a character of its own, which would keep "Schrödinger" from matching."""
+    if text.isascii() and text.isprintable():
+        return text
     return normalize("NFC", _UNWANTED.sub("", text))
 
 

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from mathkb import ingest, linking
 from mathkb.classify.shipped import with_predicted_category
 from mathkb.extractors import Extractor, get_extractor
+from mathkb.extractors.dependencies import find_dependencies
 from mathkb.ingest import Source
 from mathkb.linking.citations.taken import taken_from
 from mathkb.linking.phrases.options import LIVE, PhraseOptions
@@ -34,12 +35,14 @@ class Pipeline(Struct, frozen=True):
     def extract(self, analysis: Analysis) -> Analysis:
         method = _extractor(self.extractor, self.options)
         found = method.extract(analysis.article)
+        dependencies = find_dependencies(analysis.article, found.derivations)
         return replace(
             analysis,
+            dependencies=dependencies.edges,
             extractor=method.name,
             derivations=found.derivations,
             ranking=found.ranking,
-            warnings=found.warnings,
+            warnings=found.warnings + dependencies.warnings,
         )
 
     def link(self, analysis: Analysis) -> Analysis:

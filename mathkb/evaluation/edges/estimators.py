@@ -21,29 +21,39 @@ _FEWEST_STEPS = 600
 _BATCH = 128
 
 
-def fit_linear(rows: Any, targets: Matrix) -> Weights:
-    """The coefficients of a logistic regression on sparse rows, whose first column is all ones."""
+def fit_linear(rows: Any, targets: Matrix, weights: Weights | None = None, tolerance: float = 0.01) -> Weights:
+    """The coefficients of a logistic regression on rows whose first column is all ones."""
     chosen, labels, shares = _as_classes(np.column_stack([1 - targets, targets]))
     if len(set(labels)) < 2:
         return np.zeros(rows.shape[1])
-    model = LogisticRegression(C=0.1, solver="liblinear", intercept_scaling=5, tol=0.01, random_state=0)
-    coefficients: Weights = model.fit(rows[chosen], labels, shares).coef_[0]
+    model = LogisticRegression(C=0.1, solver="liblinear", intercept_scaling=5, tol=tolerance, random_state=0)
+    coefficients: Weights = model.fit(rows[chosen], labels, shares * (1 if weights is None else weights[chosen])).coef_[
+        0
+    ]
     coefficients[0] += model.intercept_[0]
     return coefficients
 
 
 def fit_forests(rows: Matrix, answers: Matrix, weights: Weights, trees: int, rate: float) -> tuple[Forest, Forest]:
     """One for forward edges, and a smaller one for backward edges, which are fewer."""
-    # Binning here, once and unweighted, takes a fraction of the time that the estimator would.
-    quantiles = np.sort(rows, axis=0)[np.arange(1, _BINS) * len(rows) // _BINS].T if len(rows) else rows.T
-    cuts = [
-        np.unique(np.append(one, column.min(initial=np.inf))) for one, column in zip(quantiles, rows.T, strict=True)
-    ]
-    bins = np.column_stack(list(map(np.searchsorted, cuts, rows.T)))
+    bins, cuts = _binned(rows)
     return (
         _fit_forest(bins, cuts, answers[:, 0], weights, trees, rate),
         _fit_forest(bins, cuts, answers[:, 1], weights, trees // 2, rate * 1.5),
     )
+
+
+def fit_forest(rows: Matrix, targets: Matrix, weights: Weights, trees: int, rate: float) -> Forest:
+    return _fit_forest(*_binned(rows), targets, weights, trees, rate)
+
+
+def _binned(rows: Matrix) -> tuple[NDArray[np.intp], list[Matrix]]:
+    """Binning here, once and unweighted, takes a fraction of the time that the estimator would."""
+    quantiles = np.sort(rows, axis=0)[np.arange(1, _BINS) * len(rows) // _BINS].T if len(rows) else rows.T
+    cuts = [
+        np.unique(np.append(one, column.min(initial=np.inf))) for one, column in zip(quantiles, rows.T, strict=True)
+    ]
+    return np.column_stack(list(map(np.searchsorted, cuts, rows.T))), cuts
 
 
 def fit_network(rows: Matrix, answers: Matrix, weights: Weights) -> Network:

@@ -1,0 +1,43 @@
+"""The pairs that may be dependencies, each with its features and its best evidence."""
+
+from msgspec import Struct
+
+from mathkb.model import Equation, Statement
+
+Node = Statement | Equation
+
+
+def name_of(node: Node) -> str:
+    return node.heading if isinstance(node, Statement) else node.name
+
+
+class Candidate(Struct):
+    premise: Node
+    result: Node
+    features: dict[str, float] = {}  # one that is absent is 0
+    strength: float = -1.0  # of the evidence
+    reason: str = ""  # said before the quotation; `{premise}` stands for the premise's name
+    sentence: int | None = None
+    offset: int = 0
+    key: tuple[str, ...] | str = ""  # the term or notation that the result takes from the premise
+
+    def note(self, **features: float) -> None:
+        """Where a pair is met several times, each feature keeps its highest value."""
+        known = self.features
+        for name, value in features.items():
+            if value > known.get(name, 0):
+                known[name] = value
+
+    def cite(
+        self, strength: float, sentence: int | None, offset: int = 0, reason: str = "", key: tuple[str, ...] | str = ""
+    ) -> None:
+        if strength > self.strength:
+            self.strength, self.sentence, self.offset, self.reason, self.key = strength, sentence, offset, reason, key
+
+
+class Candidates(dict[tuple[str, str], Candidate]):
+    def pair(self, premise: Node, result: Node) -> Candidate:
+        key = premise.anchor, result.anchor
+        if key not in self:
+            self[key] = Candidate(premise, result)
+        return self[key]

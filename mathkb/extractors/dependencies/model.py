@@ -1,0 +1,58 @@
+"""Gives each candidate a probability: the mean of boosted trees' and a logistic regression's."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Self
+
+import numpy as np
+from msgspec import Struct
+from msgspec.structs import asdict
+
+from mathkb.extractors.dependencies.candidates import Candidate
+from mathkb.extractors.learned.scorers import Forest, compressed
+from mathkb.extractors.learned.wording import Matrix
+from mathkb.extractors.model_file import Arrays, ModelFile, pack_words, unpack_words
+
+
+class DependencyModel(Struct, frozen=True):
+    features: list[str]
+    commonness: dict[str, float]  # the share of papers that hold each word or sign
+    forest: Forest
+    weights: Matrix  # the intercept, then one for each feature
+
+    def probabilities(self, candidates: Sequence[Candidate]) -> list[float]:
+        if not candidates:
+            return []
+        rows = as_rows(candidates, self.features)
+        linear = 1 / (1 + np.exp(-self.weights[0] - np.einsum("ij,j->i", compressed(rows), self.weights[1:])))
+        mean: list[float] = ((linear + self.forest.probabilities(rows)) / 2).tolist()
+        return mean
+
+    def to_arrays(self) -> Arrays:
+        return {
+            "names": pack_words(self.features),
+            "words": pack_words(list(self.commonness)),
+            "commonness": np.array(list(self.commonness.values()), dtype=np.float32),
+            "weights": self.weights,
+            **asdict(self.forest),
+        }
+
+    @classmethod
+    def from_arrays(cls, arrays: Arrays) -> Self:
+        commonness = dict(zip(unpack_words(arrays["words"]), arrays["commonness"].tolist(), strict=True))
+        forest = Forest(arrays["features"], arrays["thresholds"], arrays["leaves"])
+        return cls(unpack_words(arrays["names"]), commonness, forest, arrays["weights"])
+
+
+@cache
+def shipped_model() -> DependencyModel:
+    return DependencyModel.from_arrays(ModelFile("dependencies").arrays)
+
+
+def as_rows(candidates: Sequence[Candidate], features: Sequence[str]) -> Matrix:
+    column = {name: at for at, name in enumerate(features)}
+    rows = np.zeros((len(candidates), len(features) + 1), dtype=np.float32)  # the last takes unknown features
+    owners = np.repeat(np.arange(len(candidates)), [len(one.features) for one in candidates])
+    columns = [column.get(name, -1) for one in candidates for name in one.features]
+    rows[owners, columns] = [value for one in candidates for value in one.features.values()]
+    return rows[:, :-1]
