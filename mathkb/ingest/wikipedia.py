@@ -20,6 +20,7 @@ _FURNITURE = re.compile(
     r"|sistersitebox|footnotes|footnoteRef"
 )
 _CONTENT = "//*[@id='mw-content-text'] | //*[contains(@class, 'mw-parser-output')]"
+_SITE = re.compile(r" [-–—] Wikip[eé]dia.*")
 _STYLED = re.compile(r"\{\\(?:display|text|script)style\b(.*)\}", re.DOTALL)
 _BRACED_ALIGNMENT = re.compile(r"^\{(\\begin\{aligned\}.*?\\end\{aligned\})\}", re.DOTALL)
 _PRINTED_NUMBER = re.compile(rf"\(?\s*(?:Eq\.?\s*)?({NUMBER})\s*\)?")
@@ -34,7 +35,7 @@ def read(source: Source) -> Article:
     if content is None or page.xpath("boolean(//*[contains(@class, 'noarticletext')])"):
         raise InputError("this page holds no article; save the article's own page")
     walker = _WikipediaWalker(builder)
-    builder.title = walker.plain(page.find(".//h1")) or text_of(page.find("head/title")).removesuffix(" - Wikipedia")
+    builder.title = walker.plain(page.find(".//h1")) or _SITE.sub("", text_of(page.find("head/title")))
     for address in page.xpath("head/link[@rel='license']/@href"):
         builder.licence = f"https:{address}" if address.startswith("//") else str(address)
     walker.read(content)

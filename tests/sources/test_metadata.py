@@ -233,3 +233,14 @@ def test_authors(typed, expected):
 def test_a_date_keeps_what_it_states(typed, expected):
     (record,) = sources_from_bytes("a.jsonl", json.dumps({"id": "a", "date": typed}).encode())
     assert record.date == expected
+
+
+@pytest.mark.parametrize(("created", "expected"), [("2023-12-31", "2023-12-31"), ("2026-02-03", "2024-01")])
+def test_the_date_of_a_later_version_is_not_the_papers(created, expected):
+    reply = f"<OAI-PMH><arXiv><id>2401.00001</id><created>{created}</created></arXiv></OAI-PMH>"
+    assert [record.date for record in sources_from_bytes("a.xml", reply.encode())] == [expected]
+
+
+def test_html_in_a_title():
+    (record,) = sources_from_bytes("a.csv", b"id,title\na,<i>Tanks</i> &amp; pipes with a<b and c>d")
+    assert record.title == "Tanks & pipes with a<b and c>d"

@@ -36,10 +36,10 @@ class BodyWalker(Walker):
     _statement_depth = 0
 
     def visit(self, element: Element) -> None:
-        _handler(element.tag, element.get("class"))(self, element)
+        _handler(str(element.tag), element.get("class"))(self, element)
 
     def plain_form(self, element: Element) -> str | None:
-        handler = _handler(element.tag, element.get("class"))
+        handler = _handler(str(element.tag), element.get("class"))
         if handler is BodyWalker._math:
             return f"${tex_of(element)}$"
         return _PLAIN_FORMS.get(handler)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
 from mathkb.ingest.bibliography import CitationFinder
 from mathkb.ingest.builder import ArticleBuilder
@@ -28,6 +28,7 @@ _KINDS: dict[str | None, ParagraphKind] = {kind: kind for kind in ("abstract", "
 _RAISED = re.compile(r"\s*(?:\{\})?\s*\^\{?([\d, –-]+)\}?\s*")
 _BEFORE_CITATION = re.compile(r"(?:[^\W\d]{3}|[^\W\d][.,;:)”\"]+|\d{4}) ?$")
 _BRACKETED = re.compile(r"\[[1-9][\d, –-]*\]")
+_STATED_FIELDS = ("title", "authors", "year", "arxiv", "doi", "journal", "volume", "page")
 _HABIT = 3
 _LONGEST_ABSTRACT = 5  # paragraphs
 
@@ -56,7 +57,8 @@ class MarkdownWalker(HtmlWalker):
     def add_bibliography(self, entries: list[BibEntry], root: Element) -> None:
         self._entries = {entry.key: entry for entry in entries}
         for entry in entries:
-            self.builder.bibliography_entry(**asdict(entry))
+            stated = {name: getattr(entry, name) for name in _STATED_FIELDS}
+            self.builder.bibliography_entry(entry.key, entry.label, entry.text, **stated)
         # Where a paper cites in brackets, a raised number marks a footnote.
         if entries and len(_BRACKETED.findall(self.plain(root))) < _HABIT:
             self._raised_citations = CitationFinder(entries)

@@ -30,6 +30,8 @@ def _error_reply(reason: str) -> InputError:
 
 def _fields(record: Element) -> dict[str, object]:
     fields: dict[str, object] = {local_name(child): child.get("term") or text_of(child) for child in record}
+    if "created" in fields:
+        fields["created"] = _first_version_date(str(fields["created"]), str(fields["id"]))
     fields["category"] = [category.get("term") for category in record.iterfind("{*}category")]
     fields["versions"] = [
         [version.get("version"), text_of(version.find("{*}date"))] for version in record.iterfind("{*}version")
@@ -40,3 +42,10 @@ def _fields(record: Element) -> dict[str, object]:
         for author in record.iter("{*}author")
     ]
     return fields
+
+
+def _first_version_date(created: str, article: str) -> str:
+    """OAI-PMH's `created` may be the day of the latest version. Then only the month in the id is known of the first."""
+    year, month = (digits := article.rpartition("/")[2])[:2], digits[2:4]
+    announced = f"{19 if year >= '91' else 20}{year}-{month}"
+    return created if created[:7] <= announced else announced

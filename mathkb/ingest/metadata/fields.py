@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from datetime import date, timedelta
 from functools import lru_cache
+from html import unescape
 
 from mathkb.errors import InputError
 from mathkb.ingest.builder import clean
@@ -47,6 +48,8 @@ _SPREADSHEET_EPOCH = date(1899, 12, 30)
 _AS_NUMBER = re.compile(r"(\d[,. ]?\d{3}|\d{3})[.,](\d+)")
 _FIRST_LONG_MONTH = 1501  # ids have had five digits after the dot since January 2015, and four before
 _ARXIV_MENTION = re.compile(r"(?im)^(?:arxiv preprint )?(?:arxiv|_?eprint)(?:id)?: ?(\S+)(?: ?\[([^\]]+)\])?")
+# Zotero keeps the tags and entities of the page that it took a record from.
+_HTML = re.compile(r"</?(?:i|b|em|strong|su[bp]|span|jats:\w+)(?: \w+=\"[^<>]*)?>|(&(?:[a-zA-Z]{2,8}|#\d+);)")
 _MSC_TAG = re.compile(r"\b\d\d[A-Z](?:\d\d|xx)\b")
 _MSC_IN_COMMENTS = re.compile(r"\b(?:MSC|AMS|Math\w* Subject Class)(.*)", re.DOTALL)
 
@@ -73,7 +76,7 @@ def metadata_of(pairs: Iterable[tuple[str, object]]) -> Metadata | None:
         raise InputError("the record has no id; give it an `id` such as 2303.08043")
     article, version = parse_arxiv_id(given) or (canonical_id(given), None)
     doi = canonical_id(_text(fields.get("doi")).partition(" ")[0])
-    versions = fields.get("versions")
+    versions, authors = fields.get("versions"), fields.get("authors")
     history = _text(versions)
     commented = _MSC_IN_COMMENTS.search(_text(fields.get("comments")))
     subjects = _text([fields.get("primary"), fields.get("categories")])
@@ -89,7 +92,7 @@ def metadata_of(pairs: Iterable[tuple[str, object]]) -> Metadata | None:
         version=version or max(map(int, re.findall(r"(?:^|\bv)(\d{1,3})\b", history)), default=None),
         title=_text(fields.get("title")),
         abstract=_text(fields.get("abstract")),
-        authors=tuple(people_in(fields.get("authors"))),
+        authors=tuple(people_in(_text(authors) if isinstance(authors, str) else authors)),
         date=_date(fields.get("date"), article) or (find_date(history) if " " in history else None),
         licence=_text(fields.get("licence")) or None,
         categories=categories,
@@ -151,4 +154,4 @@ def _text(value: object) -> str:
         value = list(value.values())
     if isinstance(value, list):
         return " ".join(filter(None, map(_text, value)))
-    return "" if value is None else clean(str(value))
+    return "" if value is None else clean(_HTML.sub(lambda found: unescape(found[1] or ""), str(value)))

@@ -78,6 +78,6 @@ def tagged_categories(tags: str, listed: str) -> list[str]:
     """
     names = re.findall(r"[\w.-]+(?![\w.:-])", listed)
     codes = [name for name in names if "." in name or name in _CODES.values()]
-    codes += (code for tag in tags.split(";") if (code := _CODES.get(tag.strip().lower())))
+    codes += (code for tag in tags.split(";") if (code := _CODES.get(re.sub(" [–—] ", " - ", tag.strip().lower()))))
     first = names[0].partition(".")[0] if names else ""
     return sorted(codes, key=lambda code: code.partition(".")[0] != first)
