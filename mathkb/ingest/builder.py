@@ -108,7 +108,8 @@ class ArticleBuilder(TextWriter):
         resolver = ReferenceResolver(self._equations, self._groups, self._group_numbers, links)
         body = Body(items, self._sections, resolver, self._unused_anchor)
         paragraphs, sentences, statements = body.paragraphs, body.sentences, body.statements
-        self._warnings += body.warnings
+        told = {warning.partition(";")[0] for warning in self._warnings}  # a reader may have seen a doubled label too
+        self._warnings += (warning for warning in body.warnings if warning.partition(",")[0] not in told)
         for target, place in self._wanted:
             if not resolver.knows(target) and not body.index.by_target(target):
                 self.warn(f"the reference to {target} points at no equation ({place})", located=False)

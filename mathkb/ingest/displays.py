@@ -26,7 +26,9 @@ _BEGINS_WITH_RELATION = re.compile(_RELATION)
 _BEGINS_MIDWAY = re.compile(rf"{_RELATION}|{_OPERATOR}|{_OPEN_FENCE}")
 _BEGINS_WITH_INFIX = re.compile(r"\+|\\(?:o?times|cdot)(?![a-zA-Z])")
 _ENDS_MIDWAY = re.compile(rf"(?:{_RELATION}|{_OPERATOR})$")
-_NESTING_OR_RELATION = re.compile(rf"(?P<relation>{_RELATION})|(?P<open>[{{(\[])|(?P<close>[}})\]])|\\[a-zA-Z]+")
+_NESTING_OR_RELATION = re.compile(
+    rf"(?P<relation>{_RELATION})|(?P<open>[{{(\[]|\\begin\b)|(?P<close>[}})\]]|\\end\b)|\\[a-zA-Z]+"
+)
 _ALIGNMENT = re.compile(
     r"(?P<line>\\\\\*?(?:\[\s*-?[\d.]+\s*[a-z]{2}\s*\])?|\\cr(?![a-zA-Z]))|(?P<cell>&)"
     r"|(?P<open>\{|\\begin(?![a-zA-Z]))|(?P<close>\}|\\end(?![a-zA-Z]))|\\."
@@ -100,10 +102,10 @@ def join_cells(cells: Iterable[str]) -> str:
     parts: list[str] = []
     has_relation = False
     for cell in filter(None, map(_without_leading_space, cells)):
+        has_relation = has_relation or bool(parts and _left_side(parts[-1]) != parts[-1])
         if has_relation and not _BEGINS_MIDWAY.match(cell) and not _ENDS_MIDWAY.search(parts[-1][-_TAIL_LENGTH:]):
             parts.append("\\quad")
         parts.append(cell)
-        has_relation = has_relation or _left_side(cell) != cell
     return concatenate(*parts)
 
 
@@ -139,11 +141,15 @@ def _without_layout(row: Row) -> Row:
 def trimmed(row: Row) -> Row:
     """The row without the spacing around it, and with its closing punctuation set apart."""
     latex = _without_leading_space(row.latex)
-    tail = _TRAILING.search(latex, max(0, len(latex) - _TAIL_LENGTH))
+    is_clean = latex[-1:].isalnum() and not latex.endswith(("quad", "style"))
+    tail = None if is_clean else _TRAILING.search(latex, max(0, len(latex) - _TAIL_LENGTH))
     if tail is None:
         return replace(row, latex=latex)
     punctuation = re.findall(r"(?<!\\)[.,;]", tail.group())
-    return replace(row, latex=latex[: tail.start()], punctuation=punctuation[-1] if punctuation else "")
+    kept = latex[: tail.start()]
+    if kept.endswith(("^", "_")) and not kept.endswith(("\\^", "\\_")):
+        kept = kept[:-1]  # its script was empty
+    return replace(row, latex=kept, punctuation=punctuation[-1] if punctuation else "")
 
 
 def _is_one_statement(above: Row, row: Row) -> bool:

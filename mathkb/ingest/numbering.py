@@ -23,9 +23,12 @@ def numbering_warnings(
     series = _series([equation.number for equation in equations])
     shared = _series(others)
     gaps = []
+    highest = 0
     for prefix, counts in series.items():
         taken = counts | shared[prefix] if len(counts & shared[prefix]) < len(counts) / 2 else counts
-        for before, after in pairwise([0, *sorted(count for count in taken if count <= max(counts))]):
+        first = highest if min(counts) > highest else 0  # some papers count on through their sections
+        highest = max(counts)
+        for before, after in pairwise([first, *sorted(count for count in taken if first < count <= highest)]):
             if after - before > 1 and (before or len(counts) > 1):
                 gaps.append(f"({prefix}{before + 1})" + (f"–({prefix}{after - 1})" if after - before > 2 else ""))
     if gaps:

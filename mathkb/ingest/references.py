@@ -19,6 +19,7 @@ _CANDIDATE = re.compile(
     rf"|(?P<word>\b(?i:eq(?:n|u|uation)?s?\.? ?|formula[es]? ))(?P<bare>{NUMBER}(?!\w)(?:(?:{_DASH}|, | and )"
     rf"{NUMBER}(?!\w))*))"
 )
+_MAY_NAME_EQUATION = re.compile(r"[Qq](?<=[Ee].)|ormula|ORMULA")
 _PART = re.compile(rf"(?P<dash>{_DASH})?\(? ?(?P<item>{NUMBER}|{REFERENCE}|[*∗†‡⋆]{{1,3}})")
 _SAYS_EQUATION = re.compile(r"(?i:\beq(?:n|u|uation)?s?\.?|formula[es]?|式) ?$")
 # "Fig. (8)" is no reference to equation (8), even where a mistyped label links it there.
@@ -39,7 +40,8 @@ _TAKES_AN_EQUATION = re.compile(
 )
 _OPENS_LIST_ITEM = re.compile(r"(?:^|[.:;│] (?:and |or )?)$")
 _LOOK_BEHIND = 24
-_LONGEST_RANGE = 40
+_SHORT_RANGE = 40
+_RANGE_BUDGET = 100_000  # equations in all long ranges together, so that a hostile paper stays linear in cost
 _HABITUAL_LINKS = 2
 _WHOLE_NUMBERS = re.compile(r"[\d()–\- ]+")
 _GUARD = "\ue004"
@@ -84,6 +86,7 @@ class ReferenceResolver:
                 self._by_number[number].append(equation.position)
                 if parent := _parent_number(number):
                     self._by_parent_number[parent].append(equation.position)
+        self._range_budget = _RANGE_BUDGET + _SHORT_RANGE
         self.unknown_numbers: list[str] = []  # that the text calls equations, though no equation has them
         self._is_linked = sum(self.knows(link.target) for link in links) >= _HABITUAL_LINKS
 
@@ -93,6 +96,8 @@ class ReferenceResolver:
     def resolve(self, text: str, pointers: Iterator[WrittenLink], equations_before: int) -> tuple[str, list[Reference]]:
         """Turn each reference in the text into one mark. Every REFERENCE already in it takes one of `pointers`."""
         references: list[Reference] = []
+        if "(" not in text and REFERENCE not in text and not _MAY_NAME_EQUATION.search(text):
+            return text.replace(_GUARD, ""), references
         displays = [found.start() for found in re.finditer(DISPLAY, text)]
 
         def mark(match: re.Match[str]) -> str:
@@ -127,8 +132,11 @@ class ReferenceResolver:
                 found = self._by_target.get(next(linked).target, ())
             else:
                 found = self._numbered(number_key(part["item"]), equations_before)
-            if part["dash"] and positions and found and found[0] - positions[-1] <= _LONGEST_RANGE:
-                positions += self._with_numbers(range(positions[-1] + 1, found[0]))
+            if part["dash"] and positions and found:
+                inside = range(positions[-1] + 1, found[0])
+                if len(inside) <= self._range_budget:
+                    self._range_budget -= max(0, len(inside) - _SHORT_RANGE)
+                    positions += self._with_numbers(inside)
             positions += self._with_numbers(found) or found
         return positions
 

@@ -22,7 +22,7 @@ def clean(text: str) -> str:
 
 def _normalized(text: str) -> str:
     """macOS saves an accent as a character of its own, which would keep "Schrödinger" from matching."""
-    if text.isascii() and text.isprintable():
+    if text.isascii() and (text.isprintable() or text == "\n"):
         return text
     return normalize("NFC", _UNWANTED.sub("", text))
 

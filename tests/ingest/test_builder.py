@@ -142,3 +142,15 @@ def test_citations_typed_as_text_reach_the_bibliography(builder):
     ]
     assert next((entry.year, entry.arxiv) for entry in article.bibliography) == (2007, None)
     assert article.bibliography[1].arxiv == "2101.00001"
+
+
+def test_a_long_range_refers_to_all_of_its_equations(builder):
+    builder.display([Row(f"x={number}", None, str(number)) for number in range(1, 91)])
+    builder.text("By Eqs. (2)-(80), it holds.")
+    assert [len(anchors) for _, anchors in references(builder.build())] == [79]
+
+
+def test_no_row_is_left_with_half_a_script_or_environment():
+    assert equations_of([Row(r"g=\eta_{AB}^{}\,,")])[0].latex == r"g=\eta_{AB}"
+    rows = [Row(r"\begin{cases} a=1 \end{cases}", number="1"), Row("=b", number="2")]
+    assert equations_of(rows)[1].latex == r"\begin{cases} a=1 \end{cases}=b"
