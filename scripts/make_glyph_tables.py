@@ -20,8 +20,9 @@ FAMILIES = {
 }
 # Fonts that a PDF may hold as nameless bitmaps, to be told by the shapes of their glyphs' boxes.
 MEASURED = (
-    "cmr5 cmr7 cmr8 cmr10 cmr12 cmr17 cmbx7 cmbx10 cmbx12 cmti8 cmti10 cmti12 cmsl10 cmcsc10 cmss10 cmtt10 cmbxti10 "
-    "cmmi5 cmmi7 cmmi10 cmmi12 cmmib10 cmsy5 cmsy7 cmsy10 cmex10 msam10 msbm10 eufm10"
+    "cmr5 cmr6 cmr7 cmr8 cmr9 cmr10 cmr12 cmr17 cmbx10 cmbx12 cmti8 cmti10 cmti12 cmsl10 "
+    "cmcsc10 cmss10 cmtt10 cmbxti10 "
+    "cmmi5 cmmi6 cmmi7 cmmi8 cmmi10 cmmi12 cmmib10 cmsy5 cmsy6 cmsy7 cmsy8 cmsy10 cmex10 msam10 msbm10 eufm10"
 )
 DECLARING = ("fontmath.ltx", "amsfonts.sty", "amssymb.sty")
 OTHER_COMMANDS = "iint iiint oiint int oint neq notin mapsto cong hbar ldots cdots vdots ddots hookrightarrow models "
@@ -78,7 +79,7 @@ def main() -> None:
         "symbols_by_name": by_name,
         "symbols_by_character": by_character,
         "characters": characters,
-        "layouts": {font: layouts[font] for font in (*FAMILIES.values(), "cmti10", "cmtt10", "ec")},
+        "layouts": {font: layouts[font] for font in (*FAMILIES.values(), "cmtt10", "ec")},
         "boxes": {
             font: [glyphs.get(code, ("", [0] * 4))[1] for code in range(CODES)] for font, glyphs in fonts.items()
         },

@@ -15,7 +15,7 @@ FRACTION, GROUP = "fraction or matrix", "other structure"
 # Styles of letter.
 ROMAN, ITALIC, BOLD, BOLD_ITALIC, SMALL_CAPS = "roman", "italic", "bold", "bold italic", "small capitals"
 SANS, TYPEWRITER, SCRIPT, RALPH_SMITH = "sans serif", "typewriter", "calligraphic", "formal script"
-BLACKBOARD, FRAKTUR = "blackboard", "fraktur"
+BLACKBOARD, FRAKTUR, BOLD_SCRIPT = "blackboard", "fraktur", "bold calligraphic"
 
 AXIS = 0.25  # the height of a fraction bar over the baseline, in ems
 SCRIPT_RATIO = 0.87  # a glyph smaller than this share of another may be its script

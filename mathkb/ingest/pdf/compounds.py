@@ -57,7 +57,7 @@ def with_whole_brackets(boxes: Sequence[Box]) -> list[Box]:
     for box in boxes:
         if stack:
             last = stack[-1]
-            if box.kind in (PIECE, BAR) and abs(box.x0 - last.x0) < 0.1 * box.size and _touch(box, last):
+            if box.kind in (PIECE, BAR) and _is_stacked(box, last):
                 stack.append(box)
                 continue
             joined.append(_whole(stack))
@@ -69,9 +69,11 @@ def with_whole_brackets(boxes: Sequence[Box]) -> list[Box]:
     return [*joined, _whole(stack)] if stack else joined
 
 
-def _touch(a: Box, b: Box) -> bool:
-    slack = 0.7 if PIECE in (a.kind, b.kind) else 0.05  # PDFium leaves out a piece that overlaps its twin
-    return max(a.bottom, b.bottom) - min(a.top, b.top) < slack * a.size
+def _is_stacked(a: Box, b: Box) -> bool:
+    overlap, gap = min(a.x1, b.x1) - max(a.x0, b.x0), max(a.bottom, b.bottom) - min(a.top, b.top)
+    # PDFium leaves out a piece that it takes for the overprint of its twin.
+    slack = 6 if PIECE in (a.kind, b.kind) else 1.5 if a.is_centred and b.is_centred else 0.05
+    return overlap > 0.6 * min(a.width, b.width) and gap < slack * a.size
 
 
 def _whole(pieces: list[Box]) -> Box:

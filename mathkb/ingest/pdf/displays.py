@@ -95,9 +95,9 @@ def share_numbers(
     """A number that stands beside the middle of several rows is that of all of them."""
     for at, number in given:
         start = end = at
-        while start and _is_free(lines[start - 1]) and lines[start].distance_below(lines[start - 1]):
+        while start and _is_free(lines[start - 1]) and _is_close(lines[start - 1], lines[start], em):
             start -= 1
-        while end + 1 < len(lines) and _is_free(lines[end + 1]) and lines[end + 1].distance_below(lines[end]):
+        while end + 1 < len(lines) and _is_free(lines[end + 1]) and _is_close(lines[end], lines[end + 1], em):
             end += 1
         if abs(lines[at].y - number.y) < 0.12 * em:
             # Level with one row, it is that row's alone, unless it was drawn before or after all the rows.
@@ -118,6 +118,10 @@ def share_numbers(
             lines[at].number, lines[first].number = None, number.text
             for line in lines[first + 1 : last + 1]:
                 line.continues = True
+
+
+def _is_close(upper: Line, lower: Line, em: float) -> bool:
+    return lower.distance_below(upper) is not None and upper.bottom - lower.top < 2 * em
 
 
 def _is_free(line: Line) -> bool:

@@ -25,6 +25,7 @@ Integers = NDArray[np.int64]
 _LOCK = threading.Lock()  # PDFium must not be entered from two threads
 _PAGE_SHARE = 0.6  # a form as wide and high as this much of the page is a page, not a figure
 _FORM_DEPTH = 4
+_MAX_OPEN_PAGES = 24
 _CLEAR_TEXT = 1 << 14  # bytes at the start of a font program that hold its encoding
 _LOAD_ERRORS = {
     raw.FPDF_ERR_PASSWORD: "this PDF is encrypted; save a copy without the password and give that",
@@ -119,6 +120,7 @@ class Document:
         self._pdf = pdf
         self.fonts: list[Font] = []
         self._font_indexes: dict[tuple[bytes, int, int], int] = {}
+        self._open_pages: list[pdfium.PdfPage] = []
         self._bearings: dict[int, float] = {}
         self._stated_names: dict[int, dict[str, dict[int, str]]] = {}  # by page and font
 
@@ -136,6 +138,7 @@ class Document:
             page = self._pdf[index]
         except pdfium.PdfiumError as error:
             raise UnreadablePageError("it is damaged") from error
+        known = len(self.fonts)
         try:
             left, bottom, right, top = page.get_bbox()
             handles, kinds, bounds = _objects(_address(page), right - left, top - bottom)
@@ -151,7 +154,14 @@ class Document:
         except pdfium.PdfiumError as error:
             raise UnreadablePageError("it is damaged") from error
         finally:
-            page.close()
+            # A nameless font is known by its handle, which lasts while a page that has it is open.
+            if any(font.is_nameless for font in self.fonts[known:]):
+                self._open_pages.append(page)
+            else:
+                page.close()
+            if len(self._open_pages) > _MAX_OPEN_PAGES:
+                self._open_pages.pop(0).close()
+                self._font_indexes = {key: at for key, at in self._font_indexes.items() if key[0]}
 
     def _characters(self, page: int, text: int, count: int, objects: Integers, orders: Integers) -> Characters:
         """The characters that belong to these text objects. Those that PDFium invents, such as spaces, have none."""
@@ -201,14 +211,15 @@ class Document:
         raw.FPDFFont_GetBaseFontName(handle, name, len(name))
         if raw.FPDFFont_GetIsEmbedded(handle) == 1:
             raw.FPDFFont_GetFontData(handle, None, 0, size)
-        key = (name.value, size.value, 0 if name.value else len(self.fonts))
+        key = (name.value, size.value, 0 if name.value else address)
         if key not in self._font_indexes:
             program = (ctypes.c_uint8 * size.value)()
             raw.FPDFFont_GetFontData(handle, program, size.value, size)
             self._font_indexes[key] = len(self.fonts)
             flags = max(raw.FPDFFont_GetFlags(handle), 0)
             text = name.value.decode("latin-1")
-            self.fonts.append(Font(text, flags, partial(self._glyph_names, text, bytes(program)[:_CLEAR_TEXT], page)))
+            names = partial(self._glyph_names, text, bytes(program)[:_CLEAR_TEXT], page)
+            self.fonts.append(Font(text, flags, names) if text else Font("", is_nameless=True))
         return self._font_indexes[key]
 
     def _glyph_names(self, font: str, program: bytes, page: int) -> dict[int, str]:

@@ -56,13 +56,20 @@ def graphics_of(page: PageContent, em: float) -> Graphics:
     )
     meets = (lines[:, 1:2] < posts[:, 3] + 1) & (lines[:, 3:4] > posts[:, 1] - 1)
     meets &= (lines[:, 0:1] < posts[:, 2] + 1) & (lines[:, 2:3] > posts[:, 0] - 1)
-    rules, borders = [], []
+    rules: list[Box] = []
+    borders: list[Box] = []
     for (x0, bottom, x1, top), order, is_border in zip(lines.tolist(), orders.tolist(), meets.any(axis=1), strict=True):
         y = (bottom + top) / 2
         (borders if is_border else rules).append(Box("", RULE, x0, x1, y - 0.2, y + 0.2, y, em, order, LINE))
     squares = [Region(*square) for square in bounds[is_square][:_MAX_FIGURES].tolist()]
     squares += (Region(box.x0, box.y, box.x1, box.y) for box in borders if 0.4 * em < box.width < 0.95 * em)
     return Graphics(rules, borders, regions, squares)
+
+
+def thin_lines(page: PageContent) -> Floats:
+    """The bounds of the first of the horizontal rules."""
+    bounds = page.drawings.bounds
+    return bounds[(bounds[:, 3] - bounds[:, 1] < _THIN) & (bounds[:, 2] - bounds[:, 0] > _THIN)][:_MAX_FIGURES]
 
 
 def _regions(bounds: Floats, orders: np.ndarray, is_path: np.ndarray, em: float) -> list[Region]:

@@ -16,7 +16,8 @@ _MATH_FONTS = [
     (re.compile(pattern, re.IGNORECASE), style, layout)
     for pattern, style, layout in (
         (r"cmex|mathext|[tp]xb?ex|mt2?ex|euex|yrcmex|AdvP4C4E46", boxes.ROMAN, EXTENSION),
-        (r"cmb?sy|mathsymbols|^(?:n|new)?[tp]xb?sy\d*$|^txsys|^pxsys|hfbrsy|AdvP4C4E74", boxes.SCRIPT, "cmsy10"),
+        (r"cmbsy|mathsymbols.*bold|^[tp]xbsy$", boxes.BOLD_SCRIPT, "cmsy10"),
+        (r"cmsy|mathsymbols|^(?:n|new)?[tp]xb?sy\d*$|^txsys|^pxsys|hfbrsy|AdvP4C4E74", boxes.SCRIPT, "cmsy10"),
         (r"msam|[tp]xb?sya", boxes.ROMAN, "msam10"),
         (r"msbm|[tp]xb?sy?b", boxes.BLACKBOARD, "msbm10"),
         (r"[tp]xb?mia|euf[mb]|frak", boxes.FRAKTUR, None),
@@ -47,9 +48,23 @@ _HOUSE_SYMBOLS = {"ð": "(", "Þ": ")", "¼": "=", "þ": "+", "½": "[", "C138":
 # The integrals of esint and wasysym bear the names of accents and letters.
 _INTEGRALS = dict(zip("´ˆ˜¨˝˚ˇ˘¯˙¸˛‚‹", "∫∫∬∬∭∭∭∭∭∭∮∮∯∯", strict=True))
 
+_GHOSTSCRIPT = {"ǫ": "ϵ", "\u031f": "ϖ", "\u033a": "ϱ"}  # what it states for the names epsilon1, pi1 and rho1
+# Fonts that have Greek letters and symbols at the codes of Latin ones, and say nothing else of them.
+_GREEK_AS_LATIN = re.compile(r"AdvPS?MP\d|Adv\w*Greek|MathematicalPi-?(?:One|Three|Four|Five)|Universal-?Greek")
+
 
 class Font:
-    def __init__(self, name: str, flags: int = 0, names: Callable[[], dict[int, str]] = dict) -> None:
+    def __init__(
+        self,
+        name: str,
+        flags: int = 0,
+        names: Callable[[], dict[int, str]] = dict,
+        *,
+        is_nameless: bool = False,
+        odd_codes: frozenset[int] = frozenset(),
+    ) -> None:
+        self.is_nameless = is_nameless  # then `name` is that of the font that it looks like
+        self.odd_codes = odd_codes  # and these do not look like that font's
         self.name = name = re.sub(r"^[A-Z]{6}\+", "", name)
         self.family = re.sub(r"\+\w\w$|(?<!AdvP4C4E)(?<!\d)\d{1,4}(?=-|$)", "", name)
         self._read_names = names
@@ -82,6 +97,10 @@ class Font:
             if character in _HOUSE_SYMBOLS:
                 return of_character(_HOUSE_SYMBOLS[character])
             return self._in_layout(ord(character)) if ord(character) < 256 else of_character(character)
+        if _GREEK_AS_LATIN.search(self.name) and character.isascii():
+            return UNTOLD
+        if self.layout and character in _GHOSTSCRIPT:
+            return of_character(_GHOSTSCRIPT[character])
         if self.name.startswith("esint"):
             return of_character(_INTEGRALS.get(character, "\ufffd"))
         glyph = of_character(character)
@@ -97,5 +116,13 @@ class Font:
         return self._in_layout(code) if glyph is UNTOLD and not name else glyph
 
     def _in_layout(self, code: int) -> Glyph:
-        names = tables()["layouts"].get(self.layout, ())
+        layout = self.layout
+        if self.is_nameless and not layout:
+            # A text font is laid out as Computer Modern is or, where that does not fit, in the T1 encoding.
+            is_cork = code in self.odd_codes or code > 127 or not self.name.startswith("CM")
+            layout = "ec" if is_cork else "cmtt10" if self.style == boxes.TYPEWRITER else "cmr10"
+            layout = layout if self.name or ord("!") <= code < 127 else None
+        elif self.is_nameless and code in self.odd_codes and self.style != boxes.ITALIC:
+            return UNTOLD
+        names = tables()["layouts"].get(layout, ())
         return of_name(names[code]) if code < len(names) else UNTOLD

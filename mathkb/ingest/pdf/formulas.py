@@ -3,9 +3,10 @@
 import re
 from collections.abc import Sequence
 
-from mathkb.formula.commands import FUNCTIONS, GREEK
+from mathkb.formula.commands import GREEK
 from mathkb.ingest.pdf import boxes
 from mathkb.ingest.pdf.boxes import BINARY, DIGIT, LETTER, OPERATOR, RELATION, UNKNOWN, Box, by_left
+from mathkb.ingest.pdf.glyphs import FUNCTION_NAMES
 from mathkb.ingest.pdf.matrices import bracket_pairs
 from mathkb.ingest.pdf.scripts import Atom, atoms_of
 
@@ -21,7 +22,6 @@ _FONT_COMMANDS = {
     boxes.BLACKBOARD: r"\mathbb",
     boxes.FRAKTUR: r"\mathfrak",
 }
-FUNCTION_NAMES = frozenset(name[1:] for name in FUNCTIONS) - {"Re", "Im"}
 _TAKES_BOLD = GREEK | {r"\nabla", r"\partial", r"\ell"}
 _SIZES = ((1.4, r"\big"), (2.0, r"\Big"), (2.6, r"\bigg"), (1e9, r"\Bigg"))
 _WORD_SPACE = 0.22  # ems; an operator's name has less around it
@@ -32,7 +32,8 @@ _SPACE_AFTER_COMMAND = re.compile(r"(\\[a-zA-Z]+)\0(?=[a-zA-Z])")
 
 
 class FormulaWriter:
-    def __init__(self, *, has_math_italic: bool) -> None:
+    def __init__(self, size: float, *, has_math_italic: bool) -> None:
+        self._script_size = 0.8 * size
         self._has_math_italic = has_math_italic  # then letters in the text's italic are words
 
     def tex(self, parts: Sequence[Box], depth: int = 0, *, is_script: bool = False) -> str:
@@ -99,10 +100,9 @@ class FormulaWriter:
 
     def _symbol(self, box: Box, depth: int) -> str:
         if box.parts:
-            is_limit = box.text.startswith(("%s_", "%s^", r"%s\limits", r"\underset", r"\overset", r"\substack"))
-            is_limit = is_limit or box.text.startswith((r"\underbrace", r"\overbrace", r"\xright", r"\xleft"))
+            takes_limits = box.kind != boxes.FRACTION
             parts = (
-                self.tex(part, depth + 1, is_script=is_limit and bool(part) and part[0].size < 0.9 * box.size)
+                self.tex(part, depth + 1, is_script=_is_small(part, box.size if takes_limits else self._script_size))
                 for part in box.parts
             )
             return box.text % tuple(parts)
@@ -113,8 +113,10 @@ class FormulaWriter:
                 return "\\" + letters
             if glyph.style == boxes.ITALIC:
                 return rf"\mathit{{{letters}}}" if self._is_text(box) and len(letters) > 1 else letters
+            if glyph.style == boxes.BOLD_SCRIPT:
+                return rf"\boldsymbol{{\mathcal{{{letters}}}}}"
             return f"{_FONT_COMMANDS[glyph.style]}{{{letters}}}"
-        is_bold = glyph.style in (boxes.BOLD, boxes.BOLD_ITALIC)
+        is_bold = glyph.style in (boxes.BOLD, boxes.BOLD_ITALIC, boxes.BOLD_SCRIPT)
         if box.kind == DIGIT:
             font = r"\mathbf" if is_bold else r"\mathbb" if glyph.style == boxes.BLACKBOARD else ""
             return f"{font}{{{box.text}}}" if font else box.text
@@ -152,6 +154,10 @@ class FormulaWriter:
             return ""
         tex = self.tex(parts, depth, is_script=True)
         return f"{mark}{tex}" if len(tex) == 1 else f"{mark}{{{tex}}}"
+
+
+def _is_small(part: Sequence[Box], size: float) -> bool:
+    return all(box.size < boxes.SCRIPT_RATIO * size for box in part if box.kind in (LETTER, DIGIT, boxes.ORDINARY))
 
 
 def _is_spaced(atoms: Sequence[Atom], index: int) -> bool:

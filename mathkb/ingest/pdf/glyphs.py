@@ -9,9 +9,11 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from mathkb.formula.commands import FUNCTIONS
 from mathkb.ingest.pdf import boxes
 from mathkb.ingest.pdf.boxes import ACCENT, BAR, BINARY, CLOSE, DIGIT, LETTER, OPEN, ORDINARY, PIECE, UNKNOWN, Glyph
 
+FUNCTION_NAMES = frozenset(name[1:] for name in FUNCTIONS) - {"Re", "Im"}
 UNTOLD = Glyph("[?]", UNKNOWN, ORDINARY, is_math=True)
 _CLASSES = {"rel": boxes.RELATION, "bin": BINARY, "op": boxes.OPERATOR, "open": OPEN, "close": CLOSE}
 _USUAL_COMMANDS = {
@@ -28,11 +30,12 @@ _CHARACTERS = {
     boxes.RELATION: "= = | < < | > > | : :∶ | := ≔ | =: ≕ | \\not \u0338",
     boxes.PUNCTUATION: ", , | ; ; | . . | ! ! | ? ?",
     ORDINARY: "/ /∕⁄ | \\prime ′ | \\prime\\prime ″ | \\ldots … | \\cdots ⋯ | \\vdots ⋮ | \\ddots ⋱ | \\% % | \\# # "
-    "| \\& & | \\$ $ | \\_ _ | ' '’ | ^{\\circ} ° | \\Delta Δ | \\Omega \u03a9\u2126 | \\mu μ | \\epsilon ǫ "
+    "| \\& & | \\$ $ | \\_ _ | ' '’ | ^{\\circ} ° | \\Delta Δ | \\Omega \u03a9\u2126 | \\mu μ "
     "| \\varkappa ϰ | \\hbar ħ | \\square ◻☐ | \\blacksquare ∎ | \\lozenge ◊ | \\text{--} —",
     ACCENT: "\\hat ^ˆ\u0302 | \\tilde ~˜\u0303 | \\bar ¯ˉ\u0304\u0305 | \\vec \u20d7 | \\dot ˙\u0307 | \\ddot ¨\u0308 "
     "| \\check ˇ\u030c | \\breve ˘\u0306 | \\acute ´\u0301 | \\grave `\u0300 | \\mathring ˚\u030a | \\dddot \u20db "
     "| \\ddot ˝ | \\underdot ¸˛",
+    boxes.RULE: "- \u23af",
     boxes.RADICAL: "\\surd √",
     boxes.BRACE: "\\overbrace ⏞︷ | \\underbrace ⏟︸",
     PIECE: "( ⎛⎜⎝\uf8eb\uf8ec\uf8ed | ) ⎞⎟⎠\uf8f6\uf8f7\uf8f8 | \\lceil ⎡\uf8ee | \\lfloor ⎣\uf8f0 | \\rceil ⎤\uf8f9 "
@@ -50,6 +53,9 @@ _NAMED_CHARACTERS = {
     "vector": "\u20d7", "hat": "^", "vextendsingle": "|", "vextenddouble": "‖", "arrowvertex": "|",
     "arrowvertexdbl": "‖", "radicalbt": "⎷", "radicaltp": "⏐", "radicalvertex": "⏐", "planckover2pi1": "ħ",
     "Omegainv": "℧", "angle": "∠", "suppress": "/", "phi": "ϕ", "phi1": "φ", "backslash": "\\",
+    "nelement": "∉", "nequal": "≠", "colonequal": "≔", "equalcolon": "≕", "iintegtext": "∬", "iiintegtext": "∭",
+    "dblbracketleft": "⟦", "dblbracketright": "⟧", "bracehext": "\u23af", "producttext1": "⨉", "parallel": "∥",
+    "g1": "𝑔", "y1": "𝑦", "v1": "𝑣", "w1": "𝑤", "planckover2pi": "ħ",
 }  # fmt: skip
 _SIZE_IN_NAME = re.compile(r"(?:[bB]ig+\w*|wide(?:r|st)?|\..*)$")
 _STYLES = {
@@ -106,6 +112,8 @@ def of_name(name: str) -> Glyph:
             return Glyph("", spelling, boxes.BRACE, is_math=True)
         if spelling in symbols:
             return _declared(character or "", *symbols[spelling])
+    if re.fullmatch("bb[A-Zk]", name):
+        return replace(of_character(name[2]), style=boxes.BLACKBOARD)
     if code := re.fullmatch(r"u(?:ni)?([0-9A-F]{4,5})", plain):
         return of_character(chr(int(code[1], 16)))
     return of_character(plain.replace("_", "")) if re.fullmatch(r"\w(?:_\w)+", plain) else UNTOLD

@@ -6,9 +6,12 @@ from collections.abc import Sequence
 from mathkb.ingest.pdf.boxes import (
     ACCENT,
     BAR,
+    BINARY,
     CLOSE,
     FRACTION,
+    LETTER,
     OPEN,
+    RELATION,
     SCRIPT_RATIO,
     Box,
     by_left,
@@ -16,6 +19,7 @@ from mathkb.ingest.pdf.boxes import (
     enclosing,
     without,
 )
+from mathkb.ingest.pdf.glyphs import FUNCTION_NAMES
 
 _ENVIRONMENTS = {
     ("(", ")"): "pmatrix",
@@ -63,7 +67,9 @@ def with_matrices(boxes: list[Box]) -> list[Box]:
             continue
         x0, x1 = left.centre if left else -1e9, right.centre if right else 1e9
         inside = [
-            box for box in boxes if x0 < box.centre < x1 and fence.bottom - box.size < box.middle < fence.top + box.size
+            box
+            for box in boxes
+            if x0 < box.centre < x1 and fence.bottom - 0.2 * box.size < box.middle < fence.top + 0.2 * box.size
         ]
         rows = rows_of(without(inside, fences))
         if len(fences) == 1 and len(rows) > 1:
@@ -97,7 +103,7 @@ def rows_of(boxes: Sequence[Box]) -> list[list[Box]]:
         return [list(boxes)]
     rows: list[list[Box]] = []
     for box in main:
-        if not rows or rows[-1][0].y - box.y > _ROW_DISTANCE * largest:
+        if not rows or (rows[-1][0].y - box.y > _ROW_DISTANCE * largest and rows[-1][-1].y - box.y > 0.52 * largest):
             rows.append([])
         rows[-1].append(box)
     homes = {id(box): row for row in rows for box in row}
@@ -119,7 +125,8 @@ def _grid(rows: list[list[Box]], pair: tuple[str, str], size: float) -> tuple[st
     starts: list[float] = []
     edge = -1e9
     for box in sorted((box for row in rows for box in row), key=by_left):
-        if box.x0 - edge > (0.25 if is_small else 0.68) * size:
+        gap = (box.x0 - edge) / size
+        if gap > (0.25 if is_small else 0.68) or (gap > 0.25 and all(_may_part(row, box.x0) for row in rows)):
             starts.append(box.x0)
         edge = max(edge, box.x1)
     cells: list[list[Box]] = []
@@ -139,6 +146,21 @@ def _grid(rows: list[list[Box]], pair: tuple[str, str], size: float) -> tuple[st
     name = _ENVIRONMENTS.get(pair, "matrix")
     text = rf"\begin{{{name}}}" + r" \\ ".join(lines) + rf"\end{{{name}}}"
     return (text if pair in _ENVIRONMENTS or pair == (".", ".") else rf"\left{pair[0]} {text}\right{pair[1]} "), cells
+
+
+def _may_part(row: list[Box], x: float) -> bool:
+    """Whether a narrow gap here is not just the space around an operator or between words."""
+    before = max((box for box in row if box.x0 < x), key=by_left, default=None)
+    after = sorted((box for box in row if box.x0 >= x), key=by_left)
+    if not before or not after or after[0].x0 - before.x1 > 0.68 * before.size:
+        return True
+    is_sign = after[0].kind == BINARY and (len(after) == 1 or after[1].x0 - after[0].x1 < 0.15 * before.size)
+    is_operator = before.kind in (RELATION, BINARY) and before.glyph.tex not in (r"\cdot", "*")
+    is_operator |= after[0].kind in (RELATION, BINARY) and not is_sign and after[0].glyph.tex not in (r"\cdot", "*")
+    return not is_operator and all(
+        box.glyph.is_math or box.kind != LETTER or len(box.text) < 2 or box.text in FUNCTION_NAMES
+        for box in (before, after[0])
+    )
 
 
 def with_stacks(boxes: list[Box], *, is_script: bool) -> list[Box]:

@@ -38,7 +38,7 @@ _MAX_ROWS = 600
 class PageReader:
     def __init__(self, style: Style) -> None:
         self._style = style
-        self._writer = FormulaWriter(has_math_italic=style.has_math_italic)
+        self._writer = FormulaWriter(style.size, has_math_italic=style.has_math_italic)
         self._prose = ProseReader(style, self._writer)
 
     def lines(self, index: int, strips: list[Row], graphics: Graphics) -> list[Line]:

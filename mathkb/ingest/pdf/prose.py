@@ -10,7 +10,8 @@ from msgspec.structs import replace
 
 from mathkb.ingest.pdf import boxes
 from mathkb.ingest.pdf.boxes import ACCENT, BINARY, CLOSE, DIGIT, LETTER, OPEN, PUNCTUATION, RELATION, Box, without
-from mathkb.ingest.pdf.formulas import FUNCTION_NAMES, FormulaWriter
+from mathkb.ingest.pdf.formulas import FormulaWriter
+from mathkb.ingest.pdf.glyphs import FUNCTION_NAMES
 from mathkb.ingest.pdf.scripts import Atom
 from mathkb.ingest.pdf.structures import bases_of
 from mathkb.ingest.pdf.style import Style

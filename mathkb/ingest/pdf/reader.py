@@ -7,7 +7,7 @@ from mathkb.ingest.formats import SCAN_ADVICE
 from mathkb.ingest.pdf.boxes import RULE, Box
 from mathkb.ingest.pdf.compounds import with_whole_brackets
 from mathkb.ingest.pdf.document import Document, PageContent, UnreadablePageError, opened
-from mathkb.ingest.pdf.drawings import graphics_of, is_scan
+from mathkb.ingest.pdf.drawings import graphics_of, is_scan, thin_lines
 from mathkb.ingest.pdf.lines import Line
 from mathkb.ingest.pdf.page import PageReader
 from mathkb.ingest.pdf.rows import Row, strips_of
@@ -51,8 +51,12 @@ class _DocumentReader:
             raise InputError(f"this PDF is a scan; {SCAN_ADVICE}")
         style = style_of({index: page.strips for index, page in sample.items() if page})
         first = sample.get(0)
-        margin = "".join(box.text for box in self._words.boxes(first.content.characters, turn=1)) if first else ""
-        reader, lines = PageReader(style), []
+        margin = (
+            "".join(box.text for box in self._words.boxes(first.content.characters, thin_lines(first.content), turn=1))
+            if first
+            else ""
+        )
+        reader, lines = PageReader(style), list[list[Line]]()
         for index in range(count):
             page = sample.pop(index) if index in sample else self._page(index)
             if page is None:
@@ -73,7 +77,7 @@ class _DocumentReader:
             self._scans += 1
             self._left_out[index + 1] = "it is a picture"
             return None
-        boxes = self._words.boxes(content.characters)
+        boxes = self._words.boxes(content.characters, thin_lines(content))
         roofs: list[Box] = []
         for box in boxes:
             if box.kind == RULE:

@@ -21,7 +21,7 @@ from mathkb.ingest.pdf.boxes import (
     Box,
     by_order,
 )
-from mathkb.ingest.pdf.structures import DOWN, UP, is_centred_on, is_roof_of, stacked_on
+from mathkb.ingest.pdf.structures import DOWN, UP, is_bar_between, is_roof_of, stacked_on
 
 _LOOK_BACK = 3
 
@@ -70,18 +70,20 @@ def strips_of(boxes: Sequence[Box]) -> list[Row]:
     """The runs of boxes in which the pen moves on to the right."""
     strips: list[list[Box]] = []
     y = size = x = right = bottom = 0.0
+    accents: list[Box] = []  # that are drawn before their letter, and go where that does
     for box in boxes:
+        if box.kind == ACCENT:
+            last = strips[-1][-1] if strips else None
+            is_on_last = last and last.x0 < box.centre < last.x1 and abs(box.middle - last.middle) < last.size
+            (strips[-1] if is_on_last else accents).append(box)
+            continue
         drop = y - box.y
         if not strips:
             is_new = True
         elif -0.3 < drop < 0.3:
             is_new = box.x1 < x - 4 * size
         elif drop > 0:
-            is_new = (
-                drop > 0.5 * size
-                and box.kind != ACCENT
-                and (box.x0 < x - 0.15 * size or box.top < bottom or box.x0 > right + 2 * size)
-            )
+            is_new = drop > 0.5 * size and (box.x0 < x - 0.15 * size or box.top < bottom or box.x0 > right + 2 * size)
             is_new = is_new or drop > 3 * size
         else:
             is_new = drop < -3 * size or box.x1 < x - 4 * size or (drop < -0.9 * size and box.x0 > right + 0.7 * size)
@@ -90,13 +92,16 @@ def strips_of(boxes: Sequence[Box]) -> list[Row]:
             y, size, right, bottom = box.y, box.size, box.x1, min(box.bottom, box.y)
         else:
             strips[-1].append(box)
-            if box.size > SCRIPT_RATIO * size and box.kind != ACCENT:
+            if box.size > SCRIPT_RATIO * size:
                 y, size = box.y, box.size
             if box.x1 > right:
                 right = box.x1
             if box.bottom < bottom:
                 bottom = box.bottom
         x = box.x1
+        if accents:
+            strips[-1][-1:-1] = accents
+            accents = []
     return list(map(row_of, strips))
 
 
@@ -201,7 +206,7 @@ def _owners(rule: Box, near: list[Row]) -> list[Row]:
         return []
     first_above = [box for box in above if homes[id(box)] is homes[id(above[0])]]
     first_below = [box for box in below if homes[id(box)] is homes[id(below[0])]]
-    if above and below and is_centred_on(rule, first_above) and is_centred_on(rule, first_below):
+    if is_bar_between(rule, first_above, first_below):
         upper, lower = homes[id(above[0])], homes[id(below[0])]
         if upper is lower:
             return [upper]
@@ -229,4 +234,4 @@ def _has_cells(boxes: list[Box]) -> bool:
         if box.x0 - edge > 0.9 * box.size:
             return True
         edge = max(edge, box.x1)
-    return not any(box.glyph.is_math for box in boxes)
+    return not any(box.glyph.is_math or len(box.text) < 3 for box in boxes)

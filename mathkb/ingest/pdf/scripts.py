@@ -4,9 +4,24 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from mathkb.ingest.pdf.boxes import ACCENT, AXIS, BRACE, FRACTION, RULE, SCRIPT_RATIO, Box, by_left
+from mathkb.ingest.pdf.boxes import (
+    ACCENT,
+    AXIS,
+    BAR,
+    BRACE,
+    CLOSE,
+    FRACTION,
+    OPEN,
+    RULE,
+    SCRIPT_RATIO,
+    Box,
+    by_left,
+    centred,
+)
 from mathkb.ingest.pdf.matrices import with_matrices, with_stacks
 from mathkb.ingest.pdf.structures import with_accents, with_limits, with_lines
+
+_BRACKETS = (OPEN, CLOSE, BAR)
 
 
 class Atom(Struct, gc=False):
@@ -20,6 +35,8 @@ class Atom(Struct, gc=False):
 def atoms_of(boxes: Sequence[Box], *, is_script: bool = False) -> list[Atom]:
     level = list(boxes)
     kinds = {box.kind for box in level}
+    if is_script and not kinds.isdisjoint(_BRACKETS):
+        _centre_large_brackets(level)
     if RULE in kinds or BRACE in kinds:
         level = with_lines(level)
     if ACCENT in kinds:
@@ -54,6 +71,15 @@ def atoms_of(boxes: Sequence[Box], *, is_script: bool = False) -> list[Atom]:
     if scripts:
         _attach(scripts, atoms, y, size, None)
     return atoms
+
+
+def _centre_large_brackets(level: list[Box]) -> None:
+    """In a script, a bracket is enlarged by taking that of the text's size."""
+    size = max((box.size for box in level if box.kind not in _BRACKETS), default=1e9)
+    for box in level:
+        if box.kind in _BRACKETS and size < SCRIPT_RATIO * box.size:
+            box.size = size
+            centred(box)
 
 
 def _baseline(level: list[Box]) -> tuple[float, float]:

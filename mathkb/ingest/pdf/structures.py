@@ -31,9 +31,9 @@ _MARKS_AS_ACCENTS = {r"\circ": r"\mathring", r"\ldots": r"\dddot", r"\to": r"\ve
 _STRETCHED_ARROWS = {r"\longrightarrow": r"\xrightarrow", r"\longleftarrow": r"\xleftarrow"}
 
 
-def stacked_on(line: Box, boxes: Iterable[Box], side: int, reach: float, margin: float = 0.0) -> list[Box]:
+def stacked_on(line: Box, boxes: Iterable[Box], side: int, reach: float) -> list[Box]:
     """The boxes that lie on one side of a line, within its width, as far as they hang together."""
-    x0, x1, y = line.x0 - margin, line.x1 + margin, line.middle
+    x0, x1, y = line.x0, line.x1, line.middle
     spans = [
         (box.bottom - y, box.top - y, box) if side == UP else (y - box.top, y - box.bottom, box)
         for box in boxes
@@ -66,7 +66,15 @@ def _drawn_with(line: Box, found: list[Box], boxes: Sequence[Box]) -> list[Box]:
     return [box for box in found if low <= box.order <= high or bottom < box.middle < top]
 
 
-def is_centred_on(line: Box, boxes: Sequence[Box]) -> bool:
+def is_bar_between(line: Box, above: Sequence[Box], below: Sequence[Box]) -> bool:
+    """Whether a rule is a fraction's. An overline may have a row over it too, but that was not drawn just before it."""
+    glyphs = [box for box in above if box.kind != RULE]
+    if not glyphs or not below or not _is_centred_on(line, above) or not _is_centred_on(line, below):
+        return False
+    return min(box.order for box in below) != line.order + 1 or max(box.order for box in above) >= line.order - 6
+
+
+def _is_centred_on(line: Box, boxes: Sequence[Box]) -> bool:
     x0, x1, size = min(box.x0 for box in boxes), max(box.x1 for box in boxes), max(box.size for box in boxes)
     return abs(x0 + x1 - line.x0 - line.x1) < 0.9 * size and x0 > line.x0 - 0.25 * size
 
@@ -121,7 +129,7 @@ def leader(boxes: Sequence[Box]) -> Box:
 def _ruled(line: Box, boxes: list[Box]) -> tuple[Box, list[Box]] | None:
     above = _drawn_with(line, stacked_on(line, boxes, UP, 1.1 * line.size), boxes)
     below = _drawn_with(line, stacked_on(line, boxes, DOWN, 1.1 * line.size), boxes)
-    if any(box.kind != RULE for box in above) and below and is_centred_on(line, above) and is_centred_on(line, below):
+    if is_bar_between(line, above, below):
         whole = enclosing([line, *above, *below], r"\frac{%s}{%s}", FRACTION, line, [above, below])
         size = max(box.size for box in above + below if box.kind != RULE)
         is_small = (
@@ -186,10 +194,12 @@ def bases_of(accent: Box, boxes: Iterable[Box]) -> list[Box]:
 def with_limits(boxes: list[Box]) -> list[Box]:
     """Whatever is set small right over or under an operator, a name such as "lim", or a relation."""
     boxes.sort(key=by_left)
+    least = SCRIPT_RATIO * max((box.size for box in boxes if not box.is_centred), default=0)
     bases = [
         box
         for index, box in enumerate(boxes)
-        if any(_is_stacked(other, box) for other in boxes[max(0, index - 3) : index + 4] if other.x0 < box.x1)
+        if (box.size > least or (box.kind == OPERATOR and box.height > 1.05 * least))
+        and any(_is_stacked(other, box) for other in boxes[max(0, index - 3) : index + 4] if other.x0 < box.x1)
     ]
     taken: set[int] = set()
     for base in bases:
@@ -200,10 +210,24 @@ def with_limits(boxes: list[Box]) -> list[Box]:
         base = enclosing(words, "%s", base.kind, base, [words], base.glyph) if len(words) > 1 else base
         under = _limit(base, [box for box in small if box.top < base.bottom + 0.05 * base.size], DOWN)
         over = _limit(base, [box for box in small if box.bottom > base.top - 0.05 * base.size], UP)
+        under, over = (limit if _is_limit_of(base, limit, boxes) else [] for limit in (under, over))
         if under or over:
             taken.update(map(id, words + under + over))
             boxes = [*without(boxes, words + under + over), _limited(base, under, over)]
     return boxes
+
+
+def _is_limit_of(base: Box, limit: list[Box], boxes: list[Box]) -> bool:
+    """Or else these are the scripts of an integral, which lie partly over and under it and what follows it."""
+    if not limit:
+        return False
+    x0, x1 = min(box.x0 for box in limit), max(box.x1 for box in limit)
+    if "int" in base.glyph.tex:
+        return all(box.top < base.bottom - 0.05 * base.size or box.bottom > base.top for box in limit)
+    is_after_integral = any("int" in box.glyph.tex and x0 - 1.5 * base.size < box.x0 < x0 for box in boxes)
+    return base.kind == OPERATOR or (
+        abs((x0 + x1) / 2 - base.centre) < 0.3 * base.size and not (is_after_integral and len(base.text) < 2)
+    )
 
 
 def _is_dots(box: Box) -> bool:

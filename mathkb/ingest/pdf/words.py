@@ -1,10 +1,9 @@
 """A page's characters → boxes: one for each run of letters or digits, and one for each other glyph."""
 
-from collections.abc import Sequence
-
 import numpy as np
 from msgspec.structs import replace
 
+from mathkb.ingest.pdf.bitmap_fonts import BitmapFonts
 from mathkb.ingest.pdf.boxes import (
     ACCENT,
     AXIS,
@@ -18,27 +17,31 @@ from mathkb.ingest.pdf.boxes import (
     OPERATOR,
     PIECE,
     RADICAL,
+    ROMAN,
     RULE,
     Box,
     Glyph,
 )
-from mathkb.ingest.pdf.document import Characters, Integers
+from mathkb.ingest.pdf.document import Characters, Floats, Integers
 from mathkb.ingest.pdf.fonts import EXTENSION, Font
 from mathkb.ingest.pdf.glyphs import of_character
 
 _LETTER_GAP = 0.11  # ems; a thin space is wider
-_ALONE, _LETTERS, _DIGITS, _ACCENT, _CENTRED, _SPACE, _ROOF = range(7)
-_STRETCHY = frozenset({OPEN, CLOSE, BAR, PIECE, OPERATOR, RADICAL})
+_ALONE, _LETTERS, _DIGITS, _ACCENT, _CENTRED, _SPACE, _ROOF, _OPERATOR = range(8)
+_STRETCHY = frozenset({OPEN, CLOSE, BAR, PIECE, RADICAL})
 _UNICODE = 1 << 21
 
 
 class WordMaker:
-    def __init__(self, fonts: Sequence[Font]) -> None:
+    def __init__(self, fonts: list[Font]) -> None:
         self._fonts = fonts
+        self._bitmap_fonts = BitmapFonts(fonts)
         self._known: dict[int, tuple[Glyph, int]] = {}
 
-    def boxes(self, characters: Characters, turn: int = 0) -> list[Box]:
+    def boxes(self, characters: Characters, rules: Floats, turn: int = 0) -> list[Box]:
         """The boxes of the characters that are turned by this many right angles. Only upright ones have true places."""
+        if turn == 0 and self._bitmap_fonts.identify(characters):
+            self._known.clear()
         codes = _without_surrogates(characters.codes)
         ink = characters.ink
         kept = (characters.turns == turn) & (codes >= 0) & (characters.sizes > 0.01)
@@ -56,21 +59,29 @@ class WordMaker:
         kept, which, roles = kept[shown], which[shown], roles[shown]
         ink, sizes, orders = ink[kept], characters.sizes[kept], characters.orders[kept]
         x0, y = characters.origins[kept].T
-        x1 = characters.rights[kept]
+        # An f reaches far past its width, which would hide the space after it.
+        x1 = np.where(
+            (codes[kept] == ord("f")) & (roles == _LETTERS), ink[:, 2] - 0.06 * sizes, characters.rights[kept]
+        )
         # An accent or a stroke through a relation has no width of its own, so its ink says where it is.
         by_ink = (roles == _ACCENT) | (roles == _ROOF) | (np.abs(ink[:, 0] - x0) > 0.4 * sizes)
         x0, x1 = np.where(by_ink, ink[:, 0], x0), np.where(by_ink, ink[:, 2], x1)
+        # Some fonts' large operators are those of a smaller design, scaled up.
+        sizes = np.where(roles == _OPERATOR, np.minimum(sizes, np.quantile(sizes, 0.9, method="lower")), sizes)
         implied = (ink[:, 1] + ink[:, 3]) / 2 - AXIS * sizes
         is_tall = ink[:, 3] - ink[:, 1] > 1.12 * sizes
-        is_centred = (roles == _CENTRED) & (is_tall | (np.abs(implied - y) > 0.2 * sizes))
+        is_centred = (roles == _OPERATOR) | (roles == _CENTRED) & (is_tall | (np.abs(implied - y) > 0.2 * sizes))
         y = np.where(is_centred, implied, y)
 
         fonts, gaps = characters.fonts[kept], x0[1:] - x1[:-1]
+        is_symbol = (roles == _DIGITS) | np.array([glyph.style != ROMAN for glyph, _ in found])[which]
         near_accent = np.convolve(roles == _ACCENT, [1, 1, 1])[1:-1] > 0
         runs = np.where(((roles == _LETTERS) | (roles == _DIGITS)) & ~near_accent, roles, _ALONE)
         joins = (runs[1:] == runs[:-1]) & (runs[1:] != _ALONE) & (fonts[1:] == fonts[:-1])
         joins &= (np.abs(y[1:] - y[:-1]) < 0.3) & (np.abs(sizes[1:] - sizes[:-1]) < 0.05) & (np.diff(orders) <= 1)
         joins &= (gaps < _LETTER_GAP * sizes[1:]) & (x0[1:] > x0[:-1] - 0.01)
+        if len(rules):
+            joins[_ends_of_rules(rules, np.flatnonzero(joins & is_symbol[1:]), x0, y, sizes)] = False
         starts = np.flatnonzero(np.concatenate([[True], ~joins]))
         glyphs = [found[index][0] for index in which.tolist()]
         texts, places = [glyph.text for glyph in glyphs], starts.tolist()
@@ -100,16 +111,24 @@ class WordMaker:
             glyph = _as_drawn(glyph, bottom, top)
         if key & _UNICODE and code >= ord(" ") and chr(code).isspace() and font.layout != EXTENSION:
             role = _SPACE
-        elif font.layout == EXTENSION and top - bottom < 0.07 and glyph.kind != BRACE:
+        elif glyph.kind == RULE or (font.layout == EXTENSION and top - bottom < 0.07 and glyph.kind != BRACE):
             glyph, role = LINE, _ROOF  # some typesetters draw a radical's roof with glyphs
         elif glyph.kind == LETTER:
             role = _ALONE if glyph.is_math and font.layout else _LETTERS
         else:
             role = _CENTRED if glyph.kind in _STRETCHY or glyph.tex == "/" else _ALONE
-            role = {DIGIT: _DIGITS, ACCENT: _ACCENT, RULE: _ROOF}.get(glyph.kind, role)
+            role = {DIGIT: _DIGITS, ACCENT: _ACCENT, OPERATOR: _OPERATOR}.get(glyph.kind, role)
         if characters.turns[at] == 0:
             self._known[key] = glyph, role
         return glyph, role
+
+
+def _ends_of_rules(rules: Floats, joins: Integers, x0: Floats, y: Floats, sizes: Floats) -> Integers:
+    """The joins of two glyphs at which an overline or a radical's roof begins or ends."""
+    x, size = x0[joins + 1, None], sizes[joins, None]
+    height = (rules[:, 1] - y[joins, None]) / size
+    is_end = np.minimum(np.abs(rules[:, 0] - x), np.abs(rules[:, 2] - x)) < 0.12 * size
+    return joins[(is_end & (height > 0.4) & (height < 1.05)).any(axis=1)]
 
 
 def _as_drawn(glyph: Glyph, bottom: float, top: float) -> Glyph:

@@ -1,0 +1,83 @@
+"""Tells which of TeX's fonts a nameless one is, and at what size, from the ink boxes of its glyphs.
+
+Old PDFs, and new ones made without some font's outlines, hold such fonts as bitmaps.
+"""
+
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mathkb.ingest.pdf.document import Characters, Floats
+from mathkb.ingest.pdf.fonts import Font
+from mathkb.ingest.pdf.glyphs import tables
+
+_TOLERANCE = 0.06  # ems by which a glyph's edges may differ from the metrics
+_PLAUSIBLE_SIZES = (4, 40)
+_BLACKBOARD_CODES = frozenset(b"1kABCDEFGHIJKLMNOPQRSTUVWXYZ")
+
+
+@cache
+def _metrics() -> tuple[list[str], NDArray[np.float64]]:
+    boxes = tables()["boxes"]
+    return list(boxes), np.array(list(boxes.values())) / 1000
+
+
+class BitmapFonts:
+    def __init__(self, fonts: list[Font]) -> None:
+        self._fonts = fonts
+        self._seen: dict[int, dict[int, Floats]] = {}  # by font and code, a glyph's box in units of the stated size
+        self._scales: dict[int, float] = {}
+
+    def identify(self, characters: Characters) -> bool:
+        """Name this page's nameless fonts, and put their sizes right. Returns whether any font was named anew."""
+        changed = False
+        for index in np.unique(characters.fonts).tolist():
+            if not self._fonts[index].is_nameless:
+                continue
+            own = np.flatnonzero((characters.fonts == index) & (characters.turns == 0) & (characters.sizes > 0))
+            codes, firsts = np.unique(characters.codes[own], return_index=True)
+            at = own[firsts]
+            boxes = (characters.ink[at] - np.tile(characters.origins[at], 2)) / characters.sizes[at, None]
+            seen = self._seen.setdefault(index, {})
+            if not seen.keys() >= set(codes.tolist()):
+                seen.update(zip(codes.tolist(), boxes, strict=True))
+                changed |= self._match(index, float(characters.sizes[own[0]]))
+            scale = self._scales.get(index, 1.0)
+            characters.sizes[own] *= scale
+            characters.rights[own] = characters.ink[own, 2] + 0.04 * characters.sizes[own]
+        return changed
+
+    def _match(self, index: int, stated_size: float) -> bool:
+        names, metrics = _metrics()
+        seen = self._seen[index]
+        codes = [code for code, box in seen.items() if code < metrics.shape[1] and box[3] > box[1]]
+        if not codes:
+            return False
+        measured, known = np.array([seen[code] for code in codes]), metrics[:, codes]
+        scales = np.median((measured * known).sum(axis=2) / np.maximum((known**2).sum(axis=2), 1e-9), axis=1)
+        if is_sized := _PLAUSIBLE_SIZES[0] < stated_size < _PLAUSIBLE_SIZES[1]:
+            scales[:] = 1
+        misses = np.abs(measured / np.maximum(scales, 1e-9)[:, None, None] - known).max(axis=2)
+        best = int(np.minimum(misses, 2 * _TOLERANCE).mean(axis=1).argmin())
+        is_match = np.median(misses[best]) < _TOLERANCE
+        if not is_sized and scales[best] > 0:  # to a quarter of a point, so that it stays the same from page to page
+            self._scales[index] = round(4 * scales[best] * stated_size) / 4 / stated_size
+        name = names[best].upper() if is_match else ""
+        if (
+            _BLACKBOARD_CODES.issuperset(codes)
+            and _has_outlines(self._fonts)
+            and name[:4] not in ("CMMI", "CMSY", "CMEX")
+        ):
+            name = "BBM"  # the one maths alphabet in common use that has no outlines
+        odd = frozenset(code for code, miss in zip(codes, misses[best], strict=True) if miss > 1.5 * _TOLERANCE)
+        font = self._fonts[index]
+        if (font.name, font.odd_codes) == (name, odd):
+            return False
+        self._fonts[index] = Font(name, is_nameless=True, odd_codes=odd)
+        return True
+
+
+def _has_outlines(fonts: Sequence[Font]) -> bool:
+    return any(font.is_math and not font.is_nameless for font in fonts)
