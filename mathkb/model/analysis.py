@@ -22,6 +22,7 @@ class Derivation(Struct, frozen=True, gc=False):
     result: str
     score: float
     evidence: str
+    formulas: tuple[str, ...] = ()  # the inline formulas that the step uses, such as the `x=0` of "setting $x=0$"
 
 
 class LabelledGraph(Struct, frozen=True):
@@ -126,6 +127,7 @@ class Analysis(Struct, frozen=True):
     taken_from: tuple[TakenFrom, ...] = ()
     statement_links: tuple[StatementLink, ...] = ()
     terms: tuple[TermUse, ...] = ()
+    inline_premises: dict[str, tuple[str, ...]] = {}  # those formulas by anchor, also for an equation with no edge
 
     @property
     def key_equation(self) -> str | None:

@@ -29,6 +29,7 @@ def as_record(analysis: Analysis) -> dict[str, Any]:
                 "group": e.group,
                 "page": e.page,
                 "concepts": concepts[e.anchor],
+                "inline_premises": list(analysis.inline_premises.get(e.anchor, ())),
             }
             for e in article.equations
         ],

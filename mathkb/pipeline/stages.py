@@ -10,6 +10,7 @@ from mathkb import ingest, linking
 from mathkb.classify.shipped import with_predicted_category
 from mathkb.extractors import Extractor, get_extractor
 from mathkb.extractors.dependencies import find_dependencies
+from mathkb.extractors.inline import inline_premises, with_formulas
 from mathkb.ingest import Source
 from mathkb.linking.citations.taken import taken_from
 from mathkb.linking.phrases.options import LIVE, PhraseOptions
@@ -35,12 +36,14 @@ class Pipeline(Struct, frozen=True):
     def extract(self, analysis: Analysis) -> Analysis:
         method = _extractor(self.extractor, self.options)
         found = method.extract(analysis.article)
+        inline = inline_premises(analysis.article)
         dependencies = find_dependencies(analysis.article, found.derivations)
         return replace(
             analysis,
             dependencies=dependencies.edges,
             extractor=method.name,
-            derivations=found.derivations,
+            derivations=with_formulas(found.derivations, inline),
+            inline_premises=inline,
             ranking=found.ranking,
             warnings=found.warnings + dependencies.warnings,
         )

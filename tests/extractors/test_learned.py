@@ -5,9 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mathkb.extractors import get_extractor
+from mathkb.extractors.inline import inline_premises, with_formulas
 from mathkb.extractors.learned.context import EquationContext
 from mathkb.extractors.learned.scorers import Forest
-from mathkb.model import MARK
+from mathkb.model import MARK, Derivation
 from tests.extractors.papers import SPRING, edges, paper
 
 DEFAULT = get_extractor()
@@ -96,3 +97,31 @@ def test_a_forest_sums_the_leaves_that_each_row_reaches():
     )
     rows = np.array([[0, 0], [0, 1], [1, 5], [1, 6]] * 100, dtype=np.float32)
     assert forest.probabilities(rows) == pytest.approx(1 / (1 + np.exp([3, 2, -1, -2] * 100)), abs=1e-6)
+
+
+def test_a_premise_that_is_cited_outright_does_not_lose_to_a_neighbour():
+    graph = found(
+        r"""Let <<a: u=r^2,>> <<b: v=1/r,>> <<c: w=u+v.>> Elsewhere <<near: Q=M+q^2.>>
+        Besides using Eqs. \eqref{a}, \eqref{b} and $\xi=2$ in \eqref{c}, we rescale the field.
+        By doing so, one should obtain <<last: Q=M-q^2.>>"""
+    )
+    assert {("1", "5"), ("2", "5"), ("3", "5")} <= set(graph)
+
+
+@pytest.mark.parametrize(
+    ("lead", "formulas"),
+    [
+        ("Setting $x=0$ and $t \\to 1$ in \\eqref{a}, we obtain", ("x=0", "t \\to 1")),
+        ("In the limit $m \\ll M$ this becomes", ("m \\ll M",)),
+        ("For $i=1,\\dots,n$ and a map $f: A \\to B$ we have", None),
+        ("Here $x=0$ is the origin, and the energy is defined by", None),
+    ],
+)
+def test_an_inline_formula_is_shown_with_its_step(lead, formulas):
+    article = paper(rf"We have <<a: y=x+t+m.>> {lead} <<b: y=1+m.>>")
+    first, second = (equation.anchor for equation in article.equations)
+    inline = inline_premises(article)
+    assert inline.get(second) == formulas
+    (edge,) = with_formulas([Derivation(first, second, 0.9, "It follows")], inline)
+    assert edge.formulas == (formulas or ())
+    assert all(f"${latex}$" in edge.evidence for latex in formulas or ())

@@ -11,10 +11,12 @@ from mathkb.extractors.learned.context import EquationContext
 from mathkb.extractors.learned.explain import explain
 from mathkb.extractors.learned.first_pass import FirstPassGraph
 from mathkb.extractors.learned.model import VERSION, EdgeModel
+from mathkb.extractors.learned.outright import outright_premises
 from mathkb.extractors.learner import Learner
 from mathkb.model import Article, Derivation
 from mathkb.model.cycles import drop_cycles
 
+_OUTRIGHT = 0.55  # the least for a premise that the text names, however many rivals it has
 _DOUBTFUL = 0.1  # an edge this likely still counts towards the key equation
 
 
@@ -49,7 +51,9 @@ class Learned(Learner, frozen=True):
         ends = np.column_stack([context.earlier, context.later])
         pairs = zip(ends[at, backward].tolist(), ends[at, 1 - backward].tolist(), strict=True)
         direct = dict(zip(pairs, probabilities[at, backward].tolist(), strict=True))
-        return EdgeProbabilities(direct | bridges, frozenset(bridges))
+        found = direct | bridges
+        found |= {pair: _OUTRIGHT for pair in outright_premises(context) if found.get(pair, 0) < _OUTRIGHT}
+        return EdgeProbabilities(found, frozenset(bridges))
 
     def decide(self, context: EquationContext, scored: EdgeProbabilities) -> Extraction:
         """Draw the edges that pass the threshold and close no cycle."""
