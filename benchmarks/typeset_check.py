@@ -24,19 +24,18 @@ _NOT_PRINTED = re.compile(
             rf"\\(?:rule{_OPTION}|resizebox|multicolumn)(?:{_GROUP}){{2}}",
             rf"\\(?:label|tag|[hvm]space|(?:text)?color(?:box)?|raisebox|scalebox|cline|pgfsys@[a-z@]+)\*?{_OPTION}{_GROUP}",
             rf"\\(?:[hvm]skip|m?kern|raise|lower){_LENGTH}(?:\s*(?:plus|minus){_LENGTH})*|\\\\\*?\[{_LENGTH}\]",
-            rf"\\hbox\s*to{_LENGTH}|\\(?:left|right|[bB]igg?[lr]?)\s*(?:\.|\{{\.\}})|\\operatorname\*",
+            rf"\\hbox\s*to{_LENGTH}|\\(?:left|right|[bB]igg?[lr]?)\s*(?:\.|\{{\.\}})|\\(?:operatorname|tensor)\*",
             r"(?P<kept>\\[a-zA-Z@]+|\\.)",
         )
     ),
     re.DOTALL,
 )
-_BRACKETED = re.compile(r"(\\(?:sqrt|x[a-zA-Z]+arrow|smash|isotope))\s*\[([^\]]*)\]")
+_BRACKETED = re.compile(r"(\\(?:sqrt|x[a-zA-Z]+arrow|smash|isotope|tensor|infer|differential))\s*\[([^\]]*)\]")
 _ANGLE = re.compile(r"\\(?:left|right|[bB]igg?[lr]?)\s*\{?([<>])")
-_CD_ARROW = re.compile(r"@([<>VA])(\{.*?\})\1(\{.*?\})\1")
-_TEXT = re.compile(r"\\(?:text|[hm]box)")
-_LIGATURE = re.compile(r"--+(?=[^{}]*\})|``|(?<=[a-z]{2})''")
+_CD_ARROW = re.compile(r"@([<>VA])((?:\{.*?\}|.)*?)\1((?:\{.*?\}|.)*?)\1")
+_TEXT = re.compile(r"\\(?:text[a-z]*|[hm]box)\s*\{[^{}$]*")
 _TOKEN = re.compile(r"\\[a-zA-Z@]+|\\.|\S", re.DOTALL)
-_FRACTION = re.compile(r"\\(?:[dtc]?frac|[dt]?binom|over|choose|atop)$")
+_FRACTION = re.compile(r"\\(?:[dtc]?frac|[dt]?binom|over|infer|choose|atop)$")
 _SHOWS_NOTHING = re.compile(
     r"""\\(?:math(?!ring|char)[a-z]+|text(?:rm|it|bf|sf|tt|sc|sl|up|normal|style)?|emph|[mhf]box|boxed|operatorname
     |rm|it|bf|sf|tt|sc|sl|em|cal|mit|bm|pmb|Bbb|frak|bold|boldsymbol|(?:un)?boldmath|[a-z]+(?:shape|series|family)
@@ -81,11 +80,13 @@ def faults(tex: str, mathml: str) -> list[str]:
     if root.xpath("//merror | //mtext[@class='tex']"):
         return [MARKED]
     texts = root.xpath("//text()[not(ancestor::annotation or ancestor::annotation-xml)]")
+    if not tex.strip():
+        return []  # the source has only a number there
     if any(re.search(r"\\[a-zA-Z]", text) for text in texts):
         return ["TeX is shown"]
     printed = _NOT_PRINTED.sub(lambda match: match["kept"] or " ", tex)
     printed = _CD_ARROW.sub(r"\\arrow \2 \3", printed) if r"\begin{CD}" in tex else printed
-    printed = _LIGATURE.sub(lambda match: "-" if match[0][0] == "-" else '"', printed) if _TEXT.search(tex) else printed
+    printed = _TEXT.sub(lambda text: re.sub("--+", "-", re.sub("``|''", '"', text[0])), printed)
     printed = _ANGLE.sub(lambda match: "⟨" if match[1] == "<" else "⟩", printed)
     tokens = _TOKEN.findall(_BRACKETED.sub(lambda m: m[1] if "smash" in m[1] else f"{m[1]} {m[2]}", printed))
     meant = [_shown_by(token) for token in tokens]

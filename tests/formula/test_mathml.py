@@ -54,6 +54,8 @@ def test_a_fraction_is_laid_out_in_the_mode_asked_for():
         (r"1,\dots,n+\dots+m", "1,…,n+⋯+m"),
         (r"a\hskip 3.0pt plus 1fil b\kern-2mu\hspace*{1cm}\rule{0pt}{2ex}", "ab"),
         (r"{\color[rgb]{1,0,0}\definecolor[named]{c}{rgb}{1,0,0}\pgfsys@color@rgb@fill{1}{0}{0}n}", "n"),
+        (r"\differential[3]{x}\quantity(y)\expectationvalue{H}{n}", "d3x(y)⟨n|H|n⟩"),
+        (r"a\mathrel{\mathop{\mathchar 58\relax}}=b", "a:=b"),
         (r"\braket{a}{b}\braket{c|d}", "⟨a|b⟩⟨c|d⟩"),
         (r"\begin{bmatrix} [u,v] \end{bmatrix}", "[[u,v]]"),
     ],
@@ -78,7 +80,10 @@ def test_tex_shows_as_its_author_meant(tex, text):
         (r"\tensor{R}{^a_b^c}", "msup", [["R", "a"], ["", "c"]]),
         (r"x_\mathrm{ab}y_\rm c", "msub", [["x", "ab"], ["y", "c"]]),
         (r"a\buildrel d\over=b", "mover", [["=", "d"]]),
-        (r"\sqrt[n]x", "mroot", [["x", "n"]]),
+        (r"\sqrt[n]x\root 3\of y", "mroot", [["x", "n"], ["y", "3"]]),
+        (r"\partialderivative[2]{f}{x}\derivative{t}", "mfrac", [["∂2f", "∂x2"], ["d", "dt"]]),
+        (r"\infer{c}{a&b}", "mfrac", [["ab", "c"]]),
+        (r"\pmatrix{a&b\cr c&d\cr}", "mtr", [["a", "b"], ["c", "d"]]),
         (r"\sum_{\substack{i\\j}}", "mtr", [["i"], ["j"]]),
         (r"a&=b\\[2pt]c&=d\\", "mtr", [["a", "=b"], ["c", "=d"]]),
         (r"\begin{split}\left(a&b\\c&d\right)\end{split}", "mtr", [["(a", "b"], ["c", "d)"]]),
@@ -140,6 +145,26 @@ def test_a_diagram_that_is_left_out_says_so(tex):
 def test_deep_nesting_is_refused_before_it_overflows_the_stack(step):
     tex = f"{step} " * 2000 + "x" + "}" * 2000 * step.count("{")
     assert shown(tex) == tex
+
+
+@pytest.mark.parametrize("step", ["(a", r"\langle a|", r"\bra{a}", r"\Bigl|a", "{[}a", r"(\sqrt[3]a", r"\mathopen{a}"])
+def test_brackets_that_never_close_are_typeset_without_backtracking(step):
+    assert len(shown(step * 100)) == 100 * len(shown(step))
+
+
+@pytest.mark.parametrize("step", [")", r"\sin ", r"\idotsint "])
+def test_an_endless_row_is_refused_before_it_overflows_the_stack(step):
+    assert shown(step * 1900) == step * 1900
+
+
+def test_nested_commands_that_repeat_their_argument_are_refused():
+    tex = r"\ketbra{" * 25 + "x" + "}" * 25
+    assert shown(tex) == tex
+
+
+@pytest.mark.parametrize("tex", ["", r"\vcenter{\hbox{ }}", r"\begin{array}{c}\end{array}"])
+def test_a_display_with_nothing_in_it_says_so(tex):
+    assert shown(tex) == "[empty or not shown]"
 
 
 def test_nesting_within_the_limit_is_typeset():

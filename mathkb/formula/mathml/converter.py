@@ -4,19 +4,17 @@ from functools import lru_cache
 
 from math_core import LatexError, LatexToMathML
 
+from mathkb.formula.mathml.limits import TypesetError, bounded
+
 # The "unreliable" commands are \widetilde and its like, which render well in a font made for maths.
 _STRICT = LatexToMathML(allow_unreliable_rendering=True, fancy_error=False)
 _MARKING = LatexToMathML(allow_unreliable_rendering=True, fancy_error=False, ignore_unknown_commands=True)
 
 
-class TypesetError(Exception):
-    """The TeX is malformed, or past a limit."""
-
-
 def convert(tex: str, display: bool) -> str:
     """math-core's `<math>` element, in which each unknown command is an `<merror>`."""
     try:
-        return _MARKING.convert_with_local_state(tex, displaystyle=display)
+        return _MARKING.convert_with_local_state(bounded(tex), displaystyle=display)
     except (LatexError, UnicodeError) as error:
         raise TypesetError(str(error)) from error
 
@@ -25,8 +23,8 @@ def convert(tex: str, display: bool) -> str:
 def accepts(tex: str) -> bool:
     """Whether math-core reads this TeX, and knows all its commands."""
     try:
-        _STRICT.convert_with_local_state(tex, displaystyle=False)
-    except (LatexError, UnicodeError):
+        _STRICT.convert_with_local_state(bounded(tex), displaystyle=False)
+    except (LatexError, UnicodeError, TypesetError):
         return False
     return True
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from mathkb.formula.mathml.converter import TypesetError
+from mathkb.formula.mathml.limits import TypesetError
 from mathkb.formula.mathml.scanner import Scanner, split_cells
 from mathkb.formula.mathml.text import DIAGRAM
 

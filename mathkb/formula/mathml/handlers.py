@@ -5,9 +5,12 @@ from collections.abc import Callable
 
 from mathkb.formula.commands import commands
 from mathkb.formula.mathml import commands as known
-from mathkb.formula.mathml.converter import TypesetError, accepts
+from mathkb.formula.mathml.converter import accepts
 from mathkb.formula.mathml.environments import rewrite_environment
-from mathkb.formula.mathml.scanner import Rewriter, Scanner
+from mathkb.formula.mathml.limits import TypesetError
+from mathkb.formula.mathml.physics import PHYSICS, expand_physics
+from mathkb.formula.mathml.scanner import Rewriter, Scanner, split_cells
+from mathkb.formula.mathml.symbols import CIRCLED
 from mathkb.formula.mathml.text import DIAGRAM, styled
 
 Handler = Callable[[str, Scanner, Rewriter], str]
@@ -18,15 +21,16 @@ _ONE_TOKEN = re.compile(r"\\[a-zA-Z]+|\\?.?")
 _UPRIGHT = re.compile(r"\\(?:mathrm|rm|text|textrm|operatorname)(?![a-zA-Z])|[{}]")
 _NAME = re.compile(r"(?:[a-zA-Z0-9 ]|\\[,;: ])+")
 _INDICES = re.compile(r"\s*\{\s*[_^}]")
+_PENALTY = re.compile(r"\s*-?\d+")
 _BOX_SIZE = re.compile(r"\s*(?:to|spread)")
 _PICTURE_OPTIONS = re.compile(r"[^{]{0,100}(?=\{)")
-_CHARACTER_CODE = re.compile(r"\s*`\\?.")
+_CHARACTER_CODE = re.compile(r'\s*(?:`\\?.|"[0-9A-F]{1,4}|[0-9]{1,5})')
 _BEFORE_CENTRED_DOTS = re.compile(
     r"\s*(?:[-+=<>]|\\(?:times|cdot|o?plus|otimes|wedge|vee|circ|cup|cap|[lg]eq?(?:slant)?|subset(?:eq)?"
     r"|supset(?:eq)?|to|(?:long)?rightarrow|sim|int)(?![a-zA-Z]))"
 )
 _FRAMES = {r"\fbox": r"\boxed", r"\framebox": r"\boxed", r"\textsuperscript": "{}^", r"\textsubscript": "{}_"}
-_PLACED_BOXES = commands("raisebox parbox colorbox")
+_PLACED_BOXES = {r"\raisebox": 1, r"\parbox": 1, r"\colorbox": 1, r"\scalebox": 1, r"\resizebox": 2}
 
 
 def _handles(*names: str) -> Callable[[Handler], Handler]:
@@ -91,7 +95,7 @@ def _box(token: str, scanner: Scanner, rewriter: Rewriter) -> str:
     """Words, after any arguments that say how to place them."""
     if token.endswith("box") and scanner.match(_BOX_SIZE):
         scanner.length()
-    if token in _PLACED_BOXES:
+    for _ in range(_PLACED_BOXES.get(token, 0)):
         scanner.option()
         scanner.argument()
     while token.endswith("box") and scanner.option() is not None:
@@ -105,7 +109,7 @@ def _box(token: str, scanner: Scanner, rewriter: Rewriter) -> str:
 @_handles(r"\textcircled")
 def _circled(token: str, scanner: Scanner, rewriter: Rewriter) -> str:
     inside = scanner.argument()
-    return rewriter.text(known.CIRCLED.get(inside.strip(), f"({inside})"))
+    return rewriter.text(CIRCLED.get(inside.strip(), f"({inside})"))
 
 
 @_handles(*commands("hspace mspace kern mkern hskip mskip vskip raise lower"))
@@ -115,6 +119,12 @@ def _space(token: str, scanner: Scanner, rewriter: Rewriter) -> str:
     if token in (r"\vskip", r"\raise", r"\lower") or abs(width) < 0.01:
         return ""
     return rf"\hspace{{{max(-_MAX_SPACE, min(width, _MAX_SPACE)):.3f}em}}"
+
+
+@_handles(r"\penalty")
+def _penalty(token: str, scanner: Scanner, rewriter: Rewriter) -> str:
+    scanner.match(_PENALTY)
+    return ""
 
 
 @_handles(r"\rule")
@@ -135,14 +145,31 @@ def _negation(token: str, scanner: Scanner, rewriter: Rewriter) -> str:
     return rf"\not{argument}" if accepts(rf"\not{argument}") else rf"\cancel{argument}"
 
 
-@_handles(r"\braket", r"\Braket", r"\innerproduct")
-def _braket(token: str, scanner: Scanner, rewriter: Rewriter) -> str:
-    """One argument that holds the bar, as in the braket package, or two, as in physics."""
+@_handles(*PHYSICS)
+def _physics(token: str, scanner: Scanner, rewriter: Rewriter) -> str:
+    return rewriter.formula(expand_physics(token, scanner))
+
+
+@_handles(*known.PLAIN_TABLES)
+def _plain_table(token: str, scanner: Scanner, rewriter: Rewriter) -> str:
+    name = known.PLAIN_TABLES[token]
+    return rewriter.formula(rf"\begin{{{name}}}{scanner.argument()}\end{{{name}}}")
+
+
+@_handles(r"\infer", r"\inferrule")
+def _inference(token: str, scanner: Scanner, rewriter: Rewriter) -> str:
+    """A rule of inference. proof.sty gives the conclusion first, and mathpartir the premises."""
     scanner.accept("*")
-    inner = scanner.argument()
-    if not re.search(r"\||\\vert|\\mid", inner) and scanner.accept("{"):
-        inner += "|" + scanner.until("}")
-    return rewriter.formula(rf"\left\langle {inner}\right\rangle")
+    name, first, second = scanner.option(), scanner.argument(), scanner.argument()
+    premises, conclusion = (second, first) if token == r"\infer" else (first, second)
+    above = r"\quad ".join(cell for row in split_cells(premises) for cell in row)
+    return rewriter.formula(rf"\dfrac{{{above}}}{{{conclusion}}}{name or ''}")
+
+
+@_handles(r"\root")
+def _root(token: str, scanner: Scanner, rewriter: Rewriter) -> str:
+    degree = rewriter.formula(scanner.before(r"\of"))
+    return rf"\sqrt[{{{degree}}}]{rewriter.argument(scanner)}"
 
 
 @_handles(r"\tensor", r"\indices")
@@ -214,8 +241,15 @@ def _reference(token: str, scanner: Scanner, rewriter: Rewriter) -> str:
 
 @_handles(r"\mathchar", r"\char")
 def _character_code(token: str, scanner: Scanner, rewriter: Rewriter) -> str:
-    code = scanner.match(_CHARACTER_CODE)
-    return rewriter.text(code[-1]) if code else token + " "
+    """A character given by its code, where TeX's fonts agree with ASCII. `\\mathchar22` is the bar of ħ."""
+    written = scanner.match(_CHARACTER_CODE).strip()
+    if written.startswith("`"):
+        return rewriter.text(written[-1])
+    code = int(written[1:], 16) if written.startswith('"') else int(written or "0")
+    family, place = code >> 8 & 15, code & 255
+    if not family and (place == 22 or re.fullmatch(r"[\w!()*+,./:;=?-]", chr(place), re.ASCII)):
+        return rewriter.text("¯" if place == 22 else chr(place))
+    return f"{token} {written}"
 
 
 @_handles(r"\begin")

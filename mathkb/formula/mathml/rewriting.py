@@ -5,13 +5,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from mathkb.formula.mathml import commands as known
-from mathkb.formula.mathml.converter import TypesetError, accepts, argument_count
+from mathkb.formula.mathml.converter import accepts, argument_count
 from mathkb.formula.mathml.environments import rewrite_rows
 from mathkb.formula.mathml.handlers import HANDLERS, fence
+from mathkb.formula.mathml.limits import TypesetError
 from mathkb.formula.mathml.scanner import Scanner, split_cells
 from mathkb.formula.mathml.text import DIAGRAM, rewrite_text, styled, text_symbol
 
 MAX_DEPTH = 60  # math-core recurses with no limit of its own, and would overflow the stack
+_MAX_WORK = 200_000  # characters read, again at each level. Nested commands that print an argument twice double it
 
 _COMMENT = re.compile(r"(\\.)|%[^\n]*\n[ \t]*|(%)", re.DOTALL)
 _PGF_PICTURE = re.compile(r"\\pgfpicture(?:(?!\\pgfpicture).)*?\\endpgfpicture", re.DOTALL)
@@ -22,7 +24,7 @@ _ARGUMENT = re.compile(r"#(\d)")
 
 
 def rewrite(tex: str, display: bool) -> str:
-    """Raises TypesetError if the TeX is malformed, nests too deeply or defines a macro."""
+    """Raises TypesetError if the TeX is malformed, is past a limit or defines a macro."""
     tex = _COMMENT.sub(lambda found: found[1] or (r"\%" if found[2] else ""), tex)
     return _Rewriter(display).formula(_PGF_PICTURE.sub(rf"\\text{{{DIAGRAM}}}", tex))
 
@@ -32,7 +34,7 @@ class _Rewriter:
 
     def __init__(self, display: bool) -> None:
         self.display = display
-        self._depth = 0
+        self._depth = self._work = 0
         self._is_bold = False
 
     @contextmanager
@@ -47,8 +49,14 @@ class _Rewriter:
         if self._depth > MAX_DEPTH:
             raise TypesetError("the formula nests too deeply")
 
+    def _spend(self, tex: str) -> None:
+        self._work += len(tex) + 1
+        if self._work > _MAX_WORK:
+            raise TypesetError("the formula grows too large")
+
     def formula(self, tex: str) -> str:
         """A formula or the inside of a group, which becomes a table if it has rows or cells."""
+        self._spend(tex)
         if _PLAIN.fullmatch(tex):
             return tex
         rows = split_cells(tex) if _HAS_CELLS.search(tex) else [[tex]]
@@ -56,6 +64,7 @@ class _Rewriter:
             return self._row(rows[0][0]) if len(rows) == len(rows[0]) == 1 else rewrite_rows(rows, self.formula)
 
     def text(self, tex: str, style: str = "") -> str:
+        self._spend(tex)
         with self._nested():
             return "{" + rewrite_text(tex, style, self) + "}"
 
@@ -123,6 +132,8 @@ class _Rewriter:
         if count is None:
             return text_symbol(token, scanner) or token.replace("@", "") + " "  # math-core marks it as unknown
         option = scanner.option() if count and (token == r"\sqrt" or token.startswith(r"\x")) else None
+        if token == r"\cfrac":
+            scanner.option()
         token += "" if option is None else f"[{{{self.formula(option)}}}]"
         return token + ("".join(self.argument(scanner) for _ in range(count)) or " ")
 

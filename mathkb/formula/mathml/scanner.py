@@ -3,7 +3,7 @@
 import re
 from typing import Protocol
 
-from mathkb.formula.mathml.converter import TypesetError
+from mathkb.formula.mathml.limits import TypesetError
 
 _TOKEN = re.compile(r"\\(?:[a-zA-Z]+(?:@[a-z@]{3,})?|@@[a-z]+|.)|.", re.DOTALL)
 _SPACES = re.compile(r"\s*")

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from contextlib import suppress
 from functools import lru_cache
 
 from mathkb.formula.commands import commands
@@ -75,7 +76,7 @@ def styled(text: str, style: str) -> str:
 @lru_cache(maxsize=1 << 10)
 def _styled_letter(letter: str, style: str) -> str:
     name = re.sub("LATIN |GREEK |LETTER ", "", unicodedata.name(letter, ""))
-    try:
-        return unicodedata.lookup(f"MATHEMATICAL {style} {name}")
-    except KeyError:
-        return "ℎ" if (letter, style) == ("h", "ITALIC") else letter
+    for candidate in (f"MATHEMATICAL {style} {name}", f"{style} {name}"):
+        with suppress(KeyError):
+            return unicodedata.lookup(candidate)
+    return "ℎ" if (letter, style) == ("h", "ITALIC") else letter
