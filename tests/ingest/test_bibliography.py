@@ -107,6 +107,12 @@ def test_any_text_is_parsed_and_searched(text):
         assert not MARK.search(citation.text)
 
 
+@pytest.mark.parametrize("piece", ["A. ", "A ", "$Aa ", "Aa, ", "van ", "Aa-"])
+def test_a_long_repetition_does_not_set_the_patterns_backtracking(piece):
+    for text in (piece * 700, f"*{piece * 700}"):
+        assert parsed(f"{text} arXiv:1706.03762").text.endswith("03762")
+
+
 def found(text, *entries):
     return [(c.text, " ".join(c.keys), c.locator) for _, _, c in CitationFinder(parse_bibliography(entries)).find(text)]
 

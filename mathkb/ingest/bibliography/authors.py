@@ -4,11 +4,11 @@ import re
 
 from mathkb.ingest.bibliography.words import CLOSE, CUT, JOURNAL_WORD, LETTER, OPEN, PARTICLE, UPPER, VENUE_WORD, YEAR
 
-_WORD = rf"(?:[dl]['’]|de|van)?{UPPER}(?:['’´¨`]?{LETTER})++(?:- ?{LETTER}++)*+['’]?"
-_SURNAME = rf"(?:(?i:{PARTICLE})[ -]|v\. ?)*{_WORD}"
-_FURTHER = rf"(?: (?!(?:{VENUE_WORD}|Jr|AND)\b){_SURNAME})"  # a further word of the same name
+_WORD = rf"(?![JS]r\b)(?:[dl]['’]|de|van)?{UPPER}(?:['’´¨`]?{LETTER})++(?:- ?{LETTER}++)*+['’]?"
+_SURNAME = rf"(?:(?i:{PARTICLE})[ -]|v\. ?){{0,3}}{_WORD}"
+_FURTHER = rf"(?: (?!(?:{VENUE_WORD}|AND)\b){_SURNAME})"  # a further word of the same name
 _INITIAL = rf"(?:{UPPER}|Yu|Ya|Ph|Th|Ch|Chr|Sh|Zh|Kh|St|Wm|Al|Gy|Cs|Sz|Zs|Ts)"
-_INITIALS = rf"{_INITIAL}(?: ?\.|(?=[- ]))(?: ?-? ?(?:{_INITIAL}(?: ?\.|(?=[- ]))|[a-z]\.))*"
+_INITIALS = rf"{_INITIAL}(?: ?\.|(?=[- ]))(?:[ -]{{0,3}}+(?:{_INITIAL}(?: ?\.|(?=[- ]))|[a-z]\.)){{0,5}}"
 _JUNIOR = r"(?:,? (?:Jr|Sr)\b\.?| III?\b)?"
 _ENDS_NAME = rf"(?= ?(?:[,;:.(\[&“\"{OPEN}{CUT}]|and\b|et\.? ?al|{YEAR}|$))"
 # After a surname, an initial may lack its stop. The "J." of "J. Phys." and the "A" of "A note on" are none.
@@ -16,7 +16,7 @@ _LATE_INITIAL = (
     rf"(?!J\. ?{VENUE_WORD}\b|A (?!and |et |{UPPER}\b){LETTER})"
     rf"(?:{_INITIAL}\.|{UPPER}(?!['’]|{LETTER}|-[a-z]{{2}})|(?<=[- ])[a-z]\.)"
 )
-_LATE_INITIALS = rf"(?:{UPPER}{{2,3}}\b(?!-)|{_LATE_INITIAL}(?: ?-?{_LATE_INITIAL})*)"
+_LATE_INITIALS = rf"(?:{UPPER}{{2,3}}\b(?!-)|{_LATE_INITIAL}(?: ?-?{_LATE_INITIAL}){{0,5}})"
 
 # "A. B. van Name", "Name, A. B.", "Anna B. Name" and "Name, Anna B."
 _INITIALS_FIRST = re.compile(
@@ -33,7 +33,9 @@ _IN_FULL = re.compile(
 _IN_FULL_INVERTED = re.compile(
     rf"(?P<surname>{_SURNAME}), (?P<given>{_WORD}(?: {_WORD})?(?: {_INITIALS}|{_ENDS_NAME}))",
 )
-_SURNAME_ALONE = re.compile(rf"(?P<name>{_SURNAME})(?=,? (?:et\.? ?al|and |& |\(?{YEAR})|, )")
+_SURNAME_ALONE = re.compile(
+    rf"(?P<name>{_SURNAME})(?=,? (?:et\.? ?al|and |& |\(?{YEAR})|, |(?<=[a-z]{{3}})\. {UPPER}\w* [a-z])"
+)
 _GROUP_NAME = r"(?:[\w/&+.-]+ ){1,5}?(?:[Cc]ollab(?:oration|\.)?s?|Team|Consortium|Corporation|Data Group)(?!\w)"
 _GROUP = re.compile(rf"(?!{UPPER}\. )(?P<name>{_GROUP_NAME}(?: [IVXL]+\b)?)(?: ?\((?P<members>[^()\d]{{4,60}})\))?")
 _SEPARATOR = re.compile(r" ?[,;]? ?(?P<last>\b(?:and|AND|und|et(?!\.? ?al))\b|&) ?| ?[,;] ?")
@@ -42,6 +44,11 @@ _AFTER_NAMES = re.compile(
     rf"|[(\[]?(?:for |and )?{_GROUP_NAME}[)\]]?|\([^()\d]{{4,60}}\)(?=[.,:] ?[“\"{OPEN}])"
     rf"|(?:and|&) (?:{UPPER}\. ?)+\w+(?=[.,:])))*"  # the last author, misprinted
 )
+# Names in no known form, up to a year or a quotation mark that shows where the list ends.
+_UNREAD_NAMES = re.compile(
+    rf"[,;] (?:(?:{UPPER}[\w'’-]*+|and|&|{PARTICLE})[ .,;]+){{1,8}}(?=(?:\({YEAR}[a-z]?\)|{YEAR})[.:] \D{{12}}|[“\"]\w)"
+)
+_RUNS_ON = re.compile(r"(?<!\.) (?!and |et )[a-z]")
 _ENDS_LIST = re.compile(rf"\.|:|,? ?(?:et\.? ?al|[“\"{OPEN}]|\(?{YEAR})")
 _GOES_ON_AS_NAME = re.compile(rf" ?(?!{VENUE_WORD}\b){_SURNAME}(?:,? (?:and |& |et al)|[,.] |:| \(?{YEAR})")
 _NOT_IN_A_NAME = re.compile(
@@ -67,7 +74,9 @@ def split_authors(text: str) -> tuple[list[str], str]:
         found = _names_from(first)
         names, end = [_spelled(name) for name in found], found[-1].end()
     after = _AFTER_NAMES.match(text, end)
-    return names, text[after.end() if after and names else end :]
+    end = after.end() if after and names else end
+    unread = _UNREAD_NAMES.match(text, end)
+    return names, text[unread.end() if unread and not _NAMES_VENUE.search(unread.group()) else end :]
 
 
 def _first_name(text: str) -> re.Match[str] | None:
@@ -102,9 +111,13 @@ def _names_from(first: re.Match[str]) -> list[re.Match[str]]:
 
 def _next_name(first: re.Match[str], separator: re.Match[str]) -> re.Match[str] | None:
     text, at = first.string, separator.end()
+    if text.startswith("A ", at) and first.group()[1] != " ":
+        return None  # the article that opens a title, in a list whose initials have stops
     if first.re is not _INITIALS_LAST and (name := _INITIALS_FIRST.match(text, at)):
-        return None if text.startswith("A ", at) and not _has_bare_initial(first) else _plausible(name)
+        return _plausible(name)
     inverted, full = _plausible(_INITIALS_LAST.match(text, at)), _plausible(_IN_FULL.match(text, at))
+    if inverted and _RUNS_ON.match(text, inverted.end()):
+        inverted = None  # "Geometric RSK correspondence"
     if first.re is _INITIALS_LAST:
         return inverted or _plausible(_INITIALS_FIRST.match(text, at)) or full
     if first.re is _IN_FULL_INVERTED and not full:
@@ -116,10 +129,6 @@ def _next_name(first: re.Match[str], separator: re.Match[str]) -> re.Match[str] 
 
 def _has_initials(name: re.Match[str]) -> bool:
     return name.re is _INITIALS_FIRST or name.re is _INITIALS_LAST
-
-
-def _has_bare_initial(name: re.Match[str]) -> bool:
-    return name.group()[1] == " "
 
 
 def _is_middle(name: re.Match[str]) -> bool:

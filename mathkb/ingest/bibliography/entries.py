@@ -13,7 +13,7 @@ from mathkb.model.ids import ARXIV_ARCHIVES, canonical_id, find_arxiv_id
 
 _LONGEST_PARSED = 1500  # characters; the fields stand at the start of an entry that runs on into a note
 # A star in a formula, or that of "C*-algebra", is no emphasis.
-_EMPHASIS = re.compile(r"\$[^$]*\$|(?<![\w^])\*{1,3}(?!-)((?:\$[^$]*\$|[^*]|(?<=\b[A-Z])\*(?=-))+)\*{1,3}")
+_EMPHASIS = re.compile(r"\$[^$]*\$|(?<![\w^])\*{1,3}(?!-)((?:\$[^$]*\$|[^*]|(?<=\b[A-Z])\*(?=-))++)\*{1,3}")
 _DOI = re.compile(r"\b10\.\d{4,9} ?/ ?(?:[^\s\"“”,\ue010-\ue012]|(?<=[/_-]) (?=\w*\d))+")
 _ARXIV = re.compile(
     rf"(?<![\d.])\d\d[01]\d\. ?\d{{4,5}}(?![\d/])(?:v\d+)?"
@@ -33,6 +33,7 @@ _YEAR_AFTER_AUTHORS = re.compile(
     rf"|(?P<bare>{YEAR})(?:[a-z]| ?\([a-z]\))?(?![\w-]))"
 )
 _YEAR_IN_BRACKETS = re.compile(rf"\( ?({YEAR})[a-z]? ?\)")
+_AFTERWORD = re.compile(r"(?<=\d{4})\W.{0,200}?\b(?i:erratum|reprint|translat\w+|original)\b.*")
 _BRACKETS = re.compile(r"\([^()]*\)")
 _YEAR = re.compile(rf"(?<![\w–/-])(?<!\d[.:])({YEAR})[a-z]?(?![\w–/]|-+\d|\.\d)")
 _PAGE = r"(?P<page>(?:[A-Z]{0,2}|e)\d+)"
@@ -138,6 +139,7 @@ def _without_ids(text: str) -> tuple[str, str | None, str | None]:
 
 def _year(text: str) -> int | None:
     """The year in brackets of its own, else the last one. Longer brackets may date a meeting or an original."""
+    text = _AFTERWORD.sub("", text)
     if alone := _YEAR_IN_BRACKETS.search(text):
         return int(alone[1])
     years = _YEAR.findall(_BRACKETS.sub("", text)) or _YEAR.findall(text)

@@ -10,7 +10,7 @@ from mathkb.model.names import folded, surname
 
 _MARKS = MATH + DISPLAY + REFERENCE + CITATION
 _DASH = r" ?[-–—−]{1,2} ?"
-_NAME = rf"(?:{PARTICLE} )*{UPPER}(?:{LETTER}|['’-]{LETTER})+"
+_NAME = rf"(?:{PARTICLE} ){{0,3}}{UPPER}(?:['’-]?{LETTER}){{1,30}}"
 _NAMES = rf"{_NAME}(?:(?:, {_NAME}){{0,4}},? (?:and|&) {_NAME}|,? et\.? al\.?)?"
 _YEARS = rf"{YEAR}[a-z]?(?:[,;] ?(?:{YEAR}[a-z]?|[a-z])\b(?!\.))*"
 _NOTE = rf"(?:[^()\[\];{_MARKS}]|\([\w.]{{1,8}}\)){{1,60}}"

@@ -22,11 +22,11 @@ _QUOTED = re.compile(
 )
 _EMPHASISED = re.compile(rf"{OPEN}([^{CLOSE}]+){CLOSE}")
 _ABBREVIATION = rf"{UPPER}{LETTER}{{0,9}}\."
-_NAME_WORD = rf"(?>{UPPER}(?:{LETTER}|[&'’/-])*\.?|(?:of|and|the|in|on|for|de|der|für)\b|&|\({_ABBREVIATION}[\w. ]*\))"
+_NAME_WORD = rf"(?>{UPPER}(?:{LETTER}|[&'’/-])*\.?|(?:of|and|the|in|on|for|de|der|für)\b|&|\({UPPER}[A-Za-z. ]+\))"
 # A volume is followed by a year, an issue or a page, and by no word.
 _VOLUME = (
-    rf"[ ,{CLOSE}{OPEN}]*(?:\({YEAR}\),? ?)?(?i:vol\.? ?|volume )?{UPPER}?(?P<volume>\d++)L?"
-    rf"(?=[ {CLOSE}]*(?:[(,:;{CUT}]|\.?$)|{CLOSE}? {UPPER}?\d)"
+    rf"[ ,{CLOSE}{OPEN}]*(?:\({YEAR}\),? ?)?(?i:vol\.? ?|volume )?{UPPER}?(?P<volume>\d++)[A-L]?"
+    rf"(?=[ {CLOSE}]*(?:[(,:;{CUT}]|\.?$)|{CLOSE}? {UPPER}?\d|(?<=\d{{5}}) ?-)"
 )
 _JOURNAL = re.compile(
     rf"{OPEN}?(?P<name>(?={UPPER}){_NAME_WORD}(?:(?::? |(?<=\.)| ?- ?|(?<=\. \w), ){_NAME_WORD}){{0,9}}){_VOLUME}"
@@ -34,7 +34,7 @@ _JOURNAL = re.compile(
 # A stop after a word that is no abbreviation, or after a run of words.
 _ENDS_SENTENCE = re.compile(
     rf"(?:{LETTER}{{4}}(?:(?<!phy)(?<!Tran)s|ing|ion|y|e|al|ed|um)"
-    rf"|(?: {LETTER}{{4,}}){{2}} {LETTER}{{5,}}|{LETTER}{{11}})\. "
+    rf"|(?: {LETTER}{{4,}}){{2}} {LETTER}{{5,}}|{LETTER}{{11}})\. |\. In "
 )
 _SAYS_JOURNAL = re.compile(rf"\b(?:{JOURNAL_WORD}|{VENUE_WORD})\b|{_ABBREVIATION}|^\S+$")
 _NUMBERS = re.compile(rf"[ ,;({CLOSE}{OPEN}]+\d")
@@ -42,7 +42,9 @@ _NO_TITLE = re.compile(
     rf"{OPEN}?(?:{STATUS}|[(\[{CUT}]|\W*$|in:? {OPEN}?{UPPER}|In:? {OPEN}?Proc|Proc(?:\.|eedings)|{YEAR}\W"
     r"|(?:pp?|[Vv]ol|Phys|Nucl|J)\.)"
 )
-_BREAK = re.compile(rf"[.?!,;] ?| ?// ?|:? ?(?=[{OPEN}{CUT}])| (?=[(\[]|{VENUE_WORD}\b|J\. |{YEAR}\b|[Ii]n(?::| Proc))")
+_BREAK = re.compile(
+    rf"[.?!,;] ?| ?// ?|:? ?(?=[{OPEN}{CUT}])| (?=[(\[]|{VENUE_WORD}\b|J\.? |{YEAR}\b|[Ii]n(?::| Proc))"
+)
 # What follows a title.
 _VENUE = re.compile(
     rf"[ (\[]*(?:$|{CUT}|{STATUS}|{VENUE_WORD}\b|J\.|[Ii]n(?::| [{OPEN}“\"\d]| {UPPER})"
@@ -61,7 +63,7 @@ _BEFORE_EMPHASISED_VENUE = re.compile(rf"{LETTER}+(?:[ -]{LETTER}+)+\. {OPEN}")
 _EMPHASISED_VENUE = re.compile(rf"{OPEN}{UPPER}[^{CLOSE}]*{CLOSE}[ ,.]*(?:[(\d]|{UPPER} ?\d|vol|$)")
 _DATED_BRACKET = re.compile(rf"\([^()]*{YEAR}\)")
 _DATE = re.compile(rf"(?<!\bthe )(?<!\bof )(?<!\bin ){YEAR}(?: {UPPER}|\W*$)")
-_ABBREVIATED_START = re.compile(rf"{_ABBREVIATION}|{LETTER}+ \d|Journal|IEEE")
+_ABBREVIATED_START = re.compile(rf"{_ABBREVIATION}|{LETTER}+ \d|J |Journal|IEEE")
 
 
 def split_title(text: str, after_comma: bool) -> tuple[str | None, str]:

@@ -36,8 +36,8 @@ _NUMBER = (
 )
 _DASH = r" ?(?:[-–—−]{1,2}|to|through) ?"
 _AND = r"(?:,? (?:and|&|or) |, ?)"
-_ITEM = rf"(?:\( ?{_NUMBER}(?:(?:{_DASH}|{_AND}){_NUMBER}){{0,8}} ?\)|{_NUMBER}(?:\.? ?\((?:[a-z]|[ivx]+|\d\d?)\))?)"
-_ITEMS = rf"{_ITEM}(?:(?:{_DASH}|{_AND}){_ITEM}){{0,8}}"
+_ITEM = rf"(?>\( ?{_NUMBER}(?:(?:{_DASH}|{_AND}){_NUMBER}){{0,8}} ?\)|{_NUMBER}(?:\.? ?\((?:[a-z]|[ivx]+|\d\d?)\))?)"
+_ITEMS = rf"{_ITEM}(?:(?:{_DASH}|{_AND}){_ITEM}){{0,8}}+"
 _BRACKETED = rf"(?<![\w.)])(?=\( ?[A-Z.]{{0,4}}\d)(?!\(\d{{4}}\)){_ITEMS}"
 _ONE = rf"(?:{KIND}\.? ?{_ITEMS}|{_DIVISION}\.? ?(?:{_ITEMS}|[IVX]{{2,4}}\b)|{_BRACKETED})"
 # One place or several, as they stand in a sentence.

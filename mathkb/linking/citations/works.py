@@ -18,7 +18,7 @@ _BY_ID, _BY_JOURNAL, _BY_TITLE, _BY_TITLE_ALONE, _BY_NEAR_TITLE = 1.0, 0.97, 0.9
 BY_AUTHORS = 0.8  # the one rule that guesses
 # A team of one or two writes several papers a year, and a fifth of such guesses would be wrong.
 _TEAM, _TEAM_ON_TOPIC, _TOPIC_WORDS = 4, 3, 2
-_YEARS_TO_PRINT = 2
+_YEARS_TO_PRINT = range(-1, 3)  # a few papers are posted only once they are in print
 _TITLE_END, _TELLING_TITLE, _LONGEST_KEY = 18, 30, 150  # characters
 _DOI_WITH_PAGE = re.compile(r"10\.1103/(?:phys|rev)[a-z]+\.(\d+)\.(\w+)")
 _JOURNAL_WORD = re.compile(r"[A-Z]")
@@ -121,7 +121,7 @@ def _is_only_work_of_team(entry: BibEntry, citing: Article, article: Article) ->
 
 def _fits_team(entry: BibEntry, article: Article) -> bool:
     year, team = year_of(article), _team_key(article.authors)
-    is_timely = year is not None and entry.year is not None and 0 <= entry.year - year <= _YEARS_TO_PRINT
+    is_timely = year is not None and entry.year is not None and entry.year - year in _YEARS_TO_PRINT
     return is_timely and bool(team) and _team_key(entry.authors) == team
 
 
