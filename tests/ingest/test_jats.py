@@ -187,3 +187,10 @@ def test_words_between_the_rows_of_a_display_are_prose():
 def test_the_declared_encoding(declared, saved):
     text = document("<p>Erdős</p>").replace("UTF-8", declared)
     assert sentences(jats.read(source(text.encode(saved), "paper.xml"))) == ["Erdős"]
+
+
+def test_where_the_article_was_published():
+    journal = "<front><journal-meta><journal-title>Acta</journal-title></journal-meta>"
+    text = document("<p>Text.</p>", "<volume>3</volume><fpage>12</fpage>").replace("<front>", journal)
+    published = jats.read(source(text, "paper.xml")).published
+    assert (published.journal, published.volume, published.page) == ("Acta", "3", "12")

@@ -205,6 +205,30 @@ FRAGMENTS = [
     *(r"\eqref{a}", r"\begin{align}", r"\end{align}", r"\intertext{b}", r"\def\a", r"\a", r"\begin{subequations}"),
     *(r"\end{subequations}", "*", "**", "`", "```", "#", ">", "<b>", "<sub>", "<td>", "<tr>", "<div>", "[1]", "[^a]"),
     *("|", "---", "Proof", "Eq.", ".", "Abstract", "\n", "\n\n", " ", "\ue000", "\ue0100\ue011", "<piece n=9>"),
+    *(
+        "\n:::",
+        "\n::: {#thm-a}\n",
+        "\n::: {.hidden}\n",
+        "\n```{note}\n",
+        "\n```{math}\n",
+        "\n```\n",
+        ":label: a\n",
+        "%%",
+    ),
+    *(
+        "\n> [!proof]\n",
+        r"\begin{lemma}[",
+        r"\end{lemma}",
+        "]",
+        "@a",
+        "[@a]",
+        "[](#a)",
+        "{eq}`a`",
+        " ^a\n",
+        "{#a}",
+        "</div>",
+    ),
+    *("$$a=b$$", "$a=b$", "$$(2)$$", "\n--- ---\n", "\n+--+--+\n", r"\section{", "\n## References\n", "\n- ", "(a)=\n"),
 ]
 
 

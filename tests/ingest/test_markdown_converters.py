@@ -66,6 +66,8 @@ def test_any_mix_of_those_keeps_each_number_with_its_formula(forms):
         ("| $$a=b$$ | (1) |\n|--|--|\n| $$c=d$$ | (2) |", ["1", "2"]),
         ("$$\\begin{aligned}a&=b\\\\c&=d\\end{aligned}$$\n(1)\n(2)", ["1", "2"]),
         ("$$\\begin{array} { r l r } {a} & {=b} & { ( 9 ) } \\\\ {c} & {=d} & { ( 1 0 ) } \\end{array}$$", ["9", "10"]),
+        ("$$\\begin{align}a&=b &\\text{(4)}\\\\c&=d &\\text{(5)}\\end{align}$$", ["4", "5"]),
+        ("(1)\n\n$$(2.4) a=b$$\n\n(2)\n\n$$(2.5) \\quad c=d$$", ["2.4", "2.5"]),
         ("$$a=b \\tag{6}$$\n\nand\n\n$$c=d (7)$$", ["6", "7"]),
         ("$$(6) a=b$$\n\nand\n\n$$c=d \\tag{7}$$", ["6", "7"]),
         ("$$a=b$$ (4) where all is well, and $$c=d$$\n\n(4) is wrong.", ["4", None]),
@@ -147,3 +149,18 @@ def test_an_author_year_list():
     )
     assert [entry.year for entry in article.bibliography] == [1990, 1991]
     assert citations(article) == [("One (1990)", ("ref1",), None)]
+
+
+def test_lines_in_paragraphs_of_their_own_are_one_equation():
+    assert equations(read("$$s=a$$\n\n$$+b$$\n\n$$+c$$\n (6)")) == [("6", "s=a+b+c")]
+
+
+@pytest.mark.parametrize("typed", ["$( 2 . 3 )$", r"$\mathrm { E q . ~ ( 2 . 3 ) }$", "$$(2.3)$$"])
+def test_a_reference_set_as_maths(typed):
+    article = read(f"$$a=b\\tag{{2.3}}$$\n\nBy {typed} all holds.")
+    assert (references(article), len(article.equations), maths(article)) == ([("(2.3)", ("E2.3",))], 1, [])
+
+
+def test_jekylls_inline_maths():
+    article = read("Let $$h$$ be the height and $$g>0$$ the gravity. For $$v_0$$ we get\n\n$$v_0=gt$$")
+    assert (maths(article), equations(article)) == (["h", "g>0", "v_0"], [(None, "v_0=gt")])

@@ -4,12 +4,13 @@ import re
 from html import escape
 
 from lxml import etree
+from msgspec.structs import replace
 
 from mathkb.errors import InputError
 from mathkb.ingest.builder import ArticleBuilder
 from mathkb.ingest.jats.bibliography import join_citations, write_entries
 from mathkb.ingest.jats.body import JatsWalker
-from mathkb.ingest.jats.front import read_front
+from mathkb.ingest.jats.front import journal_reference, read_front
 from mathkb.ingest.source import Source
 from mathkb.ingest.trees import Element, local_name, parse_xml
 from mathkb.model import Article
@@ -37,7 +38,7 @@ def read(source: Source) -> Article:
         )
     for part in article.iterchildren("body", "back", "floats-group", "floats-wrap"):
         walker.read(part)
-    return builder.build()
+    return replace(builder.build(), published=journal_reference(article))
 
 
 def _with_namespaces(tag: re.Match[str]) -> str:

@@ -3,6 +3,7 @@
 from mathkb.ingest.dates import find_date
 from mathkb.ingest.trees import Element, local_name, text_of
 from mathkb.ingest.walker import Walker
+from mathkb.model import BibEntry
 from mathkb.model.ids import parse_arxiv_id
 
 XLINK_HREF = "{http://www.w3.org/1999/xlink}href"
@@ -30,6 +31,17 @@ def read_front(article: Element, walker: Walker) -> None:
     # Those with a type are summaries for lay readers, teasers and the like.
     for abstract in sorted(abstracts, key=lambda found: "abstract-type" in found.attrib)[:1]:
         walker.block(abstract, "abstract")
+
+
+def journal_reference(article: Element) -> BibEntry | None:
+    """Where the article itself was published, so that a reference with no title can find it."""
+    journal = text_of(article.find("front/journal-meta//journal-title"))
+    volume, first, number = (
+        text_of(article.find(f"front/article-meta/{tag}")) for tag in ("volume", "fpage", "elocation-id")
+    )
+    if not (journal and volume and (first or number)):
+        return None
+    return BibEntry("", "", "", journal=journal, volume=volume, page=number or first)
 
 
 def person_name(person: Element) -> str:

@@ -69,6 +69,7 @@ def _lifted(text: str, lexer: Lexer, builder: ArticleBuilder) -> str:
         elif name.endswith((".tex", ".sty")):
             builder.warn(f"{name} may define macros, but no such file is in the paper's folder", located=False)
     text = lexer.lift_file(text)
+    lexer.settle_double_dollars()
     formulas = [piece for piece in lexer.pieces if isinstance(piece, Maths)]
     if any(_DEFINES.search(formula.tex) for formula in formulas):
         from mathkb.ingest.markdown.macros import expand_macros  # loads the LaTeX expander, which few files need

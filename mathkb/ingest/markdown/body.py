@@ -6,17 +6,16 @@ from itertools import islice
 
 from msgspec.structs import replace
 
-from mathkb.ingest.bibliography import CitationFinder
 from mathkb.ingest.builder import ArticleBuilder
 from mathkb.ingest.displays import Row
 from mathkb.ingest.html import HEADINGS, HtmlWalker
-from mathkb.ingest.markdown.citations import citation_of
+from mathkb.ingest.markdown.citations import Bibliography, cites_in_brackets
 from mathkb.ingest.markdown.labels import Labels
 from mathkb.ingest.markdown.lexer import Lexer
 from mathkb.ingest.markdown.pieces import Keys, Link, Marker, Maths, Piece, ProofStart, StatementStart, Verbatim
 from mathkb.ingest.markdown.typed_numbers import has_number
 from mathkb.ingest.tex_display import Numbering, numbered, parts_of_display
-from mathkb.ingest.trees import Element, text_before, text_of
+from mathkb.ingest.trees import Element, text_of
 from mathkb.model import BibEntry, ParagraphKind
 
 _TIE = re.compile(r"~(?<=[A-Za-z.]~)(?=[(\[]|\Z)")  # Fig.~(2), by the habit of LaTeX
@@ -25,11 +24,6 @@ _LEAD = re.compile(
     r"|(?P<footnote>Footnote [\w-]+(?=:))"
 )
 _KINDS: dict[str | None, ParagraphKind] = {kind: kind for kind in ("abstract", "caption", "footnote")}
-_RAISED = re.compile(r"\s*(?:\{\})?\s*\^\{?([\d, –-]+)\}?\s*")
-_BEFORE_CITATION = re.compile(r"(?:[^\W\d]{3}|[^\W\d][.,;:)”\"]+|\d{4}) ?$")
-_BRACKETED = re.compile(r"\[[1-9][\d, –-]*\]")
-_STATED_FIELDS = ("title", "authors", "year", "arxiv", "doi", "journal", "volume", "page")
-_HABIT = 3
 _LONGEST_ABSTRACT = 5  # paragraphs
 
 
@@ -45,8 +39,7 @@ class _ChapterNumbering(Numbering):
 class MarkdownWalker(HtmlWalker):
     def __init__(self, builder: ArticleBuilder, lexer: Lexer) -> None:
         super().__init__(builder)
-        self._entries: dict[str, BibEntry] = {}
-        self._raised_citations: CitationFinder | None = None
+        self._bibliography = Bibliography([], cites_raised=False)
         self._lexer = lexer
         self._labels = Labels(lexer.pieces)
         self._numbering = _ChapterNumbering(0)
@@ -55,13 +48,11 @@ class MarkdownWalker(HtmlWalker):
         self._written: set[int] = set()
 
     def add_bibliography(self, entries: list[BibEntry], root: Element) -> None:
-        self._entries = {entry.key: entry for entry in entries}
-        for entry in entries:
-            stated = {name: getattr(entry, name) for name in _STATED_FIELDS}
-            self.builder.bibliography_entry(entry.key, entry.label, entry.text, **stated)
         # Where a paper cites in brackets, a raised number marks a footnote.
-        if entries and len(_BRACKETED.findall(self.plain(root))) < _HABIT:
-            self._raised_citations = CitationFinder(entries)
+        self._bibliography = Bibliography(
+            entries, cites_raised=bool(entries) and not cites_in_brackets(self.plain(root))
+        )
+        self._bibliography.write(self.builder)
 
     def read(self, root: Element) -> None:
         super().read(root)
@@ -71,19 +62,18 @@ class MarkdownWalker(HtmlWalker):
                 self.builder.warn(message, located=False)
 
     def visit(self, element: Element) -> None:
-        if element.tag == "piece":
-            piece = self._piece(element)
-            raised = _RAISED.fullmatch(piece.tex) if isinstance(piece, Maths) else None
-            if not (raised and self._cites_raised(element, raised[1])):
-                self._write(piece)
+        if element.tag in ("piece", "sup") and (
+            cited := self._bibliography.raised(element, self._raised_text(element))
+        ):
+            self.builder.citation(cited.text, cited.keys)
+        elif element.tag == "piece":
+            self._write(self._piece(element))
             if self._rows and not self._leads_to_display(element):
                 self._end_display()
         elif element.tag in HEADINGS and self.plain(element).strip(" .:").lower() in ("abstract", "摘要"):
             self._abstract(element)
         elif element.tag == "p" and self.kind == "text" and not self.in_back_matter:
             self._paragraph(element)
-        elif element.tag == "sup" and self._cites_raised(element, text_of(element)):
-            pass
         elif element.tag == "aside":
             self.aside(element, "footnote")
         else:
@@ -125,14 +115,9 @@ class MarkdownWalker(HtmlWalker):
         else:
             self.block(element)
 
-    def _cites_raised(self, element: Element, numbers: str) -> bool:
-        """Write raised numbers as a citation, if they follow a word and name entries. Else they may be a power."""
-        if self._raised_citations is None or not _BEFORE_CITATION.search(text_before(element)[-8:]):
-            return False
-        for _, _, cited in self._raised_citations.find(f"[{numbers.replace('--', '-')}]"):
-            self.builder.citation(numbers, cited.keys)
-            return True
-        return False
+    def _raised_text(self, element: Element) -> str:
+        piece = self._piece(element) if element.tag == "piece" else None
+        return piece.tex if isinstance(piece, Maths) else "" if piece else f"^{text_of(element)}"
 
     def _piece(self, element: Element) -> Piece:
         return self._lexer.pieces[int(element.attrib["n"])]
@@ -189,7 +174,7 @@ class MarkdownWalker(HtmlWalker):
                 return self._labels.printed(piece)
             case Keys():
                 links = list(self._links_in([piece]))
-                return ", ".join(map(self._labels.printed, links)) or citation_of(piece, self._entries).text
+                return ", ".join(map(self._labels.printed, links)) or self._bibliography.citation(piece).text
         return ""
 
     def _links_in(self, parts: list[Piece | str]) -> Iterator[Link]:
@@ -197,7 +182,7 @@ class MarkdownWalker(HtmlWalker):
             if isinstance(part, Link):
                 yield part
             elif isinstance(part, Keys):
-                keys = (cited for cited in part.keys if cited.key not in self._entries)
+                keys = (cited for cited in part.keys if cited.key not in self._bibliography.entries)
                 yield from filter(None, (self._labels.link_of(cited, part.form) for cited in keys))
 
     def _begin(self, piece: StatementStart | ProofStart) -> None:
@@ -209,7 +194,7 @@ class MarkdownWalker(HtmlWalker):
             self.builder.begin_proof(title, targets)
             return
         cited = [part for part in parts if isinstance(part, Keys) and not any(self._links_in([part]))]
-        citations = [citation_of(keys, self._entries) for keys in cited]
+        citations = [self._bibliography.citation(keys) for keys in cited]
         self.builder.begin_statement(
             piece.kind, piece.number, title, labels=piece.labels, targets=targets, citations=citations
         )
@@ -238,11 +223,11 @@ class MarkdownWalker(HtmlWalker):
         elif (
             piece.form == "in_text"
             and not self._lexer.settings.bibliographies
-            and piece.keys[0].key not in self._entries
+            and piece.keys[0].key not in self._bibliography.entries
         ):
             self.text(f"@{piece.keys[0].key}")  # someone's handle, for all that the file shows
         else:
-            cited_works = citation_of(piece, self._entries)
+            cited_works = self._bibliography.citation(piece)
             self.builder.citation(cited_works.text, cited_works.keys, cited_works.locator)
 
     def _display(self, maths: Maths) -> None:

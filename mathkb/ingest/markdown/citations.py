@@ -4,12 +4,20 @@ import re
 
 from msgspec.structs import replace
 
+from mathkb.ingest.bibliography import CitationFinder
 from mathkb.ingest.builder import ArticleBuilder
 from mathkb.ingest.markdown.files import locate
 from mathkb.ingest.markdown.pieces import Keys, Pieces
 from mathkb.ingest.source import Source
+from mathkb.ingest.trees import Element, text_before
 from mathkb.model import BibEntry, Citation
 from mathkb.model.names import surname
+
+_RAISED = re.compile(r"\s*(?:\{ ?\})?\s*\^\{?([\d, –-]+)\}?\s*")
+_BEFORE_RAISED = re.compile(r"(?:[^\W\d]{3}|[^\W\d][.,;:)”\"]+|\d{4}) ?$")
+_BRACKETED = re.compile(r"\[[1-9][\d, –-]*\]")
+_HABIT = 3
+_STATED_FIELDS = ("title", "authors", "year", "arxiv", "doi", "journal", "volume", "page")
 
 
 def cited_entries(names: list[str], pieces: Pieces, builder: ArticleBuilder) -> list[BibEntry]:
@@ -35,23 +43,49 @@ def cited_entries(names: list[str], pieces: Pieces, builder: ArticleBuilder) -> 
     return [replace(entry, label="") for entry in latex.read(Source(source.name, files, "main.tex")).bibliography]
 
 
-def citation_of(cited: Keys, entries: dict[str, BibEntry]) -> Citation:
-    """A citation by keys, printed by number where the entries have one, else by author and year as pandoc does."""
-    known = [entries[one.key] for one in cited.keys if one.key in entries]
-    is_dated = bool(known) and all(entry.authors and entry.year and not entry.label for entry in known)
-    printed = []
-    for one in cited.keys:
-        entry, note = entries.get(one.key), f", {one.locator}" if one.locator else ""
-        if entry is None or not is_dated:
-            name = f"{(entry.label if entry else '') or one.key}{note}"
-        elif cited.form == "in_text":
-            name = f"{_authors(entry)} ({entry.year}{note})"
-        else:
-            name = f"{_authors(entry)} {entry.year}{note}"
-        printed.append(f"{one.before} {name}".strip())
-    text = ("; " if is_dated or any(one.locator for one in cited.keys[:-1]) else ", ").join(printed)
-    text = f"[{text}]" if not is_dated else text if cited.form == "in_text" else f"({text})"
-    return Citation(text, tuple(one.key for one in cited.keys), cited.keys[-1].locator or None)
+def cites_in_brackets(text: str) -> bool:
+    return len(_BRACKETED.findall(text)) >= _HABIT
+
+
+class Bibliography:
+    """A paper's entries, and the citations that its markup makes of them."""
+
+    def __init__(self, entries: list[BibEntry], *, cites_raised: bool) -> None:
+        self.entries = {entry.key: entry for entry in entries}
+        self._finder = CitationFinder(entries) if cites_raised else None
+
+    def write(self, builder: ArticleBuilder) -> None:
+        for entry in self.entries.values():
+            stated = {name: getattr(entry, name) for name in _STATED_FIELDS}
+            builder.bibliography_entry(entry.key, entry.label, entry.text, **stated)
+
+    def raised(self, element: Element, tex: str) -> Citation | None:
+        """Raised numbers such as `^{1-3}` are a citation if they follow a word and name entries, and else a power."""
+        numbers = _RAISED.fullmatch(tex)
+        if not numbers or self._finder is None or not _BEFORE_RAISED.search(text_before(element)[-8:]):
+            return None
+        found = self._finder.find(f"[{numbers[1].replace('--', '-')}]")
+        return next((Citation(numbers[1], cited.keys) for _, _, cited in found), None)
+
+    def citation(self, cited: Keys) -> Citation:
+        """A citation by keys, printed by number where the entries have one, else by author and year."""
+        known = [self.entries[one.key] for one in cited.keys if one.key in self.entries]
+        is_dated = bool(known) and all(entry.authors and entry.year and not entry.label for entry in known)
+        printed = []
+        for one in cited.keys:
+            entry, note = self.entries.get(one.key), f", {one.locator}" if one.locator else ""
+            if entry is None or not is_dated:
+                name = f"{(entry.label if entry else '') or one.key}{note}"
+            elif cited.form == "in_text":
+                name = f"{_authors(entry)} ({entry.year}{note})"
+            else:
+                name = f"{_authors(entry)} {entry.year}{note}"
+            printed.append(f"{one.before} {name}".strip())
+        text = ("; " if is_dated or any(one.locator for one in cited.keys[:-1]) else ", ").join(printed)
+        text = f"[{text}]" if not is_dated else text if cited.form == "in_text" else f"({text})"
+        return Citation(
+            text, tuple(one.key for one in cited.keys), next((one.locator for one in cited.keys[-1:]), "") or None
+        )
 
 
 def _authors(entry: BibEntry) -> str:

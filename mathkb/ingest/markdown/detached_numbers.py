@@ -34,6 +34,8 @@ _EXPLAINS = re.compile(r"\s*(?:where|with|here|in which)\b", re.IGNORECASE)
 _GOES_ON_AS_SUBJECT = re.compile(r"\s*(?:is|gives|shows|implies|yields|follows|becomes|holds|and \()")
 _TAKEN = "\ue012"  # stands where a number was, until the emphasis and leader dots around it are gone too
 _AROUND_TAKEN = re.compile(rf"(?<![ .…])[ \t\xa0.…,;]{{0,80}}(?:(\*+|\^){_TAKEN}\1|<sup>{_TAKEN}</sup>|{_TAKEN})")
+_BETWEEN_PIECES = re.compile(r"(?<=\ue011)\s*\n\n\s*(?=\ue010(\d+))")
+_BEGINS_WITH_INFIX = re.compile(r"\s*(?:\+|\\(?:o?times|cdot)\b)")
 _RELATION = re.compile(r"[=<>≤≥≈]|\\(?:[lg]eq?|approx|sim|equiv|propto|to|in|subset|rightarrow)")
 _LOOK_BEHIND = 80
 
@@ -49,9 +51,10 @@ class _Item(Struct):
 
 def with_numbers_attached(text: str, pieces: Pieces) -> str:
     """Give each display its printed number and its anchors, and return the text without them."""
-    for piece in pieces:
-        if isinstance(piece, Maths) and piece.is_display and not only_number(piece.tex):
-            typed_numbers.tag_set_off_numbers(piece)
+    for maths in _displays(pieces):
+        typed_numbers.tag_set_off_numbers(maths)
+    # Before and after: a number in the formula outranks one beside it, but may need those to show the sequence.
+    typed_numbers.tag_numbers_in_sequence(_displays(pieces), "")
     text = _INLINE_RUN.sub(lambda run: _as_display(run, pieces), text)
     items = _items(text, pieces)
     runs = [[items[0]]] if items else []
@@ -79,9 +82,23 @@ def with_numbers_attached(text: str, pieces: Pieces) -> str:
                 output += [text[done : item.start], lost]
                 done = item.end
     text = _AROUND_TAKEN.sub("", "".join(output) + text[done:]).replace(_TAKEN, "")
-    displays = [piece for piece in pieces if isinstance(piece, Maths) and piece.is_display]
-    typed_numbers.tag_numbers_in_sequence(displays, "".join(_prose(text, pieces)))
-    return text
+    for at, piece in enumerate(pieces):
+        if isinstance(piece, Maths) and piece.form == "inline" and (printed := typed_numbers.as_reference(piece.tex)):
+            pieces[at] = Verbatim(printed)
+    typed_numbers.tag_numbers_in_sequence(_displays(pieces), "".join(_prose(text, pieces)))
+    return _BETWEEN_PIECES.sub(lambda gap: " " if _goes_on(pieces, int(gap[1])) else gap[0], text)
+
+
+def _displays(pieces: Pieces) -> list[Maths]:
+    return [piece for piece in pieces if isinstance(piece, Maths) and piece.is_display and not only_number(piece.tex)]
+
+
+def _goes_on(pieces: Pieces, at: int) -> bool:
+    """Whether a display is a further line of the one above. Marker makes a paragraph of each line."""
+    above, piece = pieces[at - 1], pieces[at]
+    if not isinstance(above, Maths) or not isinstance(piece, Maths):
+        return False
+    return above.is_display and piece.is_display and bool(_BEGINS_WITH_INFIX.match(piece.tex))
 
 
 def _prose(text: str, pieces: Pieces) -> list[str]:

@@ -1,6 +1,7 @@
 """Lifts maths, links and blocks out of Markdown before it is parsed, since `_`, `*`, `|` and `\\` differ in them."""
 
 import re
+from collections.abc import Mapping
 from pathlib import PurePosixPath
 from textwrap import dedent
 
@@ -8,6 +9,7 @@ from mathkb.ingest.markdown.blocks import BlockLexer
 from mathkb.ingest.markdown.containers import is_hidden_span, parse_opening
 from mathkb.ingest.markdown.links import ATTRIBUTES, lift_link
 from mathkb.ingest.markdown.pieces import Marker, Maths, Verbatim
+from mathkb.ingest.markdown.settings import Settings
 from mathkb.ingest.markdown.tables import with_html_tables
 from mathkb.ingest.markdown.tokens import (
     SIGN_OF_TEX,
@@ -15,6 +17,7 @@ from mathkb.ingest.markdown.tokens import (
     is_code,
     is_display,
     is_formula,
+    is_own_line,
     line_before,
 )
 from mathkb.ingest.markdown.typed_numbers import PRINTED
@@ -38,6 +41,7 @@ _LAYOUT = re.compile(
     r"|\\setlength\s*\{?\\[a-zA-Z]+\}?\s*\{[^{}]*\}"
 )
 _INDENTED = re.compile(r"\n\n(?:(?: {4}|\t).*(?:\n|\Z))++(?=\n|\Z)")
+_SYMBOL = re.compile(r"(?=.*[a-zA-Z])[^=<>+]{1,16}")
 _CONDITIONAL_SPAN = re.compile(rf"\[(?:[^\[\]]|\[[^\[\]]*\])*+\]({ATTRIBUTES})")
 _QUOTE_MARKS = re.compile(r"\n[ \t]*>(?: ?>)*")
 _ONLY_A_REFERENCE = re.compile(r"\s*\(?\\(?:eq)?ref\{[^{}]*\}\)?\s*")
@@ -48,6 +52,10 @@ _ENTITY = re.compile("|".join(_ENTITIES))
 
 class Lexer(BlockLexer):
     """Replaces all that is not CommonMark by placeholders, and gathers the pieces that they stand for."""
+
+    def __init__(self, files: Mapping[str, bytes], main: str, settings: Settings) -> None:
+        super().__init__(files, main, settings)
+        self._within_lines: list[Maths] = []
 
     def lift_file(self, text: str) -> str:
         outer, self.has_comments = self.has_comments, self.has_comments or bool(_SIGN_OF_MYST.search(text))
@@ -131,7 +139,17 @@ class Lexer(BlockLexer):
         if tex.lstrip().startswith("\\begin{subequations}"):
             return self.lift(dedent(tex).strip()), token.end()
         maths = Maths(tex, "environment" if token.lastgroup == "environment" else "display")
+        if token.lastgroup == "dollars" and "\n" not in tex and not is_own_line(token):
+            self._within_lines.append(maths)
         return self.display(maths, token.string, token.end())
+
+    def settle_double_dollars(self) -> None:
+        """In Jekyll and GitBook, `$$x$$` within a line is inline. Such a file has mere symbols between `$$`."""
+        plain = [one for one in self._within_lines if not one.labels and not re.search(r"\\(?:tag|label)", one.tex)]
+        symbols = sum(bool(_SYMBOL.fullmatch(maths.tex)) for maths in plain)
+        if symbols > max(1, sum(isinstance(piece, Maths) and piece.form == "inline" for piece in self.pieces)):
+            for maths in plain:
+                maths.form = "inline"
 
 
 def _tex(written: str) -> str:

@@ -16,10 +16,15 @@ _AT_END = re.compile(rf"(?P<gap>(?:{_GAP}\s*)*)(?<![\w}}^_)\]]){_BRACKETED}[\s.,
 _AFTER_HASH = re.compile(rf"(?P<gap>\\?#\s*)(?:{_BRACKETED}|(?P<bare>{PRINTED}))[\s.,]*$")
 _AT_START = re.compile(rf"\s*(?:&\s*)*{_BRACKETED}\s*(?P<gap>(?:{_GAP}\s*)*)")
 _ONLY_A_NUMBER = re.compile(rf"(?:\s|{_GAP})*(?:{_BRACKETED}|\\tag\s*\{{(?P<tag>[^{{}}]+)\}})[\s.,]*")
+_REFERENCES = re.compile(rf"(?:Eqs?\.)?\({NUMBER}\)(?:[,-]\({NUMBER}\))*[.,]?")
 _TAG = re.compile(r"(\\tag\*?\s*\{)([^{}]*)\}")
 _HAS_NUMBER = re.compile(r"\\(?:tag|l?eqno)(?![a-zA-Z])")
 _WORDS_ARRAY = re.compile(r"\\begin\s*\{matrix\}(.*)\\end\s*\{matrix\}([\s.,]*)", re.DOTALL)
-_ARRAY = re.compile(r"\\begin\s*\{array\}\s*\{[^{}]*\}(.*)\\end\s*\{array\}", re.DOTALL)
+_ROWS = re.compile(
+    r"\\begin\s*\{(?P<name>array|(?:align|gather|eqnarray)\*?)\}(?:(?<=\{array\})\s*\{[^{}]*\})?(?P<rows>.*)"
+    r"\\end\s*\{(?P=name)\}",
+    re.DOTALL,
+)
 _TAKES_AN_ARGUMENT = re.compile(r"(?:(?<![a-zA-Z])[OUo]|S ?[OULp]|\\(?:zeta|Gamma|ln|log|exp|times|cdot)|[-+=/])\s*$")
 _GOES_ON = re.compile(r"[-+=/^_<>,)]|\(\s*\d|\\(?:times|cdot|to|right|Rightarrow|i(?:mplies|ff)|[lg]eq?)\b|$")
 _TAIL_LENGTH = 120
@@ -29,6 +34,14 @@ def only_number(tex: str) -> str | None:
     """The number, if the formula is nothing else."""
     found = _ONLY_A_NUMBER.fullmatch(tex) if len(tex) < _TAIL_LENGTH else None
     return _number(found["number"] or found["tag"].strip("() ")) if found else None
+
+
+def as_reference(tex: str) -> str | None:
+    """The text of an inline formula that only names equations, such as MinerU's `\\mathrm { E q . ~ ( 2 . 3 ) }`."""
+    if "(" not in tex or len(tex) > _TAIL_LENGTH:
+        return None
+    text = re.sub(rf"{_FONT}|\\left|\\right|\\ |[\s{{}}~]", "", tex)
+    return text.replace(".(", ". (").replace(",(", ", (") if _REFERENCES.fullmatch(text) else None
 
 
 def has_number(maths: Maths) -> bool:
@@ -55,11 +68,11 @@ def tag_set_off_numbers(maths: Maths) -> None:
     array = _WORDS_ARRAY.fullmatch(tex)
     if array and "#" in tex:
         tex = aligned([array[1]]) + array[2]
-    if maths.form == "display" and not _HAS_NUMBER.search(tex.replace("\\eqno", "")):
+    if "\\label" not in tex and not _HAS_NUMBER.search(tex.replace("\\eqno", "")):
         rows = rows_of(tex) if "\\\\" in tex or "\\begin" in tex else []
         tagged = list(map(_with_tag, rows))
         is_layout = tagged != rows and (len(rows) > 1 or _inside_layout(tex) is not None)
-        tex = aligned(tagged) if is_layout else _with_tag(tex)
+        tex = aligned(tagged) if is_layout else tex if maths.form == "environment" else _with_tag(tex)
     maths.tex = tex
 
 
@@ -85,8 +98,8 @@ def tag_numbers_in_sequence(displays: Sequence[Maths], prose: str) -> None:
 
 def _inside_layout(tex: str) -> str | None:
     tex = tex.rstrip("., \n")
-    array = _ARRAY.fullmatch(tex)
-    return layout_body(aligned([array[1]]) if array and "{array}" not in array[1] else tex)
+    found = _ROWS.fullmatch(tex)
+    return layout_body(aligned([found["rows"]]) if found and f"{{{found['name']}}}" not in found["rows"] else tex)
 
 
 def _number(typed: str) -> str | None:
