@@ -1,6 +1,8 @@
 import json
 import subprocess
 import sys
+import tarfile
+from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
@@ -121,3 +123,15 @@ def test_the_shipped_model_still_fits_the_readers_and_features():
     (row,) = rows(data / "labels-b.json", "--papers", data / "articles")
     assert row["articles"] == 47
     assert row["f1"] > 0.78
+
+
+def test_the_shipped_model_is_accurate_on_papers_left_out_of_training_and_study(tmp_path):
+    held_out = Path(__file__).parents[2] / "labels" / "edges-held-out.json"
+    articles = {graph["Article ID"] for graph in json.loads(held_out.read_text())}
+    assert articles.isdisjoint(get_extractor().model_file.articles)
+    with tarfile.open(shared("corpus/fulltext/latex.tar.xz")) as archive:
+        wanted = (member for member in archive if articles.intersection(member.name.split("/")))
+        archive.extractall(tmp_path, wanted, filter="data")
+    (row,) = rows(held_out, "--papers", tmp_path)
+    assert row["articles"] == 10
+    assert row["f1"] > 0.67
