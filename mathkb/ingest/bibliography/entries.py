@@ -23,6 +23,9 @@ _ADDRESS = re.compile(
     rf"(?:URL:? ?)?(?:https? ?:|www\.)\S*|(?:\b(?i:arxiv|doi|e-?print|corr|abs/)(?: preprint)?[:., ]*)+(?={CUT})"
     rf"|(?<={CUT}) ?\[ ?[a-z-]+(?:\.[\w-]+)? ?\]|\bMR ?\d{{5,}}(?: \([\w:]+\))?|\bIS[BS]N:? [\dXx-]+"
 )
+# Most entries have neither, and these find that out far sooner.
+_HAS_SERIAL = re.compile(r"[./] ?\d{4}")
+_HAS_ADDRESS = re.compile(rf"{CUT}|http|www|MR|IS[BS]N")
 _SAME_AUTHORS = re.compile(r"(?:[-–—―_]{2,}|[—―])[ ,.:]*|, ")
 _LEAD_IN = re.compile(r"^(?:For [^.]{3,60}?,? )?[Ss]ee\b(?:,? (?:also|e\. ?g\.|for (?:example|instance)))*[,:]? ")
 _NEXT_WORK = re.compile(
@@ -122,7 +125,7 @@ def _plain(text: str) -> str:
 def _without_ids(text: str) -> tuple[str, str | None, str | None]:
     """The text with its ids and addresses cut out, then its arXiv id and its DOI."""
     arxiv = doi = None
-    if found := _DOI.search(text):
+    if found := "/" in text and _DOI.search(text):
         doi = found.group().replace(" ", "").rstrip(".;:")
         while doi.endswith((")", "]")) and doi.count(")") + doi.count("]") > doi.count("(") + doi.count("["):
             doi = doi[:-1].rstrip(".")
@@ -130,11 +133,11 @@ def _without_ids(text: str) -> tuple[str, str | None, str | None]:
         if not doi.startswith("10."):  # arXiv's own DOI
             arxiv, doi = doi, None
         text = _DOI.sub(CUT, text)
-    if found := _ARXIV.search(text):
+    if found := _HAS_SERIAL.search(text) and _ARXIV.search(text):
         named = find_arxiv_id(found.group().replace(" ", "").replace("–", "-"))
         arxiv = arxiv or (named[0] if named else None)
         text = _ARXIV.sub(CUT, text)
-    return _ADDRESS.sub(CUT, text), arxiv, doi
+    return _ADDRESS.sub(CUT, text) if _HAS_ADDRESS.search(text) else text, arxiv, doi
 
 
 def _year(text: str) -> int | None:
