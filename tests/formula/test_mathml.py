@@ -82,6 +82,7 @@ def test_tex_shows_as_its_author_meant(tex, text):
         (r"a\buildrel d\over=b", "mover", [["=", "d"]]),
         (r"\sqrt[n]x\root 3\of y", "mroot", [["x", "n"], ["y", "3"]]),
         (r"\partialderivative[2]{f}{x}\derivative{t}", "mfrac", [["∂2f", "∂x2"], ["d", "dt"]]),
+        (r"\overline r\vec r", "mover", [["r", "‾"], ["r", "→"]]),
         (r"\infer{c}{a&b}", "mfrac", [["ab", "c"]]),
         (r"\pmatrix{a&b\cr c&d\cr}", "mtr", [["a", "b"], ["c", "d"]]),
         (r"\sum_{\substack{i\\j}}", "mtr", [["i"], ["j"]]),

@@ -1,4 +1,7 @@
-"""Makes math-core's markup fit for a page that allows no inline styles. `web/static/maths.css` has the classes."""
+"""Makes math-core's markup fit for Chromium, and for pages that allow no inline styles.
+
+`web/static/maths.css` has the classes.
+"""
 
 import re
 from functools import lru_cache
@@ -35,15 +38,18 @@ _CLEANER = nh3.Cleaner(
 _STYLED_TAG = re.compile(r'<(\w+[^<>]*?) style="([^"<>]*)"')
 _BACKSPACES = re.compile(r'(?:<mspace style="margin-left:[^<>]*>)+(?=(<m[io][^<>]*>[/∕]<)?)')
 _PRIME = re.compile(r"<mo(?=[^<>]*>[′″‴⁗]<)")
+# Chromium lowers a bracket of a given size that has a script, unless it is in a row of its own.
+_SIZED_BASE = re.compile(r"(<msu\w+>)(<mo [^<>]*minsize[^<>]*>[^<]*</mo>)")
 _ROUNDHAND = re.compile("<mi(?=>[^<]*\ufe01)")  # \mathscr, which is not \mathcal
 _REPLACEMENTS = {
     '<merror class="math-core-unknown-cmd"><mtext>': '<merror><mtext class="tex">',
     '<mtext><span style="font-variant-caps: small-caps">': '<mtext class="small-caps"><span>',
-    # Chromium stretches these only when told to, and a tilde only in its combining form.
-    '<mo stretchy="true">~</mo>': '<mo stretchy="true">\u0303</mo>',
-    "<munderover><mo>": '<munderover><mo stretchy="true">',
-    "<mo>→</mo></mover>": '<mo stretchy="true">→</mo></mover>',
-    "<mo minsize=": '<mo symmetric="true" minsize=',
+    # Chromium draws these combining marks beside their letter, or not at all.
+    ">\u0332</mo></mover>": ">‾</mo></mover>",
+    ">\u0332</mo></munder>": ">_</mo></munder>",
+    ">\u20db</mo>": ">...</mo>",
+    ">\u20dc</mo>": ">....</mo>",
+    '<mo stretchy="false">\u20d7</mo>': '<mo stretchy="false" class="vector">→</mo>',
     f"<mtext>{DIAGRAM}": f'<mtext class="diagram">{DIAGRAM}',
 }
 
@@ -53,6 +59,7 @@ def clean(markup: str) -> str:
     for old, new in _REPLACEMENTS.items():
         markup = markup.replace(old, new)
     markup = _ROUNDHAND.sub('<mi class="roundhand"', _PRIME.sub('<mo class="prime"', markup))
+    markup = _SIZED_BASE.sub(r"\1<mrow>\2</mrow>", markup)
     if "style=" in markup:
         # Backspaces strike a slash through a letter. Any others would now, with the lines joined, hide symbols.
         markup = _BACKSPACES.sub(lambda found: f'<mspace class="{"overprint" if found[1] else "tight"}"/>', markup)
