@@ -46,7 +46,13 @@ _OVERLAPS = {
     )
 }
 _FIRSTS = frozenset(first for first, _ in _OVERLAPS) | {".", r"\cdot", r"\bar"}
+_STACKABLE = frozenset({PIECE, BAR, OPEN, CLOSE})
 _HALVES = frozenset({r"\mapstochar", r"\lhook", r"\rhook"})
+_ARROWS = {
+    **dict.fromkeys((r"\to", r"\longrightarrow"), r"\overrightarrow"),
+    **dict.fromkeys((r"\leftarrow", r"\longleftarrow"), r"\overleftarrow"),
+    **dict.fromkeys((r"\leftrightarrow", r"\longleftrightarrow"), r"\overleftrightarrow"),
+}
 _DOTS = {".": r"\ldots", r"\cdot": r"\cdots"}
 
 
@@ -57,12 +63,12 @@ def with_whole_brackets(boxes: Sequence[Box]) -> list[Box]:
     for box in boxes:
         if stack:
             last = stack[-1]
-            if box.kind in (PIECE, BAR) and _is_stacked(box, last):
+            if box.kind in _STACKABLE and _is_stacked(box, last):
                 stack.append(box)
                 continue
             joined.append(_whole(stack))
             stack = []
-        if box.kind == PIECE or box.kind == BAR:
+        if box.kind in _STACKABLE:
             stack = [box]
         else:
             joined.append(box)
@@ -72,12 +78,14 @@ def with_whole_brackets(boxes: Sequence[Box]) -> list[Box]:
 def _is_stacked(a: Box, b: Box) -> bool:
     overlap, gap = min(a.x1, b.x1) - max(a.x0, b.x0), max(a.bottom, b.bottom) - min(a.top, b.top)
     # PDFium leaves out a piece that it takes for the overprint of its twin.
-    slack = 6 if PIECE in (a.kind, b.kind) else 1.5 if a.is_centred and b.is_centred else 0.05
+    slack = 6 if PIECE in (a.kind, b.kind) else 1.5 if a.is_centred and b.is_centred and a.kind == BAR else 0.03
+    if a.kind != PIECE != b.kind and (a.glyph.tex != b.glyph.tex or abs(a.y - b.y) < 0.1 * a.size):
+        return False
     return overlap > 0.6 * min(a.width, b.width) and gap < slack * a.size
 
 
 def _whole(pieces: list[Box]) -> Box:
-    if len(pieces) == 1 and pieces[0].kind == BAR:
+    if len(pieces) == 1 and pieces[0].kind != PIECE:
         return pieces[0]
     shapes = {piece.glyph.tex for piece in pieces} - {r"\vert", "|"}
     tex = "[" if {r"\lceil", r"\lfloor"} <= shapes else "]" if {r"\rceil", r"\rfloor"} <= shapes else None
@@ -100,7 +108,17 @@ def with_whole_symbols(boxes: list[Box]) -> list[Box]:
                 joined[-1] = whole
                 continue
         joined.append(box)
-    return [symbol_box([box], UNKNOWN, ORDINARY, box) if box.glyph.tex in _HALVES else box for box in joined]
+    for at, box in enumerate(joined):
+        if box.glyph.tex in _HALVES:
+            joined[at] = symbol_box([box], UNKNOWN, ORDINARY, box)
+        elif box.glyph.tex in _ARROWS and any(_is_under(other, box) for other in joined[max(0, at - 1) : at + 2]):
+            joined[at] = symbol_box([box], _ARROWS[box.glyph.tex], ACCENT, box)
+    return joined
+
+
+def _is_under(box: Box, arrow: Box) -> bool:
+    is_beneath = arrow.x0 < box.centre < arrow.x1 and 0 < arrow.middle - box.top < 0.6 * box.size
+    return is_beneath and box.size > 0.95 * arrow.size and box.kind != RELATION
 
 
 def _overlaid(first: Box, second: Box) -> Box | None:

@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 from mathkb.errors import InputError
 from mathkb.ingest.limits import MAX_PAGE_CHARACTERS, MAX_PAGE_OBJECTS, MAX_PDF_PAGES
 from mathkb.ingest.pdf.encodings import built_in_names, stated_names
-from mathkb.ingest.pdf.fonts import Font
+from mathkb.ingest.pdf.fonts import SUBSET, Font
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
@@ -229,7 +229,7 @@ class Document:
                 copy.import_pages(self._pdf, [page])
                 copy.save(saved)
             self._stated_names[page] = stated_names(saved.getvalue())
-        return built_in_names(program) | self._stated_names[page].get(font, {})
+        return built_in_names(program) | self._stated_names[page].get(SUBSET.sub("", font), {})
 
 
 def _objects(parent: int, width: float, height: float, depth: int = 0) -> tuple[Integers, Integers, Floats]:

@@ -3,7 +3,7 @@
 import re
 
 _OBJECT = re.compile(rb"\n(\d+) 0 obj\r?\n(<<[^\r\n]*>>|\[[^\r\n]*\])\r?\nendobj")
-_FONT_NAME = re.compile(rb"/BaseFont/([^/\s<>\[\]]+)")
+_FONT_NAME = re.compile(rb"/BaseFont/(?:[A-Z]{6}\+)?([^/\s<>\[\]]+)")
 _REFERRED = re.compile(rb"/(?:Encoding|Differences) (\d+) 0 R")
 _DIFFERENCES = re.compile(rb"(?:\A|/Differences ?)\[([^\]]*)\]")
 
@@ -11,7 +11,7 @@ _DIFFERENCES = re.compile(rb"(?:\A|/Differences ?)\[([^\]]*)\]")
 def stated_names(saved: bytes) -> dict[str, dict[int, str]]:
     """By font, from its `Differences`. PDFium has no call for them, but writes each dictionary plainly on one line."""
     objects = dict(_OBJECT.findall(saved))
-    names = {}
+    names: dict[str, dict[int, str]] = {}
     for dictionary in objects.values():
         if font := _FONT_NAME.search(dictionary):
             for _ in ("Encoding", "Differences"):
@@ -19,7 +19,10 @@ def stated_names(saved: bytes) -> dict[str, dict[int, str]]:
                     dictionary = objects.get(referred[1], b"")
             if listed := _DIFFERENCES.search(dictionary):
                 name = re.sub(rb"#([0-9A-F]{2})", lambda escape: bytes.fromhex(escape[1].decode()), font[1])
-                names[name.decode("latin-1")] = _numbered(listed[1].decode("latin-1"))
+                known = names.setdefault(name.decode("latin-1"), {})
+                for code, glyph in _numbered(listed[1].decode("latin-1")).items():
+                    # Two subsets of a font cannot be told apart, so a code on which they differ has no known name.
+                    known[code] = glyph if known.get(code, glyph) == glyph else "?"
     return names
 
 

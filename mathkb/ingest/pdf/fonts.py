@@ -10,6 +10,7 @@ from mathkb.ingest.pdf import boxes
 from mathkb.ingest.pdf.boxes import ACCENT, DIGIT, LETTER, Glyph
 from mathkb.ingest.pdf.glyphs import UNTOLD, of_character, of_name, tables
 
+SUBSET = re.compile(r"^[A-Z]{6}\+")  # the tag before the name of a font that is embedded in part
 EXTENSION = "cmex10"
 # The first pattern that fits a maths font's name gives the style of its letters and, if it has one, TeX's layout.
 _MATH_FONTS = [
@@ -48,6 +49,7 @@ _HOUSE_SYMBOLS = {"ð": "(", "Þ": ")", "¼": "=", "þ": "+", "½": "[", "C138":
 # The integrals of esint and wasysym bear the names of accents and letters.
 _INTEGRALS = dict(zip("´ˆ˜¨˝˚ˇ˘¯˙¸˛‚‹", "∫∫∬∬∭∭∭∭∭∭∮∮∯∯", strict=True))
 
+_MINION = {"\U000f8020": "′", "\U000f5128": "−", "\U000f3a00": "−"}  # private characters of Minion Math
 _GHOSTSCRIPT = {"ǫ": "ϵ", "\u031f": "ϖ", "\u033a": "ϱ"}  # what it states for the names epsilon1, pi1 and rho1
 # Fonts that have Greek letters and symbols at the codes of Latin ones, and say nothing else of them.
 _GREEK_AS_LATIN = re.compile(r"AdvPS?MP\d|Adv\w*Greek|MathematicalPi-?(?:One|Three|Four|Five)|Universal-?Greek")
@@ -65,7 +67,7 @@ class Font:
     ) -> None:
         self.is_nameless = is_nameless  # then `name` is that of the font that it looks like
         self.odd_codes = odd_codes  # and these do not look like that font's
-        self.name = name = re.sub(r"^[A-Z]{6}\+", "", name)
+        self.name = name = SUBSET.sub("", name)
         self.family = re.sub(r"\+\w\w$|(?<!AdvP4C4E)(?<!\d)\d{1,4}(?=-|$)", "", name)
         self._read_names = names
         math = next(((style, layout) for pattern, style, layout in _MATH_FONTS if pattern.search(name)), None)
@@ -82,6 +84,10 @@ class Font:
     @cached_property
     def _names(self) -> dict[int, str]:
         return self._read_names()
+
+    @cached_property
+    def _named_symbols(self) -> set[tuple[str, str]]:
+        return {(glyph.tex, glyph.style) for glyph in map(of_name, self._names.values())}
 
     def glyph(self, code: int, *, is_unicode: bool) -> Glyph:
         """By its Unicode or, where the PDF gives none, by its code in this font."""
@@ -103,7 +109,10 @@ class Font:
             return of_character(_GHOSTSCRIPT[character])
         if self.name.startswith("esint"):
             return of_character(_INTEGRALS.get(character, "\ufffd"))
-        glyph = of_character(character)
+        glyph = of_character(_MINION.get(character, character) if self.name.startswith("MinionMath") else character)
+        # For a glyph that it does not know, a PDF may state the code as if that were the character.
+        if self.is_math and ord(character) in self._names and (glyph.tex, glyph.style) not in self._named_symbols:
+            return named if (named := of_name(self._names[ord(character)])) is not UNTOLD else glyph
         return self._in_layout(ord(character)) if self.layout == EXTENSION and glyph.kind in (LETTER, DIGIT) else glyph
 
     def _coded(self, code: int) -> Glyph:

@@ -21,6 +21,7 @@ from mathkb.ingest.pdf.boxes import (
     Box,
     by_order,
 )
+from mathkb.ingest.pdf.glyphs import FUNCTION_NAMES
 from mathkb.ingest.pdf.structures import DOWN, UP, is_bar_between, is_roof_of, stacked_on
 
 _LOOK_BACK = 3
@@ -46,7 +47,8 @@ class Row(Struct, gc=False):
             self.low, self.high = min(self.low, other.low), max(self.high, other.high)
 
     def count_words(self) -> int:
-        return sum(len(box.text) > 2 and box.kind == LETTER and not box.glyph.is_math for box in self.boxes)
+        words = [box.text for box in self.boxes if len(box.text) > 2 and box.kind == LETTER and not box.glyph.is_math]
+        return len(words) - sum(map(FUNCTION_NAMES.__contains__, words))
 
 
 def row_of(boxes: list[Box]) -> Row:

@@ -27,7 +27,7 @@ from mathkb.ingest.pdf.boxes import (
 
 UP, DOWN = 1, -1
 _WIDE_ACCENTS = {r"\hat": r"\widehat", r"\tilde": r"\widetilde", r"\vec": r"\overrightarrow", r"\bar": r"\overline"}
-_MARKS_AS_ACCENTS = {r"\circ": r"\mathring", r"\ldots": r"\dddot", r"\to": r"\vec", r"\sim": r"\tilde"}
+_MARKS_AS_ACCENTS = {r"\circ": r"\mathring", r"\ldots": r"\dddot", r"\sim": r"\tilde"}
 _STRETCHED_ARROWS = {r"\longrightarrow": r"\xrightarrow", r"\longleftarrow": r"\xleftarrow"}
 
 

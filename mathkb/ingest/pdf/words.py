@@ -1,5 +1,7 @@
 """A page's characters → boxes: one for each run of letters or digits, and one for each other glyph."""
 
+from statistics import median
+
 import numpy as np
 from msgspec.structs import replace
 
@@ -29,6 +31,8 @@ from mathkb.ingest.pdf.glyphs import of_character
 _LETTER_GAP = 0.11  # ems; a thin space is wider
 _ALONE, _LETTERS, _DIGITS, _ACCENT, _CENTRED, _SPACE, _ROOF, _OPERATOR = range(8)
 _STRETCHY = frozenset({OPEN, CLOSE, BAR, PIECE, RADICAL})
+_MAX_RATIOS = 50
+_BRACKETS = list(b"[]{}")
 _UNICODE = 1 << 21
 
 
@@ -36,6 +40,7 @@ class WordMaker:
     def __init__(self, fonts: list[Font]) -> None:
         self._fonts = fonts
         self._bitmap_fonts = BitmapFonts(fonts)
+        self._ratios: list[float] = []  # of the size of an equals sign to that of the letter after it
         self._known: dict[int, tuple[Glyph, int]] = {}
 
     def boxes(self, characters: Characters, rules: Floats, turn: int = 0) -> list[Box]:
@@ -46,7 +51,11 @@ class WordMaker:
         ink = characters.ink
         kept = (characters.turns == turn) & (codes >= 0) & (characters.sizes > 0.01)
         kept = np.flatnonzero(kept & ((ink[:, 3] - ink[:, 1]) * (ink[:, 2] - ink[:, 0]) > 1e-3))
-        keys = (characters.fonts << 22 | characters.is_unicode * _UNICODE | codes % _UNICODE)[kept]
+        # What is stated to be a bracket, but is lower than one, is the glyph that has that code.
+        is_unicode = characters.is_unicode & ~(
+            np.isin(codes, _BRACKETS) & (ink[:, 3] - ink[:, 1] < 0.55 * characters.sizes)
+        )
+        keys = (characters.fonts << 22 | is_unicode * _UNICODE | codes % _UNICODE)[kept]
         distinct, firsts, which = np.unique(keys, return_index=True, return_inverse=True)
         found = [
             self._known.get(key) or self._learn(key, characters, kept[first])
@@ -63,6 +72,14 @@ class WordMaker:
         x1 = np.where(
             (codes[kept] == ord("f")) & (roles == _LETTERS), ink[:, 2] - 0.06 * sizes, characters.rights[kept]
         )
+        is_math = np.array([glyph.is_math for glyph, _ in found])[which]
+        is_equals = np.array([glyph.tex == "=" for glyph, _ in found])[which]
+        is_plain = ~is_math & ((roles == _LETTERS) | (roles == _DIGITS))
+        beside = np.flatnonzero((is_equals & is_math)[:-1] & is_plain[1:] & (np.abs(np.diff(y)) < 0.1))
+        self._ratios = (self._ratios + (sizes[beside] / sizes[beside + 1]).tolist())[:_MAX_RATIOS]
+        # To match a text font with large letters, the maths fonts may all be set at a larger size.
+        if self._ratios and 1.04 < (ratio := median(self._ratios)) < 1.3:
+            sizes = np.where(is_math, sizes / ratio, sizes)
         # An accent or a stroke through a relation has no width of its own, so its ink says where it is.
         by_ink = (roles == _ACCENT) | (roles == _ROOF) | (np.abs(ink[:, 0] - x0) > 0.4 * sizes)
         x0, x1 = np.where(by_ink, ink[:, 0], x0), np.where(by_ink, ink[:, 2], x1)
