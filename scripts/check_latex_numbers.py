@@ -20,7 +20,7 @@ from pathlib import Path
 from mathkb.ingest import latex
 from mathkb.ingest.latex.project import main_files
 from mathkb.ingest.source import Source
-from mathkb.ingest.statements.kinds import kind_of
+from mathkb.ingest.statements.kinds import kind_of, split_number
 
 # Each number is logged when its page is shipped out, so amsmath's trial settings of a display log nothing.
 HOOK = r"""
@@ -44,8 +44,8 @@ HOOK = r"""
     \def\@thm#1#2{{\advance\value{#1}1 \oracle@head{#2}{\csname the#1\endcsname}}\oracle@thm{#1}{#2}}%
   }{%
     \oracle@watch\@begintheorem \oracle@watch\@opargbegintheorem
-    \oracle@watch\@spbegintheorem \oracle@watch\@spopargbegintheorem
   }}%
+  \oracle@watch\@spbegintheorem \oracle@watch\@spopargbegintheorem
   \ifdefined\maketag@@@
     \let\oracle@tag\maketag@@@ \def\maketag@@@#1{\oracle@tag{\oracle@log{#1}#1}}%
   \fi
@@ -84,7 +84,7 @@ def compile_paper(folder: Path, main: str) -> dict:
         (work / "oracle.tex").write_text(HOOK.replace("%s", Path(main).name))
         text = "".join(path.read_text(errors="replace") for path in Path(scratch).rglob("*.tex"))
         stand_in_for_missing_packages(text, work)
-        needs_labels = bool(re.search(r"showonlyrefs|autonum|\\tag\*?\{.*ref", text))
+        needs_labels = bool(re.search(r"showonlyrefs|autonum|restat|\\tag\*?\{.*ref", text))
         command = ["pdflatex", "-draftmode", "-no-shell-escape", "-interaction=nonstopmode", "oracle.tex"]
         environment = {**os.environ, "openin_any": "p", "max_print_line": "10000"}
         try:
@@ -142,17 +142,19 @@ def main() -> None:
         print(f"{what} agree: {totals[f'same {what}']} of {totals[what]}")
 
 
+def kind_and_number(logged: str) -> tuple[str, str]:
+    word, _, number = logged.rpartition("|")
+    word, in_word = split_number(re.sub(r"\\(?:protect|MakeUppercase|(?:end)?csname) *|[\\{}]|name\b", "", word).strip())
+    return kind_of(word), bare(number or in_word or "")
+
+
 def compare(source: Source, oracle: dict) -> Counter[str]:
     """A number that only one side has counts against us. Labels show that a number is on the right thing."""
     article = latex.read(source)
     equations = [equation for equation in article.equations if equation.number is not None]
-    # pdflatex logs only what \newtheorem declares, and each copy of a theorem that is printed again.
-    statements = [
-        each for each in article.statements if each.number and re.search(r"Thm\w*(?<!x)(?<!\d)\d", each.anchor)
-    ]
-    heads = [head.rpartition("|") for head in oracle["statements"]]
-    printed = [(kind_of(re.sub(r"\\protect|\\|name\b", " ", word)), bare(number)) for word, _, number in heads]
-    printed = [head for head in printed if head[1] and head[0] != "proof"]
+    # Headings typed by hand are not logged. Each copy of a theorem that is printed again is.
+    statements = [each for each in article.statements if each.number and "Thm" in each.anchor]
+    printed = [head for head in map(kind_and_number, oracle["statements"]) if head[1] and head[0] != "proof"]
     if any(RESTATES.search(text) for text in source.files.values()):
         printed = list(dict.fromkeys(printed))
     totals = Counter(papers=1)

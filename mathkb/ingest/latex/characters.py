@@ -9,8 +9,8 @@ from mathkb.ingest.latex.reader import Handler, Reader
 
 COMMANDS: Table[Handler] = Table()
 
-_COMBINING = "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0323\u0327\u0328\u0331"
-_ACCENTS = dict(zip("`'^~=u.\"rHvdckb", _COMBINING, strict=True))
+_COMBINING = "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0323\u0327\u0328\u0331\u0361"
+_ACCENTS = dict(zip("`'^~=u.\"rHvdckbt", _COMBINING, strict=True))
 _NAMED = r"""ss ß ae æ AE Æ oe œ OE Œ o ø O Ø aa å AA Å l ł L Ł i ı j ȷ dj đ DJ Đ S § P ¶ dag † ddag ‡ pounds £ euro €
     copyright © textcopyright © textregistered ® texttrademark ™ textdegree ° texttimes × textpm ± ldots …
     dots … textellipsis … textendash – textemdash — textbullet • textperiodcentered · textless < textgreater > textbar |

@@ -63,7 +63,7 @@ def _note(reader: Reader, tokens: Tokens | None) -> list[Event] | None:
 def _keys(reader: Reader) -> tuple[str, ...]:
     # REVTeX lets a key carry notes of its own: \cite{[See ][, p. 3]key}.
     listed = reader.tex.string()
-    listed = re.sub(r"\[[^\]]*\]", "", listed) if "[" in listed else listed
+    listed = re.sub(r"(^|,)[ *{]*(?:\[[^\]]*\] *)+", r"\1", listed) if "[" in listed else listed
     keys = tuple(filter(None, (key.strip(" *{}") for key in listed.split(","))))
     reader.cited.update(dict.fromkeys(keys))
     return keys
