@@ -144,7 +144,9 @@ def main() -> None:
 
 def kind_and_number(logged: str) -> tuple[str, str]:
     word, _, number = logged.rpartition("|")
-    word, in_word = split_number(re.sub(r"\\(?:protect|MakeUppercase|(?:end)?csname) *|[\\{}]|name\b", "", word).strip())
+    word, in_word = split_number(
+        re.sub(r"\\(?:protect|MakeUppercase|(?:end)?csname) *|[\\{}]|name\b", "", word).strip()
+    )
     return kind_of(word), bare(number or in_word or "")
 
 

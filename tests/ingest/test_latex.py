@@ -69,6 +69,7 @@ def test_macros_expand_to_plain_tex(preamble, typed, expected):
         ("A \\iffalse \\ifx a b\\else$\\fi\\fi B \\begin{comment}\n$$x$$\\end{comment} C", "A B C"),
         (r"A \begin{tikzpicture}\node{$x$};\end{tikzpicture}\begin{verbatim}\[x\]\end{verbatim} B", "A B"),
         (r"\def\lhc{LHC\xspace}The \lhc ring\linebreak at \lhc.", "The LHC ring at LHC."),
+        (r"A \begin{pmatrix}stray\end{pmatrix} matrix", "A stray matrix"),
         (r"Let \ensuremath{x} and \(y\) be", "Let $x$ and $y$ be"),
         (
             r"As in \cite[p.~3]{b,a}\begin{thebibliography}{9}\bibitem{a}X\bibitem{b}Y\end{thebibliography}",

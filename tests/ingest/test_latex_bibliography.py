@@ -39,6 +39,7 @@ def fields(entry):
         (r"\usepackage{natbib}", r"\citep[see][p.~3]{a,b}", "(see Euler, 1748; Gauß et al., 1801a, p. 3)"),
         (r"\usepackage{natbib}", r"\citet[Lemma 2]{c} \cite{a}", "Abel & Ohm (1826, Lemma 2) Euler (1748)"),
         (r"\usepackage[square]{natbib}", r"\citealt{a} \citeauthor{c} \citeyearpar{c}", "Euler 1748 Abel & Ohm [1826]"),
+        (r"\usepackage{natbib}\let\cite\citep", r"\cite{a}", "(Euler, 1748)"),
         (r"\usepackage{natbib}\defcitealias{a}{Paper I}", r"\citetalias{a}", "Paper I"),
         (r"\usepackage{natbib}\bibpunct{(}{)}{;}{a}{}{,}", r"\citep{a}", "(Euler 1748)"),
         (r"\usepackage[numbers]{natbib}", r"\citep{c,a} \citet{a} \citenum{b}", "[3, 1] Euler [1] 2"),
@@ -55,6 +56,7 @@ def test_citations_print_as_the_paper_prints_them(preamble, typed, printed):
     ("preamble", "typed", "expected"),
     [
         ("", r"\cite[Theorem~2.1]{a, b}", [(("a", "b"), "Theorem 2.1")]),
+        ("", r"\cite{x[1], *[{See }][]b}", [(("x[1]", "b"), None)]),
         ("", r"\citep[see][]{a} \citep[Eq.~(3) of][]{b}", [(("a",), None), (("b",), "Eq. (3) of")]),
         (r"\usepackage{amsrefs}", r"\citelist{\cite{a}*{Lemma 4}\cite{b}}", [(("a",), "Lemma 4"), (("b",), None)]),
         (r"\usepackage{biblatex}", r"\cites[§2]{a}[cf.][(5)]{b}", [(("a",), "§2"), (("b",), "(5)")]),
@@ -76,6 +78,11 @@ def test_a_list_typed_by_hand():
     first, second = article.bibliography
     assert (first.text, first.doi) == ("D. Knuth, The $q$-book, Press (1984).", "10.1000/x(y")
     assert fields(second) == (("D. Knuth",), "Sequel", "ApJ", "3", "4", 1990, "2303.00002", None)
+
+
+def test_an_entry_does_not_set_the_papers_own_authors():
+    article = paper(r"Text.\begin{thebibliography}{9}\bibitem{x}\author{A. Other}, 1999.\end{thebibliography}")
+    assert (article.authors, article.bibliography[0].authors) == ((), ("A. Other",))
 
 
 REVTEX = r"""\begin{thebibliography}{1}\makeatletter
@@ -174,6 +181,7 @@ def test_a_folder_hands_over_its_bibliography(tmp_path, name):
 
 def test_what_is_missing_is_named():
     assert "no main.bbl" in paper(r"See \cite{a}.\bibliography{refs}").warnings[0]
+    assert "no entry for zorn" in with_database("", database="").warnings[0]
     article = paper(r"See \cite{a,typo}." + LIST, r"\usepackage[numbers]{natbib}")
     assert (prose(article), article.warnings) == (["See [1, ?]."], ("the bibliography has no entry for typo",))
 

@@ -67,6 +67,19 @@ RENUMBER = r"\setcounter{equation}{0}\renewcommand\theequation{S\arabic{equation
         ),
         ("{article}", rf"\apptocmd{{\appendix}}{{{RENUMBER}}}{{}}{{}}", rf"{E}\appendix{E}", "1 S1"),
         ("{article}", r"\preto\section{\setcounter{equation}{0}}", rf"\section{{A}}{E}\section{{B}}{E}", "1 1"),
+        ("{article}", rf"\AtAppendix{{{RENUMBER}}}", rf"{E}\begin{{appendix}}{E}\end{{appendix}}", "1 S1"),
+        (
+            "{article}",
+            r"\def\section{\setcounter{equation}{0}\@startsection{section}{1}{0pt}{1ex}{1ex}{\bf}}",
+            rf"\section{{A}}{E}\section{{B}}{E}",
+            "1 1",
+        ),
+        (
+            "{article}",
+            r"\usepackage[showonlyrefs]{mathtools}",
+            rf"{E}\begin{{equation}}y\label{{y}}\end{{equation}}\begin{{tikzpicture}}\eqref{{y}}\end{{tikzpicture}}",
+            "1",
+        ),
         ("{article}", rf"\AtEndDocument{{{RENUMBER}{E}}}", E, "1 S1"),
         (
             "{article}",

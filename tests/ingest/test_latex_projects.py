@@ -139,6 +139,9 @@ PIECES = r"""
 \end{subequations} \begin{aligned} \end{aligned} \begin{tabular} \begin{abstract} \begin{tikzpicture}
 \begin{thebibliography} \begin{document} \end{document} \label \ref \cref \tag \eqno \intertext \text \ensuremath
 \footnote \caption \section \item \title \author \input \endinput \usepackage \documentclass \setcounter \value \the
+\begin{proof} \end{proof} \begin{lemma} \end{lemma} \begin{restatable} \declaretheorem \bibitem \bib \cite \citet \bf
+\emph \AtBeginEnvironment \appto \foreach \@for \loop \repeat \eqalignno \cr \hyperref \nameref \font \unless \@head
+\@endhead \@restate \begin{minipage} \end{minipage} \usepackage{apxproof} \begin{enumerate} \newcommandx \bibliography
 \numberwithin \' \verb \par \ifthenelse \Large \be \ee \AtBeginDocument
 """
 SOUP = st.lists(st.sampled_from([*PIECES.split(), " ", "\n\n"]) | st.text(max_size=3), max_size=30).map("".join)

@@ -1,6 +1,8 @@
 """LaTeX sources, read with no TeX installed.
 
 text → `tokens` → `expander` (macros, conditionals, counters) → `reader` (events) → `transcript` → Article
+
+The other modules each hold the commands of one subject, and `document` puts them together.
 """
 
 from mathkb.ingest.source import Source

@@ -4,10 +4,10 @@ import re
 import unicodedata
 
 from mathkb.ingest.latex.events import words
-from mathkb.ingest.latex.expander import Table
+from mathkb.ingest.latex.expander import HandlerTable
 from mathkb.ingest.latex.reader import Handler, Reader
 
-COMMANDS: Table[Handler] = Table()
+COMMANDS: HandlerTable[Handler] = HandlerTable()
 
 _COMBINING = "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0323\u0327\u0328\u0331\u0361"
 _ACCENTS = dict(zip("`'^~=u.\"rHvdckbt", _COMBINING, strict=True))

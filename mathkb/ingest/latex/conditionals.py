@@ -6,12 +6,12 @@ from collections.abc import Callable
 from functools import partial
 
 from mathkb.ingest.latex.counters import evaluate, read_number
-from mathkb.ingest.latex.expander import Expander, Primitive, Table
+from mathkb.ingest.latex.expander import Expander, HandlerTable, Primitive
 from mathkb.ingest.latex.macros import NO_VALUE, TRUE, Macro
 from mathkb.ingest.latex.stream import UnclosedError
 from mathkb.ingest.latex.tokens import BOUNDARIES, END, Tokens, is_text
 
-PRIMITIVES: Table[Primitive] = Table()
+PRIMITIVES: HandlerTable[Primitive] = HandlerTable()
 
 Test = Callable[[Expander], bool]
 

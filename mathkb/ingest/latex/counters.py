@@ -5,11 +5,11 @@ from collections.abc import Callable
 from functools import partial
 
 from mathkb.ingest.latex.events import LABEL_FENCE
-from mathkb.ingest.latex.expander import Counter, Expander, Primitive, Table
+from mathkb.ingest.latex.expander import Counter, Expander, HandlerTable, Primitive
 from mathkb.ingest.latex.macros import Macro
 from mathkb.ingest.latex.tokens import END, Tokens, is_text
 
-PRIMITIVES: Table[Primitive] = Table()
+PRIMITIVES: HandlerTable[Primitive] = HandlerTable()
 
 CURRENT_LABEL = r"\@currentlabel"
 CURRENT_KIND = r"\@currentcounter"

@@ -2,10 +2,10 @@
 
 from mathkb.ingest.latex.counters import CURRENT_KIND, CURRENT_LABEL, current, plain
 from mathkb.ingest.latex.events import BlockLabel, Hyperlink, LabelTarget, Ref, RefStyle, words
-from mathkb.ingest.latex.expander import Table
+from mathkb.ingest.latex.expander import HandlerTable
 from mathkb.ingest.latex.reader import Handler, Reader
 
-COMMANDS: Table[Handler] = Table()
+COMMANDS: HandlerTable[Handler] = HandlerTable()
 
 _STYLES: dict[str, RefStyle] = {
     **dict.fromkeys((r"\ref", r"\subref", r"\refeq"), "number"),
@@ -31,7 +31,7 @@ def _label(reader: Reader, token: str) -> None:
         reader.subequations.labels.append(name)
     block = reader.blocks[-1] if reader.blocks else None
     is_own = block is not None and block.label is tex.meanings.get(CURRENT_LABEL)
-    if block and (is_own or not kind.endswith(_NOT_PARTS)):
+    if name and block and (is_own or not kind.endswith(_NOT_PARTS)):
         reader.events.append(BlockLabel(name, is_part=not is_own))
     target = LabelTarget(
         kind.removeprefix("parent"),
@@ -76,7 +76,7 @@ def _count_as_used(reader: Reader, token: str) -> None:
     reader.used_labels.update(map(str.strip, reader.tex.string().split(",")))
 
 
-NAMING: Table[Handler] = Table()
+NAMING: HandlerTable[Handler] = HandlerTable()
 
 
 @NAMING.on(r"\crefname \Crefname")

@@ -4,19 +4,40 @@ import posixpath
 import re
 from collections.abc import Iterator, Mapping
 
+from mathkb.ingest.latex.tokens import Tokens, tokenize
+from mathkb.ingest.source import Source
+from mathkb.support.text import decode
+
 _INPUTENC = re.compile(rb"\[([^\]\[]{1,200})\]\s*\{[^{}]{0,200}inputenc|\\inputencoding\s*\{(\w+)\}")
 _OWN_COMMENT = re.compile(
     rb"\\(?:(?:sp|re)?newtheorem|declaretheorem|(?:re)?newenvironment|includecomment|specialcomment)\*?\s*"
     rb"(?:\[[^\]]{0,300}\])?\s*\{comment\}"
 )
 _EMBEDDED = re.compile(rb"\\begin\{filecontents\*?\}\s*(?:\[[^\]]{0,80}\])?\s*\{([^{}]{1,200})\}")
-# inputenc's names that Python lacks, or uses for another encoding. The last ones differ from the default in nothing.
+# inputenc's names that Python lacks, and those that it shares. Latin-1 needs none: the default reads it.
 _CODECS = {"applemac": "mac_roman", "macce": "mac_latin2", "maccyr": "mac_cyrillic", "koi8-ru": "koi8_r"}
-_CODECS |= dict.fromkeys(("latin1", "ansinew", "cp1252"), "cp1252")
 _SINGLE_BYTE = re.compile(r"latin(?:[2-59]|10)|cp(?:437|85[0258]|86[56]|125[0-7])|koi8-[ru]")
 
 
-def declared_encoding(files: Mapping[str, bytes], main: str) -> str | None:
+class ProjectFiles:
+    """A project's files, and how its own declarations say that they are to be read."""
+
+    def __init__(self, source: Source) -> None:
+        self.data = _with_embedded_files(source.files, source.main)
+        self._encoding = _declared_encoding(self.data, source.main)
+        self._has_own_comments = _defines_comment(self.data)
+
+    def text(self, path: str) -> str:
+        """Editors save a file as UTF-8 and leave its old declaration. Text in another encoding is never valid UTF-8."""
+        data = self.data[path]
+        is_declared = self._encoding and "\ufffd" in data.decode(errors="replace")
+        return decode(data, self._encoding if is_declared else None)
+
+    def tokens(self, path: str) -> Tokens:
+        return tokenize(self.text(path), self._has_own_comments)
+
+
+def _declared_encoding(files: Mapping[str, bytes], main: str) -> str | None:
     """The Python codec of the encoding that the project gives to `inputenc`."""
     for path in dict.fromkeys([main, *_tex_files(files)]):
         for found in _uncommented(_INPUTENC, files[path]) if b"inputenc" in files[path] else ():
@@ -25,18 +46,13 @@ def declared_encoding(files: Mapping[str, bytes], main: str) -> str | None:
     return None
 
 
-def is_utf8(data: bytes) -> bool:
-    """Editors save a file as UTF-8 and leave its old declaration, while other encodings are never valid UTF-8."""
-    return "\ufffd" not in data.decode(errors="replace")
-
-
-def defines_comment(files: Mapping[str, bytes]) -> bool:
+def _defines_comment(files: Mapping[str, bytes]) -> bool:
     """Whether `comment` is an environment of the paper's own, which is printed."""
     texts = (files[path] for path in _tex_files(files) if b"{comment}" in files[path])
     return any(any(_uncommented(_OWN_COMMENT, text)) for text in texts)
 
 
-def with_embedded_files(files: Mapping[str, bytes], main: str) -> Mapping[str, bytes]:
+def _with_embedded_files(files: Mapping[str, bytes], main: str) -> Mapping[str, bytes]:
     """The project's files, and those that its main file writes with `filecontents`."""
     data = files[main]
     embedded = {}

@@ -1,14 +1,13 @@
-"""The commands that define commands and environments, and those that steer expansion."""
+"""The commands that define commands, and those that steer expansion."""
 
 import re
 from functools import partial
 
-from mathkb.ingest.latex.expander import Expander, Meaning, Primitive, Table
+from mathkb.ingest.latex.expander import Expander, HandlerTable, Meaning, Primitive
 from mathkb.ingest.latex.macros import Macro, Parameter, from_count, from_parameter_text, from_specification
-from mathkb.ingest.latex.tokens import BOUNDARIES, END, Tokens, is_text, key_values, token_set, tokenize, untokenize
-from mathkb.ingest.statements.kinds import KINDS, is_proof_heading
+from mathkb.ingest.latex.tokens import BOUNDARIES, END, Tokens, is_text, key_values, token_set, tokenize
 
-PRIMITIVES: Table[Primitive] = Table()
+PRIMITIVES: HandlerTable[Primitive] = HandlerTable()
 
 # A macro that draws with these says more by its name than by its expansion.
 _DRAWING = token_set(
@@ -33,10 +32,7 @@ def define(tex: Expander, name: str, meaning: Meaning, globally: bool = False) -
     """Take a paper's definition, unless it only restyles what the reader understands better as it is."""
     body = meaning.body if isinstance(meaning, Macro) else []
     if name in tex.protected:
-        if name.endswith("}"):  # one display may be turned into another
-            wanted = bool(_DISPLAY.match(name)) and any(token != name and _DISPLAY.match(token) for token in body)
-        else:
-            wanted = any(tex.meanings.get(token) == name for token in body)
+        wanted = _does_more_than_restyle(tex, name, meaning)
     elif tex.in_style and not name.startswith(r"\the"):
         is_ours = name in tex.built_in or callable(tex.meanings.get(name))
         wanted = not is_ours and name[:1] == "\\"
@@ -47,6 +43,22 @@ def define(tex: Expander, name: str, meaning: Meaning, globally: bool = False) -
     if wanted and (name.endswith("}") or _can_be_followed(body)):
         tex.assign(name, meaning, globally)
     tex.globally = False
+
+
+def _does_more_than_restyle(tex: Expander, name: str, meaning: Meaning) -> bool:
+    """Whether a new meaning calls the old one, turns one display or citation into another, or resets a counter."""
+    body = meaning.body if isinstance(meaning, Macro) else [meaning] if isinstance(meaning, str) else []
+    if name.endswith("}"):
+        return bool(_DISPLAY.match(name)) and any(token != name and _DISPLAY.match(token) for token in body)
+    if (
+        name == r"\cite"
+        and name not in body
+        and body[:1] in ([r"\citep"], [r"\citet"], [r"\parencite"], [r"\autocite"])
+    ):
+        return not tex.in_style and body[0] not in tex.meanings
+    if r"\@startsection" in body and r"\setcounter" in body:
+        return not tex.in_style
+    return isinstance(meaning, Macro) and any(tex.meanings.get(token) == name for token in body)
 
 
 def _can_be_followed(body: Tokens) -> bool:
@@ -134,7 +146,7 @@ def _let(tex: Expander) -> None:
     tex.accept("=")
     other = command_name(tex) if tex.peek() == "{" else tex.token()
     if other == r"\comment" and not tex.is_defined(other):  # the comment environment, under another name
-        _exclude(tex, name[1:])
+        exclude(tex, name[1:])
     elif name.startswith(r"\c@"):
         tex.counters[name[3:]] = tex.counters[other[3:]]
     elif other in (r"\relax", r"\undefined", r"\@undefined") and name not in tex.protected and name.startswith("\\"):
@@ -143,12 +155,12 @@ def _let(tex: Expander) -> None:
         define(tex, name, tex.meanings.get(other, other))
 
 
-def _parameters(tex: Expander) -> tuple[Parameter, ...]:
+def counted_parameters(tex: Expander) -> tuple[Parameter, ...]:
     count = "".join(tex.optional() or "").strip()
     return from_count(int(count) if re.fullmatch("[0-9]", count) else 0, tex.optional())
 
 
-def _specified(tex: Expander) -> tuple[Parameter, ...]:
+def specified_parameters(tex: Expander) -> tuple[Parameter, ...]:
     return from_specification(tex.argument())
 
 
@@ -163,38 +175,10 @@ def _command_with_options(tex: Expander) -> None:
 
 def _command(tex: Expander, specified: bool = False, if_new: bool = False) -> None:
     name = command_name(tex)
-    parameters = _specified(tex) if specified else _parameters(tex)
+    parameters = specified_parameters(tex) if specified else counted_parameters(tex)
     macro = Macro(tex.argument(), parameters)
     if not (if_new and tex.is_defined(name)):
         define(tex, name, macro)
-
-
-def _environment(tex: Expander, specified: bool = False) -> None:
-    tex.accept("*")
-    name = tex.string()
-    parameters = _specified(tex) if specified else _parameters(tex)
-    opening, closing = tex.argument(), tex.argument()
-    begin, end = rf"\begin{{{name}}}", rf"\end{{{name}}}"
-    if r"\comment" in opening and r"\endcomment" in closing:
-        _exclude(tex, name)
-        return
-    if _may_print_a_head([*opening, *(token for each in parameters for token in each.default)]):
-        opening = [r"\@head", "{", name or " ", "}", *opening, r"\@endhead"]
-    if parameters and parameters[-1].kind == "body":
-        parameters = (*parameters[:-1], Parameter("body", (end, begin)))
-        opening = [*opening, *closing, r"\endgroup"]
-    elif specified and any(token[0] == "#" for token in closing):  # its closing code may use the arguments
-        opening, closing = [r"\def", r"\@closing", "{", *closing, "}", *opening], [r"\@closing"]
-    macro = Macro([r"\begingroup", *opening], parameters)
-    define(tex, begin, macro)
-    if tex.meanings.get(begin) is macro:
-        tex.assign(end, Macro([*(token for token in closing if token[0] != "#"), r"\endgroup"]))
-
-
-def _may_print_a_head(opening: Tokens) -> bool:
-    """Whether an environment's opening code has a word such as "Theorem" or "Proof" in it."""
-    text = untokenize(token for token in opening if is_text(token) or token in (r"\proof", r"\proofname")).lower()
-    return "proof" in text or any(word in KINDS or is_proof_heading(word) for word in re.findall(r"[^\W\d]{3,}", text))
 
 
 PRIMITIVES.on(r"\newcommand \renewcommand \DeclareRobustCommand \newrobustcmd \renewrobustcmd")(_command)
@@ -203,31 +187,10 @@ PRIMITIVES.on(r"\NewDocumentCommand \RenewDocumentCommand \DeclareDocumentComman
     partial(_command, specified=True)
 )
 PRIMITIVES.on(r"\ProvideDocumentCommand")(partial(_command, specified=True, if_new=True))
-PRIMITIVES.on(r"\newenvironment \renewenvironment")(_environment)
-PRIMITIVES.on(r"\NewDocumentEnvironment \RenewDocumentEnvironment \DeclareDocumentEnvironment")(
-    partial(_environment, specified=True)
-)
 
 
-@PRIMITIVES.on(r"\NewEnviron \RenewEnviron")
-def _environment_with_body(tex: Expander) -> None:
-    name = tex.string()
-    parameters = (*_parameters(tex), Parameter("body", (rf"\end{{{name}}}", rf"\begin{{{name}}}")))
-    body = [f"#{len(parameters)}" if token == r"\BODY" else token for token in tex.argument()]
-    if body:
-        define(tex, rf"\begin{{{name}}}", Macro(body, parameters))
-    else:
-        _exclude(tex, name)
-
-
-@PRIMITIVES.on(r"\excludecomment \excludeversion \lstnewenvironment")
-def _excluded_environment(tex: Expander) -> None:
-    name = tex.string()
-    tex.skip_arguments()
-    _exclude(tex, name)
-
-
-def _exclude(tex: Expander, name: str) -> None:
+def exclude(tex: Expander, name: str) -> None:
+    """Make an environment print nothing."""
     if name != "document":
         tex.assign(rf"\begin{{{name}}}", Macro([r"\@skip", "{", name or " ", "}"]))
 
@@ -235,7 +198,7 @@ def _exclude(tex: Expander, name: str) -> None:
 @PRIMITIVES.on(r"\@ignore")
 def _ignore(tex: Expander) -> None:
     """`\\@ignore{specification}{commands}` makes each command take such arguments and print nothing."""
-    macro = Macro([], _specified(tex))
+    macro = Macro([], specified_parameters(tex))
     tex.meanings.update({token: macro for token in tex.argument() if not is_text(token)})
 
 

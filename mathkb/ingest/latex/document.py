@@ -10,13 +10,14 @@ from mathkb.ingest.latex import (
     counters,
     crossrefs,
     definitions,
+    environments,
     equations,
     files,
     fonts,
     front,
     hooks,
+    inline,
     loops,
-    maths,
     restating,
     skipping,
     structure,
@@ -52,16 +53,16 @@ _BODY = {
     **equations.COMMANDS,
     **fonts.COMMANDS,
     **items.COMMANDS,
-    **maths.COMMANDS,
+    **inline.COMMANDS,
     **restating.COMMANDS,
     **skipping.COMMANDS,
     **structure.COMMANDS,
     **theorems.COMMANDS,
 }
-_TABLES = CommandTables(
-    _PREAMBLE, {**_BODY, **equations.GUESSES}, {**_BODY, **items.FALLBACKS, **items.IN_LIST}, theorems.guess_environment
-)
-_WITH_PRIMITIVES = (definitions, conditionals, counters, hooks, loops, theorems, typesetting)
+_IN_LIST = {token: handler for token, handler in _BODY.items() if token not in front.COMMANDS}
+_IN_LIST |= items.FALLBACKS | items.IN_LIST
+_TABLES = CommandTables(_PREAMBLE, {**_BODY, **equations.GUESSES}, _IN_LIST, theorems.guess_environment)
+_WITH_PRIMITIVES = (definitions, environments, conditionals, counters, hooks, loops, theorems, typesetting)
 _BUILT_IN = frozenset(_BODY)
 _PROTECTED = frozenset(
     [
@@ -96,6 +97,7 @@ def _read(source: Source, referenced: frozenset[str] | None) -> Reader:
         reader.commands = _PREAMBLE
     elif r"\documentclass" not in tex.stack:
         tex.packages.add("amsmath")  # a fragment
+        tex.has_begun = True
     tex.push(files.built_in_style("@counters"))
     reader.run()
     tex.stack.append(END)

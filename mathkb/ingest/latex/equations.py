@@ -3,20 +3,21 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
-from mathkb.errors import InputError
-from mathkb.ingest.displays import Row, join_cells, join_lines
-from mathkb.ingest.latex import counters, maths
+from mathkb.ingest.displays import Row, join_lines
+from mathkb.ingest.latex import counters
 from mathkb.ingest.latex.events import Display, LabelTarget, Subequations
-from mathkb.ingest.latex.expander import Table
+from mathkb.ingest.latex.expander import HandlerTable
+from mathkb.ingest.latex.inline import read_inline
 from mathkb.ingest.latex.macros import Macro
-from mathkb.ingest.latex.maths import INTERTEXT, ROW_END, Formula, Marks
+from mathkb.ingest.latex.marks import Marks
+from mathkb.ingest.latex.maths import INTERTEXT, ROW_END, FormulaReader
 from mathkb.ingest.latex.reader import Handler, Reader, begins, environment_name
+from mathkb.ingest.latex.rows import check_rows, opens_plain_rows, split_lines
 from mathkb.ingest.latex.stream import CHARACTERS_PER_TOKEN
-from mathkb.ingest.latex.tokens import Tokens, braced, tokenize, untokenize
+from mathkb.ingest.latex.tokens import Tokens, tokenize
 
-COMMANDS: Table[Handler] = Table()
+COMMANDS: HandlerTable[Handler] = HandlerTable()
 
-MAX_ROWS = 1000
 _COST_OF_A_ROW = 10
 ONLY_REFERENCED = r"\@onlyreferenced"  # defined where only the equations that are referred to get a number
 
@@ -31,7 +32,6 @@ _LAYOUTS = {
     **dict.fromkeys(("align", "flalign", "gather", "eqnarray"), DisplayLayout(has_rows=True)),
     **dict.fromkeys(("alignat", "xalignat", "xxalignat", "IEEEeqnarray", "numcases"), DisplayLayout(True, arguments=1)),
 }
-_PLAIN_ROWS = (r"\eqalignno", r"\leqalignno", r"\displaylines")
 _NEVER_NUMBERED = ("displaymath", "xxalignat")
 _CLOSERS = frozenset([r"\]", "$$", *(rf"\end{{{name}{star}}}" for name in _LAYOUTS for star in ("", "*"))])
 # Shorthands that are so common that, where their style file is missing, a pair of them can only be a display.
@@ -53,7 +53,7 @@ def _dollar(reader: Reader, token: str) -> None:
         reader.tex.stack.pop()
         _display(reader, "displaymath")
     else:
-        maths.inline(reader, token)
+        read_inline(reader, token)
 
 
 @COMMANDS.on(r"\[")
@@ -116,35 +116,18 @@ def _display(reader: Reader, name: str) -> None:
         tex.push(arguments[0])
     tex.begin_group()
     numbered = not name.endswith("*") and name not in _NEVER_NUMBERED
-    if layout.has_rows or _opens_plain_rows(reader):
+    if layout.has_rows or opens_plain_rows(reader):
         _read_rows(reader, numbered and layout.has_rows)
     else:
         _read_single(reader, numbered)
     tex.end_group()
 
 
-def _opens_plain_rows(reader: Reader) -> bool:
-    """Turn plain TeX's `\\eqalignno` and its kin, if one comes next, into rows whose last cell is a `\\tag`."""
-    tex = reader.tex
-    command = tex.peek()
-    if command not in _PLAIN_ROWS or command in tex.meanings:
-        return False
-    tex.stack.pop()
-    rows = _cells([ROW_END if token in (r"\cr", r"\crcr") else token for token in tex.argument()])
-    tokens: Tokens = []
-    for cells in rows:
-        if len(cells) > 2 and "".join(cells[-1]).strip():
-            cells[-1] = [r"\tag", *braced(cells[-1])]
-        tokens += [*(token for cell in cells for token in (*cell, "&")), ROW_END]
-    tex.push(tokens[:-1])
-    return True
-
-
 def _read_single(reader: Reader, numbered: bool) -> None:
     # The counter steps before the formula is read, and steps back for a \tag or \nonumber.
     counter = reader.tex.counters["equation"]
     counter.value += numbered
-    formula = Formula(reader, _CLOSERS)
+    formula = FormulaReader(reader, _CLOSERS)
     formula.read()
     counter.value -= numbered
     if "amsmath" not in reader.tex.packages:
@@ -155,7 +138,7 @@ def _read_single(reader: Reader, numbered: bool) -> None:
     if tokens[:1] == [r"\begin{aligned}"] and r"\end{aligned}" not in tokens[:-1]:
         group = group or row.anchor
         if row.number is None:
-            lines = _lines(tokens[1:-1])
+            lines = split_lines(tokens[1:-1])
             rows = [Row(line, reader.anchors.line(row.anchor or "")) for line in lines] or rows
             rows[0] = replace(rows[0], aliases=row.aliases)
     reader.events.append(Display(rows, group, reader.subequations))
@@ -169,7 +152,7 @@ def _read_rows(reader: Reader, numbered: bool) -> None:
     longest = 0
     stop = ROW_END
     while stop == ROW_END or stop in INTERTEXT:
-        formula = Formula(reader, _CLOSERS, has_rows=True)
+        formula = FormulaReader(reader, _CLOSERS, has_rows=True)
         stop = formula.read()
         if stop in INTERTEXT and not "".join(formula.tokens).strip():
             waiting += formula.marks.labels
@@ -190,16 +173,11 @@ def _read_rows(reader: Reader, numbered: bool) -> None:
             # The longest row may be a left side, which each row below would get a copy of.
             longest = max(longest, len(row.latex))
             reader.tex.spend(len(waiting) + longest // CHARACTERS_PER_TOKEN)
-            _check_rows(len(rows))
+            check_rows(len(rows))
         if stop in INTERTEXT and any(map(_is_printed, prose := reader.capture(reader.tex.argument()))):
             reader.events += [Display(rows, group, reader.subequations), *prose]
             rows = []
     reader.events.append(Display(rows, group, reader.subequations))
-
-
-def _check_rows(count: int) -> None:
-    if count > MAX_ROWS:
-        raise InputError(f"a display has more rows than the limit of {MAX_ROWS:,}; split it")
 
 
 def _is_printed(event: object) -> bool:
@@ -239,32 +217,4 @@ def _row(reader: Reader, tokens: Tokens, marks: Marks, numbered: bool) -> Row:
         number = f"{before.lstrip('([')}{number}{after.rstrip(')]')}"
     for label in marks.labels:
         reader.define_label(label, LabelTarget("equation", number or "", on_display=True))
-    return Row(join_lines(_lines(tokens)), reader.anchors.equation(value), number, tuple(marks.labels))
-
-
-def _lines(tokens: Tokens) -> list[str]:
-    """A formula's TeX line by line."""
-    if "&" not in tokens and ROW_END not in tokens:
-        return [untokenize(tokens)]
-    return list(filter(None, (join_cells(map(untokenize, cells)) for cells in _cells(tokens))))
-
-
-def _cells(tokens: Tokens) -> list[list[Tokens]]:
-    """The cells of each line, split only at the marks that stand outside every group and matrix."""
-    lines: list[list[Tokens]] = [[]]
-    start = depth = 0
-    for place, token in enumerate(tokens):
-        if token == "{":
-            depth += 1
-        elif token == "}":
-            depth -= 1
-        elif token[-1] == "}":
-            depth += token.startswith(r"\begin{") - token.startswith(r"\end{")
-        elif not depth and (token == "&" or token == ROW_END):
-            lines[-1].append(tokens[start:place])
-            start = place + 1
-            if token == ROW_END:
-                lines.append([])
-                _check_rows(len(lines))
-    lines[-1].append(tokens[start:])
-    return lines
+    return Row(join_lines(split_lines(tokens)), reader.anchors.equation(value), number, tuple(marks.labels))

@@ -21,7 +21,7 @@ Meaning = Macro | Primitive | str
 _Handler = TypeVar("_Handler", bound=Callable[..., Any])
 
 
-class Table(dict[str, _Handler]):
+class HandlerTable(dict[str, _Handler]):
     """Handlers by token."""
 
     def on(self, tokens: str) -> Callable[[_Handler], _Handler]:

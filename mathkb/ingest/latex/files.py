@@ -9,7 +9,7 @@ from mathkb.errors import InputError
 from mathkb.ingest.formats import CONVERT_PDF
 from mathkb.ingest.latex.definitions import take_internal_macros
 from mathkb.ingest.latex.events import Skipped
-from mathkb.ingest.latex.expander import Table, check_nesting
+from mathkb.ingest.latex.expander import HandlerTable, check_nesting
 from mathkb.ingest.latex.macros import Macro
 from mathkb.ingest.latex.project import find_file
 from mathkb.ingest.latex.reader import Handler, Reader
@@ -17,7 +17,7 @@ from mathkb.ingest.latex.restating import leftovers
 from mathkb.ingest.latex.tokens import BOUNDARIES, END, FILE_END, Tokens, groups, list_items, tokenize
 from mathkb.ingest.limits import MB
 
-COMMANDS: Table[Handler] = Table()
+COMMANDS: HandlerTable[Handler] = HandlerTable()
 
 MAX_FILE_NESTING = 15  # TeX's own limit
 MAX_TEX_BYTES = 8 * MB
@@ -49,13 +49,13 @@ def open_file(reader: Reader, path: str) -> None:
     if path in reader.open_files:
         raise InputError(f"{path} takes itself in through \\input; remove that line")
     check_nesting(len(reader.open_files), MAX_FILE_NESTING)
-    size = len(reader.files[path])
+    size = len(reader.files.data[path])
     is_new = path not in reader.seen_files
     reader.seen_files.add(path)
     reader.bytes_read += size * is_new
     if reader.bytes_read > MAX_TEX_BYTES:
         raise InputError(f"its TeX is larger than the limit of {MAX_TEX_BYTES // MB} MB; give one paper at a time")
-    tokens = [*tokenize(reader.text(path), reader.has_own_comments), FILE_END]
+    tokens = [*reader.files.tokens(path), FILE_END]
     reader.tokens_read += len(tokens) * is_new
     if reader.tokens_read > MAX_TOKENS:
         raise InputError(f"its TeX is longer than the limit of {MAX_TOKENS:,} tokens; give one paper at a time")
@@ -74,11 +74,11 @@ def close_file(reader: Reader, token: str) -> None:
 
 
 def find(reader: Reader, name: str) -> str | None:
-    reader.tex.spend(len(reader.files) // 4)
+    reader.tex.spend(len(reader.files.data) // 4)
     root = posixpath.dirname(reader.source.main)
     searched = groups(reader.tex.string([r"\input@path"])) if r"\input@path" in reader.tex.meanings else []
     folders = [root, *map(posixpath.dirname, reversed(reader.open_files))]
-    return find_file(reader.files, name, folders + [posixpath.join(root, folder) for folder in searched])
+    return find_file(reader.files.data, name, folders + [posixpath.join(root, folder) for folder in searched])
 
 
 @COMMANDS.on(r"\input \@input \include \subfile \subfileinclude \import \subimport \inputfrom \includefrom")
@@ -207,7 +207,7 @@ def _end_document(reader: Reader, token: str) -> None:
         reader.open_documents -= 1
         _end_input(reader, token)
     elif not reader.tex.in_style and reader.deferred:
-        reader.tex.push([*leftovers(reader), token])
+        reader.tex.put_back([*leftovers(reader), token])
     elif not reader.tex.in_style:
         reader.finished = True
         reader.tex.stack[:] = [token for token in reader.tex.stack if token in BOUNDARIES]

@@ -3,10 +3,10 @@
 from functools import partial
 
 from mathkb.ingest.latex.events import BOLD, ITALIC, Span, SpanEnd
-from mathkb.ingest.latex.expander import Table
+from mathkb.ingest.latex.expander import HandlerTable
 from mathkb.ingest.latex.reader import Handler, Reader
 
-COMMANDS: Table[Handler] = Table()
+COMMANDS: HandlerTable[Handler] = HandlerTable()
 
 _WITH_ARGUMENT = {r"\emph": ITALIC, r"\textit": ITALIC, r"\textsl": ITALIC, r"\textbf": BOLD, r"\textsc": BOLD}
 _WITH_ARGUMENT |= {r"\underline": BOLD}

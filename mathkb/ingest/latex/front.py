@@ -2,12 +2,12 @@
 
 import re
 
-from mathkb.ingest.latex.expander import Table
+from mathkb.ingest.latex.expander import HandlerTable
 from mathkb.ingest.latex.reader import Handler, Reader, begins, environment_name
 from mathkb.ingest.latex.tokens import BOUNDARIES, Tokens
 
-COMMANDS: Table[Handler] = Table()
-BODY_COMMANDS: Table[Handler] = Table()
+COMMANDS: HandlerTable[Handler] = HandlerTable()
+BODY_COMMANDS: HandlerTable[Handler] = HandlerTable()
 
 _LONGEST_TITLE = 200  # tokens
 _MARK = re.compile(r"\$[^$]*\$|\d[-–\dX]*|[*†‡§¶]|\([^()]*\)")

@@ -3,11 +3,11 @@
 from functools import partial
 
 from mathkb.ingest.latex.definitions import command_name
-from mathkb.ingest.latex.expander import Expander, Primitive, Table
+from mathkb.ingest.latex.expander import Expander, HandlerTable, Primitive
 from mathkb.ingest.latex.macros import Macro
 from mathkb.ingest.latex.tokens import Tokens, braced, key_values, token_set, tokenize
 
-PRIMITIVES: Table[Primitive] = Table()
+PRIMITIVES: HandlerTable[Primitive] = HandlerTable()
 
 _DEFINING = token_set(r"\def \gdef \let \renewcommand \newcommand")
 

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from mathkb.ingest.latex.expander import Expander, Primitive, Table
+from mathkb.ingest.latex.expander import Expander, HandlerTable, Primitive
 from mathkb.ingest.latex.tokens import Tokens, braced, is_text, list_items, tokenize, untokenize
 
-PRIMITIVES: Table[Primitive] = Table()
+PRIMITIVES: HandlerTable[Primitive] = HandlerTable()
 
 _LONGEST_RANGE = 200
 _INTEGER = re.compile(r"-?\d{1,6}")

@@ -2,30 +2,23 @@
 
 import re
 
-from msgspec import Struct
-
-from mathkb.ingest.latex import counters, files
+from mathkb.ingest.latex import files
 from mathkb.ingest.latex.bibliography.citations import CITATIONS, read_citations
 from mathkb.ingest.latex.crossrefs import REFERENCES, read_reference
-from mathkb.ingest.latex.events import LABEL_FENCE, Cite, Math, Ref
-from mathkb.ingest.latex.expander import MAX_NESTING, Expander, Table, check_nesting
+from mathkb.ingest.latex.events import LABEL_FENCE, Cite
+from mathkb.ingest.latex.expander import MAX_NESTING, check_nesting
 from mathkb.ingest.latex.macros import Macro
-from mathkb.ingest.latex.reader import Handler, Reader
+from mathkb.ingest.latex.marks import MARKS, Marks
+from mathkb.ingest.latex.reader import Reader
 from mathkb.ingest.latex.skipping import PICTURES, skip_environment
 from mathkb.ingest.latex.stream import UnclosedError
 from mathkb.ingest.latex.structure import footnote
-from mathkb.ingest.latex.tokens import END, FILE_END, Tokens, excerpt, token_set, untokenize
-
-COMMANDS: Table[Handler] = Table()
+from mathkb.ingest.latex.tokens import END, FILE_END, Tokens, excerpt, token_set
 
 ROW_END = r"\\"
 INTERTEXT = frozenset((r"\intertext", r"\shortintertext", r"\noalign"))
 
 _TEXT = token_set(r"\text \mbox \hbox \textrm \textit \textbf \textsf \texttt \textsc \textup \textnormal \emph")
-_NUMBERING = token_set(
-    r"""\label \tag \eqno \leqno \nonumber \notag \yesnumber
-    \IEEEnonumber \IEEEyesnumber \IEEEyessubnumber \IEEEnosubnumber"""
-)
 _GIVES_UP = frozenset((r"\end{document}", r"\section", r"\subsection", r"\bibitem"))
 _FRACTIONS = token_set(r"\frac \dfrac \tfrac \binom \overset \underset \stackrel")
 _DECORATIONS = token_set(
@@ -37,38 +30,17 @@ _DROPPED = token_set(
     \em \sl \normalfont \bfseries \mdseries \itshape \slshape \scshape \upshape \textsl"""
 )
 _BOXES = {r"\@box": [r"\mbox", "{"], r"\@endbox": ["}"]}  # the two ends of a minipage
-_SPECIAL = (
-    token_set(r"{ $ \) \] \cr \ensuremath \input \footnote \includegraphics \tikz \@hyperref \@head \@skip").union(
-        _BOXES,
-        (ROW_END, END, FILE_END),
-        INTERTEXT,
-        _TEXT,
-        REFERENCES,
-        CITATIONS,
-        _NUMBERING,
-        _GIVES_UP,
-        _DROPPED,
-        _FRACTIONS,
-    )
-    | _DECORATIONS
+_COMMANDS = token_set(r"{ $ \) \] \cr \ensuremath \input \footnote \includegraphics \tikz \@hyperref \@head \@skip")
+NEEDS_CARE = _COMMANDS.union(
+    (ROW_END, END, FILE_END), _BOXES, INTERTEXT, _TEXT, REFERENCES, CITATIONS, MARKS, _GIVES_UP, _DROPPED, _FRACTIONS
 )
+_SPECIAL = NEEDS_CARE | _DECORATIONS
 _DIMENSION = re.compile(r"[-+\d., ]*(?:[a-z]{2}|\\\w+) *")
 _BOX_WIDTH = re.compile(r" *to *[\d.]* *\w*")
-_AROUND_REFERENCES = re.compile(r"[-(),.~ ]*")
 _FAR = 300  # tokens; a formula that has no closer within so many of a blank line is taken to lack one
 
 
-class Marks(Struct):
-    """What a row says of its own number."""
-
-    labels: list[str] = []
-    tag: str | None = None
-    numbered: bool | None = None
-    lettered: bool | None = None  # IEEEeqnarray numbers rows 1a, 1b on request
-    lasting: bool = False  # the request holds for the rows below
-
-
-class Formula:
+class FormulaReader:
     def __init__(self, reader: Reader, closers: frozenset[str], has_rows: bool = False) -> None:
         self.tokens: Tokens = []
         self.marks = Marks()
@@ -132,8 +104,8 @@ class Formula:
             raise UnclosedError(f"the formula {excerpt(self.tokens)}")
         elif token == END or token in _GIVES_UP or (token == r"\par" and not self._closes_soon()):
             return self._give_up(token)
-        elif token in _NUMBERING:
-            self._mark(token)
+        elif token in MARKS:
+            self.marks.read(self._tex, token, self._closers)
         else:
             self._command(token)
         return False
@@ -210,34 +182,6 @@ class Formula:
         if option is not None and not _DIMENSION.fullmatch("".join(option)):
             tex.push(["[", *option, "]"])
 
-    def _mark(self, token: str) -> None:
-        tex, marks = self._tex, self.marks
-        if token == r"\label":
-            tex.optional()
-            marks.labels.append(tex.string())
-        elif token == r"\tag":
-            tex.accept("*")
-            marks.tag = self._tag(tex.argument())
-        elif token.endswith("eqno"):
-            tag = []
-            while (part := tex.next()) not in (END, FILE_END, r"\label", r"\par", "$", *self._closers):
-                tag.append(part)
-            tex.stack.append(part)
-            marks.tag = self._tag(tag)
-        else:
-            marks.lasting |= token.startswith(r"\IEEE") and tex.accept("*")
-            if "sub" in token:
-                marks.lettered = "yes" in token
-            else:
-                marks.numbered = "yes" in token
-
-    def _tag(self, tokens: Tokens) -> str:
-        text = untokenize(self._tex.expanded(tokens))
-        if label := re.search(r"\\label\{([^{}]*)\}", text):
-            self.marks.labels.append(label[1])
-            text = text.replace(label[0], "")
-        return counters.plain(text)
-
     def _command(self, token: str) -> None:
         tex, reader = self._tex, self._reader
         if token in _TEXT:
@@ -277,42 +221,3 @@ class Formula:
     def _diagram(self) -> None:
         self._reader.warn("a picture within a formula was skipped")
         self.tokens.append(r"\text{[diagram]}" if self._tex.in_math else "[diagram]")
-
-
-_NOT_PLAIN = _SPECIAL - _DECORATIONS
-_PLAIN_DEPTHS = range(10)
-_INLINE_CLOSERS = frozenset(("$", r"\)", r"\end{math}"))
-
-
-def _without_commands(tex: Expander) -> Tokens | None:
-    """Take the inline formula that comes next, if nothing in it expands or needs care. Most are so."""
-    meanings = tex.meanings
-    depth = 0
-    for length, token in enumerate(reversed(tex.stack)):
-        if token in _NOT_PLAIN or token in meanings or token[-1] == "}":
-            if token == "$" and not depth:
-                return tex.take(length)
-            if token not in ("{", "}") or (depth := depth + (1 if token == "{" else -1)) not in _PLAIN_DEPTHS:
-                break
-    return None
-
-
-@COMMANDS.on(r"\( \begin{math}")
-def inline(reader: Reader, token: str) -> None:
-    if (plain := _without_commands(reader.tex)) is not None:
-        reader.events.append(Math(untokenize(plain)))
-        return
-    formula = Formula(reader, _INLINE_CLOSERS)
-    formula.read()
-    latex = untokenize(formula.tokens)
-    parts = latex.split(LABEL_FENCE)
-    if len(parts) > 1 and _AROUND_REFERENCES.fullmatch("".join(parts[::2])):
-        reader.events += (Ref((part,)) if place % 2 else part for place, part in enumerate(parts))
-    elif not formula.citations or latex.strip("^{}[], "):
-        reader.events.append(Math(latex))
-    reader.events += formula.citations
-
-
-@COMMANDS.on(r"\ensuremath \boxed")
-def _ensure_math(reader: Reader, token: str) -> None:
-    reader.tex.push([r"\begin{math}", *reader.tex.argument(), r"\end{math}"])

@@ -7,54 +7,24 @@ from contextlib import contextmanager
 from msgspec import Struct
 
 from mathkb.ingest.latex.anchors import Anchors
-from mathkb.ingest.latex.bibliography.records import BibRecord
 from mathkb.ingest.latex.conditionals import NEVER, is_unknown_switch
 from mathkb.ingest.latex.counters import read_number
-from mathkb.ingest.latex.declarations import declared_encoding, defines_comment, is_utf8, with_embedded_files
-from mathkb.ingest.latex.events import BibItem, BlockStart, Break, Event, LabelTarget, Skipped, Subequations
-from mathkb.ingest.latex.expander import Expander, Meaning
+from mathkb.ingest.latex.declarations import (
+    ProjectFiles,
+)
+from mathkb.ingest.latex.events import BlockStart, Break, Event, LabelTarget, Skipped, Subequations
+from mathkb.ingest.latex.expander import Expander
 from mathkb.ingest.latex.macros import Macro
+from mathkb.ingest.latex.state import BibliographyState, Environment, Front, OpenBlock
 from mathkb.ingest.latex.tokens import END, Tokens
 from mathkb.ingest.source import Source
 from mathkb.model import ParagraphKind
-from mathkb.support.text import decode
 
 Handler = Callable[["Reader", str], None]
 
 _ASSIGNED_VALUE = re.compile(r"= *-?[\d.]+ *(?:pt|em|ex|cm|mm|in)?|-?[\d.]+ *(?:true)?(?:pt|em|ex|cm|mm|in)\b")
 _TOKENS_SEARCHED_PER_UNIT = 50
 _CONTAINED_ALLOWANCE = 30_000  # so that a style which runs away leaves enough for the paper
-
-
-class Environment(Struct):
-    name: str
-    kind: ParagraphKind
-    groups: int  # how many were open around it
-    is_block: bool
-    on_end: Callable[[], None] | None
-
-
-class Front(Struct):
-    """The front matter, as yet unexpanded: its macros may be defined further down."""
-
-    titles: list[Tokens] = []
-    large_text: Tokens = []  # the title of a paper that sets its own title page
-    authors: list[Tokens] = []
-    dates: list[Tokens] = []
-    arxiv_number: Tokens = []
-    subjects: list[Tokens] = []
-    has_abstract: bool = False
-    abstract: Tokens = []  # one given in the preamble
-
-
-class OpenBlock(Struct):
-    """A statement or proof that is being read."""
-
-    name: str  # of its environment
-    start: BlockStart | None = None
-    label: Meaning | None = None  # what `\\label` named when it began
-    events: list[Event] = []  # the list that it began in, and where
-    place: int = 0
 
 
 class CommandTables(Struct, frozen=True):
@@ -89,19 +59,9 @@ class Reader:
         self.last_statement: BlockStart | None = None  # the one that ended last
         self.restated: str | None = None  # the label of the statement that was just printed again
         self.deferred: dict[str, Tokens] = {}  # text that a package moves further down, by where it goes
-        # The bibliography
-        self.bibliography: list[BibItem] = []
-        self.records: dict[str, BibRecord] = {}
-        self.databases: list[str] = []
-        self.cited: dict[str, None] = {}
-        self.citing: dict[str, str] = {}  # the options of natbib, biblatex and the like
-        self.citation_aliases: dict[str, Tokens] = {}
-        self.list_depth = 0  # the groups that are open around its entries
-        self.item_height = 0  # of the stack, where the latest entry began
+        self.bibliography = BibliographyState()
         # Files
-        self.files = with_embedded_files(source.files, source.main)
-        self.has_own_comments = defines_comment(self.files)
-        self._encoding = declared_encoding(self.files, source.main)
+        self.files = ProjectFiles(source)
         self.open_files: dict[str, int] = {}  # each with the number of groups that were open around it
         self.seen_files: set[str] = set()
         self.missing_files: list[str] = []
@@ -117,10 +77,6 @@ class Reader:
     @property
     def in_preamble(self) -> bool:
         return self.commands is self.tables.preamble
-
-    def text(self, path: str) -> str:
-        data = self.files[path]
-        return decode(data, None if is_utf8(data) else self._encoding)
 
     def run(self) -> None:
         """Read up to the next END."""
@@ -230,7 +186,8 @@ class Reader:
             tex.skip_arguments()
         elif token.startswith(r"\begin{"):
             # Any command can be used as an environment.
-            if isinstance(tex.meanings.get(command := "\\" + environment_name(token)), Macro):
+            meaning = tex.meanings.get(command := "\\" + environment_name(token))
+            if isinstance(meaning, Macro) and token not in meaning.body[:1]:
                 self.begin(token)
                 tex.push([command])
             elif not self.tables.guess_environment(self, token):
@@ -253,5 +210,5 @@ def environment_name(token: str) -> str:
 
 
 def begins(names: str) -> str:
-    """The `\\begin` tokens of these environments, starred or not, for `Table.on`."""
+    """The `\\begin` tokens of these environments, starred or not, for `HandlerTable.on`."""
     return " ".join(rf"\begin{{{name}{star}}}" for name in names.split() for star in ("", "*"))

@@ -4,13 +4,13 @@ A theorem is read once, where it gets its number. A copy only says which theorem
 """
 
 from mathkb.ingest.latex.events import LabelTarget
-from mathkb.ingest.latex.expander import Table
+from mathkb.ingest.latex.expander import HandlerTable
 from mathkb.ingest.latex.macros import TRUE, Macro, Parameter
 from mathkb.ingest.latex.reader import Handler, Reader
 from mathkb.ingest.latex.tokens import Tokens, braced, key_values
 
-COMMANDS: Table[Handler] = Table()
-SETTINGS: Table[Handler] = Table()
+COMMANDS: HandlerTable[Handler] = HandlerTable()
+SETTINGS: HandlerTable[Handler] = HandlerTable()
 
 AT_END = "@end"  # the place of text that is printed when the document ends
 
@@ -64,7 +64,7 @@ def _defer(reader: Reader, token: str) -> None:
 
 @COMMANDS.on(r"\@deferred")
 def _deferred(reader: Reader, token: str) -> None:
-    reader.tex.push(reader.deferred.pop(reader.tex.string(), []))
+    reader.tex.put_back(reader.deferred.pop(reader.tex.string(), []))
 
 
 def leftovers(reader: Reader) -> Tokens:

@@ -1,12 +1,12 @@
 """The environments that hold no prose: pictures, code and biographies."""
 
-from mathkb.ingest.latex.expander import Table
+from mathkb.ingest.latex.expander import HandlerTable
 from mathkb.ingest.latex.macros import Macro
 from mathkb.ingest.latex.reader import Handler, Reader, begins, environment_name
 from mathkb.ingest.latex.stream import UnclosedError
 from mathkb.ingest.latex.tokens import BOUNDARIES, END, Tokens
 
-COMMANDS: Table[Handler] = Table()
+COMMANDS: HandlerTable[Handler] = HandlerTable()
 
 _PICTURES = begins(
     "tikzpicture tikzcd picture pspicture pgfpicture circuitikz quantikz forest xy fmffile fmfgraph feynman axopicture"
@@ -31,8 +31,11 @@ def _skip_named(reader: Reader, token: str) -> None:
 
 
 def skip_environment(reader: Reader, opener: str) -> None:
-    if not take_environment(reader, opener)[1] and reader.tex.stack[-1] != END:
+    tokens, is_closed = take_environment(reader, opener)
+    if not is_closed and reader.tex.stack[-1] != END:
         raise UnclosedError(f"its {environment_name(opener)} environment")
+    if opener in PICTURES and r"\eqref" in tokens:  # under showonlyrefs, a legend's reference gives a number too
+        reader.used_labels.update(tokens[at + 2] for at, token in enumerate(tokens[:-2]) if token == r"\eqref")
 
 
 def take_environment(reader: Reader, opener: str) -> tuple[Tokens, bool]:

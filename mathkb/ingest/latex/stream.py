@@ -46,6 +46,10 @@ class Stream:
             self._earn()
         self.stack += tokens[::-1]
 
+    def put_back(self, tokens: Tokens) -> None:
+        """Put tokens in front that were set aside unread, and so cost nothing more."""
+        self.stack += tokens[::-1]
+
     def spend(self, cost: int) -> None:
         self.allowance -= cost
         if self.allowance < 0:

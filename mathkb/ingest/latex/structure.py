@@ -4,13 +4,13 @@ import re
 
 from mathkb.ingest.latex import counters
 from mathkb.ingest.latex.events import Break, Event, Footnote, Heading
-from mathkb.ingest.latex.expander import Expander, Table
+from mathkb.ingest.latex.expander import Expander, HandlerTable
 from mathkb.ingest.latex.macros import Macro
 from mathkb.ingest.latex.reader import Handler, Reader, begins, environment_name
 from mathkb.ingest.latex.tokens import Tokens, braced, key_values, tokenize
 from mathkb.model import CELL_SEPARATOR
 
-COMMANDS: Table[Handler] = Table()
+COMMANDS: HandlerTable[Handler] = HandlerTable()
 
 _DEPTHS = {"chapter": 0, "section": 1, "subsection": 2, "subsubsection": 3, "paragraph": 4, "subparagraph": 5}
 # How many arguments in braces come before a table's first row.

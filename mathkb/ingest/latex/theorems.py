@@ -16,14 +16,15 @@ from mathkb.ingest.latex.events import (
     SpanEnd,
     words,
 )
-from mathkb.ingest.latex.expander import Expander, Primitive, Table
+from mathkb.ingest.latex.expander import Expander, HandlerTable, Primitive
 from mathkb.ingest.latex.macros import Macro
-from mathkb.ingest.latex.reader import Handler, OpenBlock, Reader, begins, environment_name
+from mathkb.ingest.latex.reader import Handler, Reader, begins, environment_name
+from mathkb.ingest.latex.state import OpenBlock
 from mathkb.ingest.latex.tokens import Tokens, braced, key_values, tokenize, untokenize
 from mathkb.ingest.statements.kinds import KINDS, is_proof_heading
 
-PRIMITIVES: Table[Primitive] = Table()
-COMMANDS: Table[Handler] = Table()
+PRIMITIVES: HandlerTable[Primitive] = HandlerTable()
+COMMANDS: HandlerTable[Handler] = HandlerTable()
 
 _KEYED_NOTE = re.compile(r"(?:^|,) *(?:name|note|title|label|restate|continues) *=")
 _LONGEST_HEAD = 200  # characters

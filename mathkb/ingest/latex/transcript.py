@@ -48,7 +48,7 @@ class Transcript:
         self._builder.missing_files = reader.missing_files
         events = reader.events if reader.front.has_abstract else title_page.mark_abstract(reader.events)
         self._events([*events, Break("text")])
-        write_entries(reader.bibliography, self._printer.citations, self._printer.plain, self._builder)
+        write_entries(reader.bibliography.items, self._printer.citations, self._printer.plain, self._builder)
         return self._builder
 
     def _front_matter(self) -> None:

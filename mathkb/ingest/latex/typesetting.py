@@ -4,11 +4,11 @@ import re
 from functools import partial
 
 from mathkb.ingest.latex.definitions import command_name, define
-from mathkb.ingest.latex.expander import Expander, Primitive, Table
+from mathkb.ingest.latex.expander import Expander, HandlerTable, Primitive
 from mathkb.ingest.latex.macros import Macro, Parameter
 from mathkb.ingest.latex.tokens import tokenize
 
-PRIMITIVES: Table[Primitive] = Table()
+PRIMITIVES: HandlerTable[Primitive] = HandlerTable()
 
 # The standard alphabet that is nearest to a font, by the font's family, series and shape.
 _ALPHABETS = {

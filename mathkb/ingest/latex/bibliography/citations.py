@@ -5,13 +5,13 @@ from collections.abc import Callable
 from itertools import groupby
 
 from mathkb.ingest.latex.events import BibItem, Cite, CiteForm, Event
-from mathkb.ingest.latex.expander import Table
+from mathkb.ingest.latex.expander import HandlerTable
 from mathkb.ingest.latex.reader import Handler, Reader
 from mathkb.ingest.latex.tokens import Tokens, key_values
 from mathkb.model import Citation
 
-COMMANDS: Table[Handler] = Table()
-SETTINGS: Table[Handler] = Table()
+COMMANDS: HandlerTable[Handler] = HandlerTable()
+SETTINGS: HandlerTable[Handler] = HandlerTable()
 
 _COMMANDS_BY_FORM: dict[CiteForm, str] = {
     "plain": "cite Cite cites Cites shortcite supercite fullcite mcite",
@@ -65,21 +65,21 @@ def _keys(reader: Reader) -> tuple[str, ...]:
     listed = reader.tex.string()
     listed = re.sub(r"(^|,)[ *{]*(?:\[[^\]]*\] *)+", r"\1", listed) if "[" in listed else listed
     keys = tuple(filter(None, (key.strip(" *{}") for key in listed.split(","))))
-    reader.cited.update(dict.fromkeys(keys))
+    reader.bibliography.cited.update(dict.fromkeys(keys))
     return keys
 
 
 @SETTINGS.on(r"\nocite")
 def _list_uncited(reader: Reader, token: str) -> None:
     if reader.tex.stack[-3:] == ["}", "*", "{"]:
-        reader.citing["all"] = ""
+        reader.bibliography.options["all"] = ""
     _keys(reader)
 
 
 @SETTINGS.on(r"\defcitealias")
 def _alias(reader: Reader, token: str) -> None:
     key = reader.tex.string()
-    reader.citation_aliases[key] = reader.tex.argument()
+    reader.bibliography.aliases[key] = reader.tex.argument()
 
 
 @SETTINGS.on(r"\setcitestyle \biboptions \ExecuteBibliographyOptions")
@@ -92,7 +92,7 @@ def _set_style(reader: Reader, token: str) -> None:
             key, value = "open", "(" if key == "round" else "["
         elif key in ("comma", "semicolon", "colon"):
             key, value = "citesep", "," if key == "comma" else ";"
-        reader.citing[key] = value
+        reader.bibliography.options[key] = value
 
 
 class CitationPrinter:
@@ -101,8 +101,8 @@ class CitationPrinter:
     def __init__(self, reader: Reader, plain: Callable[[list[Event]], str]) -> None:
         self._reader = reader
         self._plain = plain
-        self._options = options = reader.citing
-        self._items = {item.key: item for item in reversed(reader.bibliography)}
+        self._options = options = reader.bibliography.options
+        self._items = {item.key: item for item in reversed(reader.bibliography.items)}
         self._names: dict[str, tuple[str, str]] = {}
         self._labels: dict[str, str] = {}
         self._by_first_use: dict[str, str] = {}
@@ -129,7 +129,7 @@ class CitationPrinter:
     def printed(self, cite: Cite) -> Citation:
         before, after = (" ".join(self._plain(note).split()) if note else "" for note in (cite.before, cite.after))
         form, keys = cite.form, cite.keys
-        if form.endswith("alias") and keys and (alias := self._reader.citation_aliases.get(keys[0])):
+        if form.endswith("alias") and keys and (alias := self._reader.bibliography.aliases.get(keys[0])):
             text = self._plain([event for event in self._reader.capture(alias) if not isinstance(event, Cite)])
             text = f"({_noted(before, text, after)})" if form == "palias" else text
         elif form in ("author", "year") and all(key in self._names for key in keys):

@@ -6,14 +6,16 @@ from mathkb.errors import InputError
 from mathkb.ingest.latex.bibliography import labels
 from mathkb.ingest.latex.bibliography.records import BibRecord, as_item, split_names
 from mathkb.ingest.latex.events import BibItem, Event, Skipped, Span, SpanEnd
-from mathkb.ingest.latex.expander import Table
+from mathkb.ingest.latex.expander import HandlerTable
 from mathkb.ingest.latex.fonts import span_argument
 from mathkb.ingest.latex.reader import Handler, Reader, begins
 from mathkb.ingest.latex.skipping import take_environment
 from mathkb.ingest.latex.tokens import END, FILE_END, Tokens, braced, key_value_pairs, token_set, tokenize, untokenize
 
-COMMANDS: Table[Handler] = Table()
-IN_LIST: Table[Handler] = Table()  # these hold within a list, whatever the list or the paper defines them as
+COMMANDS: HandlerTable[Handler] = HandlerTable()
+IN_LIST: HandlerTable[Handler] = (
+    HandlerTable()
+)  # these hold within a list, whatever the list or the paper defines them as
 
 LINK = "@link"  # the name of a span that holds an address which is not printed
 
@@ -45,7 +47,7 @@ def _list(reader: Reader, token: str) -> None:
         reader.warn("the bibliography is never closed, so its last entry may be wrong")
         first = next((at for at, each in enumerate(tokens) if each in _STARTS), 0)
         end = next((at for at in range(first, len(tokens)) if _BODY_AGAIN.match(tokens[at])), len(tokens))
-        reader.tex.stack += reversed(tokens[end:])
+        reader.tex.put_back(tokens[end:])
         del tokens[end:]
     read_list(reader, tokens)
 
@@ -53,7 +55,7 @@ def _list(reader: Reader, token: str) -> None:
 def read_list(reader: Reader, tokens: Tokens) -> None:
     """Add the entries among these tokens to the bibliography. After one that cannot be read, go on with the next."""
     tex = reader.tex
-    start = len(reader.bibliography)
+    start = len(reader.bibliography.items)
     tex.counters["enumiv"].value = 0
     tex.counters["NAT@ctr"] = tex.counters["enumiv"]
     messages: list[Event] = []
@@ -64,23 +66,23 @@ def read_list(reader: Reader, tokens: Tokens) -> None:
             tex.begin_group()
             for name in IN_LIST.keys() & tex.meanings.keys():
                 tex.assign(name, name)
-            reader.list_depth = tex.open_groups
+            reader.bibliography.list_depth = tex.open_groups
             reader.open_files[_LIST] = tex.open_groups
             tex.stack += [END, FILE_END, *reversed(tokens)]
-            reader.item_height = len(tex.stack)
+            reader.bibliography.item_height = len(tex.stack)
             try:
                 reader.run()
                 break
             except InputError:
                 reader.warn("malformed")
-                rest = tokens[max(0, len(tokens) - (reader.item_height - height - 2)) :]
+                rest = tokens[max(0, len(tokens) - (reader.bibliography.item_height - height - 2)) :]
                 tokens = rest[next((at for at, token in enumerate(rest) if token in _STARTS), len(rest)) :]
     else:
         reader.warn(f"the rest of the bibliography was left out, after {_MOST_FAILURES} malformed entries")
-    _label_records(reader, reader.bibliography[start:])
+    _label_records(reader, reader.bibliography.items[start:])
     if any(isinstance(event, Skipped) and event.message for event in messages):
         reader.warn("the bibliography is malformed before its first entry")
-    for item in reader.bibliography[start:]:
+    for item in reader.bibliography.items[start:]:
         if any(isinstance(event, Skipped) and event.message for event in item.events):
             reader.warn(f"the entry {item.key} of the bibliography is malformed, and may be incomplete")
 
@@ -88,10 +90,11 @@ def read_list(reader: Reader, tokens: Tokens) -> None:
 @IN_LIST.on(r"\bibitem \harvarditem \reference")
 def _item(reader: Reader, token: str) -> None:
     tex = reader.tex
-    if tex.open_groups > reader.list_depth and reader.bibliography and reader.events is reader.bibliography[-1].events:
+    items = reader.bibliography.items
+    if tex.open_groups > reader.bibliography.list_depth and items and reader.events is items[-1].events:
         reader.warn("malformed")
-    tex.end_groups(reader.list_depth)
-    reader.item_height = len(tex.stack)
+    tex.end_groups(reader.bibliography.list_depth)
+    reader.bibliography.item_height = len(tex.stack)
     label = tex.optional()
     if token == r"\harvarditem":
         names = tex.argument()
@@ -100,8 +103,8 @@ def _item(reader: Reader, token: str) -> None:
     events = reader.capture(_short_label(label)) if label else None
     # natbib numbers every entry, and LaTeX only those without a label.
     tex.counters["enumiv"].value += not label or "natbib" in tex.packages or any(map(_YEAR.search, label))
-    item = BibItem(key or f"item{len(reader.bibliography) + 1}", tex.counters["enumiv"].value, events)
-    reader.bibliography.append(item)
+    item = BibItem(key or f"item{len(reader.bibliography.items) + 1}", tex.counters["enumiv"].value, events)
+    reader.bibliography.items.append(item)
     reader.events = item.events
 
 
@@ -132,22 +135,22 @@ def _amsrefs_entry(reader: Reader, token: str) -> None:
         fields["booktitle"] = dict(key_value_pairs(tokenize(fields["book"]))).get("title", "")
     role = "author" if "author" in fields else "editor"
     authors = split_names(" and ".join(value for name, value in pairs if name == role))
-    reader.records[key] = record = BibRecord(key, authors, fields, kind, fields.get("label", ""))
+    reader.bibliography.records[key] = record = BibRecord(key, authors, fields, kind, fields.get("label", ""))
     tex.add_source(tokenize(as_item(record)))
 
 
 def _label_records(reader: Reader, items: list[BibItem]) -> None:
     """amsrefs makes its labels while it typesets the list."""
-    items = [item for item in items if item.key in reader.records and not item.label]
-    records = [reader.records[item.key] for item in items]
-    labels.assign_labels(records, labels.scheme_of(reader.citing, reader.tex.packages), has_natbib=False)
+    items = [item for item in items if item.key in reader.bibliography.records and not item.label]
+    records = [reader.bibliography.records[item.key] for item in items]
+    labels.assign_labels(records, labels.scheme_of(reader.bibliography.options, reader.tex.packages), has_natbib=False)
     for item, record in zip(items, records, strict=True):
         item.label = reader.capture(tokenize(record.label)) if record.label else None
 
 
 @IN_LIST.on("}")
 def _close_group(reader: Reader, token: str) -> None:
-    if reader.tex.open_groups > reader.list_depth:
+    if reader.tex.open_groups > reader.bibliography.list_depth:
         reader.tex.end_group()
 
 
