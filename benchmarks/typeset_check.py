@@ -43,7 +43,7 @@ _SHOWS_NOTHING = re.compile(
     |tiny|scriptsize|footnotesize|small|normalsize|[lL]arge|q?quad|[a-z]*space|enskip|h(?:fill?|ss|line|dashline)|vline
     |[hv]?phantom|smash|[lr]lap|lefteqn|substack|stackrel|overset|underset|sideset|buildrel|prescript|isotope|tensor|indices
     |sqrt|not|[bx]?cancel|slashed|overline|underline|ensuremath|protect|relax|strut|(?:allow|no|display|line)break
-    |omit|qedhere|cr|newline|nicefrac|sfrac|leavevmode|noindent|centering|vcenter|[^a-zA-Z{}|%&\#$_])$""",
+    |accentset|leftidx|displaylimits|omit|qedhere|cr|newline|nicefrac|sfrac|leavevmode|noindent|centering|vcenter|[^a-zA-Z{}|%&\#$_])$""",
     re.VERBOSE,
 )
 _WORDS = (

@@ -19,7 +19,7 @@ SYNONYMS = pairs(
     mathup,upright=\mathrm mathsfsl,mathsfit=\mathsf bm,pmb,mathbold,mathbfit,symbf=\boldsymbol vb=\mathbf
     vectorbold=\mathbf vectorarrow=\vec Trace=\Tr trace=\tr exponential=\exp sine=\sin cosine=\cos tangent=\tan
     logarithm=\log naturallogarithm=\ln hypsine=\sinh hypcosine=\cosh hyptangent=\tanh determinant=\det imaginary=\Im
-    bigast,bigasterisk=\ast varprod=\bigtimes Bbbone=\openone
+    bigast,bigasterisk=\ast varprod=\bigtimes Bbbone=\openone displaylimits=\limits
     mit,sl,em=\it nicefrac,sfrac=\tfrac operatornamewithlimits=\operatorname
     dotsb,dotsi,dotsm=\cdots dotsc,dotso,hdots,mathellipsis=\ldots intop,smallint,bigint,bigints,bigintss,bigintsss=\int
     ointop=\oint thicksim=\sim thickapprox=\approx ga,apprge=\gtrsim la,apprle=\lesssim varpropto=\propto
@@ -63,7 +63,7 @@ SILENT = {
             "nonumber notag centering noindent omit protect xspace leavevmode boldmath unboldmath allowbreak nobreak "
             "displaybreak linebreak nolinebreak pagebreak qedhere relax strut hfill hfil hss vss vfill null unskip "
             "ignorespaces tiny scriptsize footnotesize small normalsize large Large LARGE huge Huge normalcolor sc "
-            "smallskip medskip bigskip par indent selectfont displaylimits toprule midrule bottomrule hline hdashline "
+            "smallskip medskip bigskip par indent selectfont toprule midrule bottomrule hline hdashline "
             "mathstrut bigstrut vfil eject allowdisplaybreaks "
             "begingroup endgroup bgroup egroup smash joinrel footnotemark normalfont upshape rmfamily mdseries @ / - *"
         ),
