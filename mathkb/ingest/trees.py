@@ -36,7 +36,9 @@ def parse_html(text: str) -> Element:
     is_closed = _CLOSES_PAGE.search(text, max(0, len(text) - _END_OF_PAGE)) or _CLOSES_PAGE.search(text)
     if not is_closed and _OPENS_PAGE.search(text):
         raise InputError("the page is cut short, as it has no closing tag; download or save it again")
-    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
+    parser = etree.HTMLParser(
+        encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True, collect_ids=False
+    )
     root: Element | None = etree.fromstring(text.encode(), parser)
     if root is None:
         raise InputError("the page is empty; download or save it again")

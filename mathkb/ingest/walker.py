@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from urllib.parse import unquote
 
 from mathkb.ingest.builder import ArticleBuilder, clean
@@ -29,6 +29,7 @@ class Walker(ABC):
 
     def __init__(self, builder: ArticleBuilder) -> None:
         self.builder = builder
+        self.text: Callable[[str], None] = builder.text
         self.kind: ParagraphKind = "text"
         self._asides: list[tuple[Element, ParagraphKind]] = []
         self._in_aside = False
@@ -56,9 +57,6 @@ class Walker(ABC):
             visit(child)
             if tail := child.tail:
                 write(tail)
-
-    def text(self, prose: str) -> None:
-        self.builder.text(prose)
 
     def plain(self, element: Element | None) -> str:
         """The element as one line, with maths as `$TeX$`."""

@@ -20,17 +20,18 @@ def write_entry(item: Element, walker: Walker) -> None:
             label = label or walker.plain(child)
         elif "ltx_bib_cited" not in names:
             blocks.append(walker.with_italics(child))
-    fields = {
-        name.removeprefix("ltx_bib_"): walker.plain(span)
-        for span in item.iter("span")
-        if "ltx_bib_" in span.get("class", "")
-        for name in classes(span)
-    }
-    year = re.search(r"\d{4}", fields.get("year", ""))
+    key = item.get("id") or label
+    label = label[1:-1].strip() if label[:1] + label[-1:] in ("[]", "()") else label
     arxiv, doi = linked_ids(link.get("href", "") for link in item.iter("a"))
+    marked = (span for span in item.iter("span") if "ltx_bib_" in span.get("class", ""))
+    fields = {name.removeprefix("ltx_bib_"): walker.plain(span) for span in marked for name in classes(span)}
+    if not fields:
+        walker.builder.bibliography_entry(key, label, " ".join(blocks), arxiv=arxiv, doi=doi)
+        return
+    year = re.search(r"\d{4}", fields.get("year", ""))
     walker.builder.bibliography_entry(
-        item.get("id") or label,
-        label[1:-1].strip() if label[:1] + label[-1:] in ("[]", "()") else label,
+        key,
+        label,
         " ".join(blocks),
         title=fields.get("title", "").rstrip(".,") or None,
         authors=filter(None, map(str.strip, _NAME_SEPARATOR.split(fields.get("author", "")))),
@@ -48,7 +49,11 @@ def citation_of(cite: Element, walker: Walker) -> Citation:
     printed = walker.plain(cite)
     links = [link for link in cite.iter("a") if _ENTRY_ID.search(link.get("href", ""))]
     keys = tuple(dict.fromkeys(unquote(link.attrib["href"].rpartition("#")[2]) for link in links))
-    if not links or "," not in printed:
+    if (
+        not links
+        or "," not in printed
+        or ((links[-1].tail or "").strip() in ("]", ")") and links[-1].getnext() is None)
+    ):
         return Citation(printed, keys)
     last = links[-1]
     while not (last.tail or "").strip() and last.getnext() is None and (parent := last.getparent()) is not cite:

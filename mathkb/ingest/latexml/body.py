@@ -45,7 +45,8 @@ class BodyWalker(Walker):
         return _PLAIN_FORMS.get(handler)
 
     def is_italic(self, element: Element) -> bool:
-        return not {"ltx_font_italic", "ltx_font_slanted", "ltx_emph"}.isdisjoint(classes(element))
+        names = element.get("class", "")
+        return "ltx_font_italic" in names or "ltx_emph" in names or "ltx_font_slanted" in names
 
     def _skip(self, element: Element) -> None:
         pass
@@ -88,10 +89,11 @@ class BodyWalker(Walker):
     def _link(self, element: Element) -> None:
         printed = self.plain(element)
         target = element.get("href", "").partition("#")[2]
-        if "ltx_missing_label" in classes(element):
+        names = element.get("class", "")
+        if "ltx_missing_label" in names:
             self.builder.warn(f"the reference {printed} points at nothing")
             self.builder.text("??")
-        elif target and not {"ltx_url", "ltx_href"}.intersection(classes(element)):
+        elif target and "ltx_url" not in names and "ltx_href" not in names:
             self.builder.reference(unquote(target), printed, to_equation=bool(_EQUATION_ID.search(target)))
         else:
             self.children(element)

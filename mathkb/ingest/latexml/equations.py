@@ -16,6 +16,8 @@ def tex_of(math: Element) -> str:
     """A formula's TeX, without commands that only lay it out."""
     tex = math.get("alttext") or math.get("alt") or stated_tex(math) or from_mathml(math) or text_of(math)
     tex = without_line_breaks(tex)
+    if "\\" not in tex:  # most formulas are a letter or two
+        return tex.strip()
     if "centering" in tex or "ragged" in tex:
         tex = _PARAGRAPH_LAYOUT.sub("", tex)
     return tex.strip().removeprefix("\\displaystyle").lstrip()

@@ -40,6 +40,7 @@ class MarkdownWalker(HtmlWalker):
     def __init__(self, builder: ArticleBuilder, lexer: Lexer) -> None:
         super().__init__(builder)
         self._bibliography = Bibliography([], cites_raised=False)
+        self.text = self._prose
         self._lexer = lexer
         self._labels = Labels(lexer.pieces)
         self._numbering = _ChapterNumbering(0)
@@ -84,7 +85,7 @@ class MarkdownWalker(HtmlWalker):
             return self._printed(self._piece(element))
         return "" if element.tag == "aside" else super().plain_form(element)
 
-    def text(self, prose: str) -> None:
+    def _prose(self, prose: str) -> None:
         # Bars alone are what is left of a table whose row pandoc broke around a display.
         self.builder.text(_TIE.sub(" ", prose) if prose.strip("| \n") else prose.replace("|", " "))
 

@@ -55,6 +55,7 @@ class Lexer(BlockLexer):
 
     def __init__(self, files: Mapping[str, bytes], main: str, settings: Settings) -> None:
         super().__init__(files, main, settings)
+        self._own_name = PurePosixPath(main).stem
         self._within_lines: list[Maths] = []
 
     def lift_file(self, text: str) -> str:
@@ -114,7 +115,7 @@ class Lexer(BlockLexer):
                 return self.pieces.warn("the converter left out a formula, or kept it only as an image"), end
             case "page":
                 return f"\n\n{hold(Marker('page', str(int(token['page_index']) + 1)))}\n\n", end
-        link = lift_link(token, self.pieces, PurePosixPath(self.paths[0]).stem)
+        link = lift_link(token, self.pieces, self._own_name)
         return (link, end) if link is not None else self.block(token)
 
     def display(self, maths: Maths, text: str, end: int) -> tuple[str, int]:

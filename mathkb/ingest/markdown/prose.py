@@ -47,10 +47,13 @@ _REWRITES = [
     (re.compile(r"\\bibitem(?:\[([^\[\]\"<>]*)\])?\{([^{}\"<>]+)\}\s*"), r'\n\n<cite key="\2" label="\1"></cite>'),
     (re.compile(r"\\newblock\b"), ""),
     # To pandoc, an image alone in its paragraph is a figure.
-    (re.compile(r"(?<=\n\n)!\[([^\[\]\ue010]*+\ue010[^\[\]]*+)\]\([^()\n]*\)"), r"<figcaption>\n\n\1\n\n</figcaption>"),
+    (
+        re.compile(r"!(?<=\n\n!)\[([^\[\]\ue010]*+\ue010[^\[\]]*+)\]\([^()\n]*\)"),
+        r"<figcaption>\n\n\1\n\n</figcaption>",
+    ),
     (re.compile(r"\^\[((?:[^\[\]]|\[[^\[\]]*\])*+)\](?!\()"), r"<aside>\1</aside>"),
     (re.compile(rf"\[((?:[^\[\]]|\[[^\[\]]*\])*+)\]{ATTRIBUTES}"), r"\1"),
-    (re.compile(rf"(?=\{{)(?<![\w\\]){ATTRIBUTES}"), ""),
+    (re.compile(r"\{(?<![\w\\]\{)" + ATTRIBUTES.removeprefix(r"\{")), ""),
     (re.compile(r"~(?<=[*_]~)([^\s~]{1,12})~"), r"<sub>\1</sub>"),
     (re.compile(r"\^(?<![\[\\]\^)([^\s^{}]{1,12})\^"), r"<sup>\1</sup>"),
     (re.compile(r"\n\n?[:~] {3}(?=\S)"), ": "),  # a definition list
