@@ -20,7 +20,6 @@ from mathkb.model import Article
 Pair = tuple[str, str]  # (premise, result)
 
 _FEWEST_PAPERS = 4
-_VERDICT_WEIGHT = 2.0
 _TYPICAL_EDGES = 400
 
 
@@ -70,7 +69,7 @@ def from_verdicts(
     pairs = (
         (one, (one.premise.anchor, one.result.anchor)) for one in candidates_of(article, owners_of(article), commonness)
     )
-    return [LabelledCandidate(one, verdicts[pair], _VERDICT_WEIGHT) for one, pair in pairs if pair in verdicts]
+    return [LabelledCandidate(one, verdicts[pair], 1.0) for one, pair in pairs if pair in verdicts]
 
 
 def fit_dependencies(examples: Sequence[LabelledCandidate], commonness: dict[str, float]) -> DependencyModel:

@@ -10,7 +10,7 @@ from mathkb.extractors.dependencies.owners import Owner
 from mathkb.extractors.evidence import excerpt
 from mathkb.model import DISPLAY, Article, Derivation, Equation, Statement
 
-# The share of each kind that was right in model-labelled samples, rounded.
+# Each score lies a little under the share of its kind that was right in a small model-labelled sample.
 _STATED, _LAST_STEP, _OTHER_STEP, _NESTED, _IN_PROOF_SECTION, _RESTATED, _STANDING = (
     0.95,
     0.9,
