@@ -14,6 +14,7 @@ from mathkb.ingest.formats import SCAN_ADVICE
 from mathkb.ingest.limits import MAX_PAPER_BYTES, too_large
 from mathkb.ingest.pdf.bibliography import mark_references
 from mathkb.ingest.pdf.boxes import PICTURE
+from mathkb.ingest.pdf.displays import recover_numbers
 from mathkb.ingest.pdf.front import read_front
 from mathkb.ingest.pdf.furniture import mark_furniture
 from mathkb.ingest.pdf.headings import mark_headings
@@ -22,7 +23,7 @@ from mathkb.ingest.pdf.writing import ArticleWriter
 from mathkb.ingest.source import Source
 from mathkb.model import Article
 
-_FRONT_PAGES = 2
+_FRONT_PAGES = 3
 _LISTED_PAGES = 12
 
 
@@ -40,6 +41,7 @@ def article_of(pages: Pages, source: Source) -> Article:
         reason = next(iter(pages.left_out.values()), None)
         raise InputError(f"no page can be read: {reason}" if reason else f"this PDF has no text; {SCAN_ADVICE}")
     mark_furniture(filled, style)
+    recover_numbers([line for page in filled for line in page])
     read_front(
         [line for page in filled[:_FRONT_PAGES] for line in page], pages.margin, pages.stated_title, style, builder
     )

@@ -107,7 +107,7 @@ def _mark_entries(lines: Sequence[Line], start: int, style: Style) -> int:
             )
         else:
             begins = (
-                line.indent < first.indent + 0.4 * line.size
+                _is_outdented(line, lines[max(start, at - 12) : at + 12])
                 if hangs
                 else above is None or (space or 0) > 0.15 * line.size or (space is None and above.text.endswith("."))
             )
@@ -128,6 +128,14 @@ def _mark_entries(lines: Sequence[Line], start: int, style: Style) -> int:
             return at
         line.role, line.continues, above = "reference", not begins and above is not None, line
     return len(lines)
+
+
+def _is_outdented(line: Line, near: Sequence[Line]) -> bool:
+    """Whether no line of the same list and column begins further left."""
+    beside = [other.x0 - line.x0 for other in near if other.page == line.page and abs(other.size - line.size) < 0.3]
+    if any(0.4 * line.size < abs(offset) < 4 * line.size for offset in beside):
+        return not any(-4 * line.size < offset < -0.4 * line.size for offset in beside)
+    return line.indent < 0.4 * line.size
 
 
 def without_label(text: str, label: str | None) -> str:

@@ -8,6 +8,7 @@ from mathkb.ingest.pdf.numbers import Number
 from mathkb.ingest.pdf.style import Style
 
 ITEM = re.compile(r"[•◦▪∙–∗·] |\(?(?:[ivx]{1,4}|[a-z]|[A-Z]?\d{1,2})\) |\d{1,2}[.:] ")
+_RUN_IN_NUMBER = re.compile(r"\(((?:\d+\.)*)(\d{1,3})\)$")
 
 
 def give_numbers(
@@ -49,6 +50,18 @@ def mark_displays(lines: Sequence[Line], style: Style) -> None:
             space = line.space_below(lines[at - 1] if at else None, style.leading)
             if space is None or space > 0.15 * style.size:
                 line.role = "display"
+    start = 0
+    for at in range(1, len(lines)):
+        if lines[at].role == "display" != lines[at - 1].role:
+            start = at
+        elif start and lines[at - 1].role == "display" and lines[at].role == "text":
+            # A display has space around it. Lines with none are part of a listing or a paragraph.
+            spaces = [lines[index].space_below(lines[index - 1], style.leading) for index in range(start, at + 1)]
+            if all(space is not None and space < 0.08 * style.size for space in spaces) and not any(
+                line.number or line.is_centred for line in lines[start:at]
+            ):
+                for line in lines[start:at]:
+                    line.role = "text"
 
 
 def _is_further_row(upper: Line, lower: Line, line: Line, style: Style) -> bool:
@@ -99,6 +112,11 @@ def share_numbers(
             start -= 1
         while end + 1 < len(lines) and _is_free(lines[end + 1]) and _is_close(lines[end], lines[end + 1], em):
             end += 1
+        if number.is_left and at == start and number.order < orders[at][0] and number.y > lines[at].y - 0.12 * em:
+            # On the left, only the number of a whole display is drawn before the first row.
+            for line in lines[at + 1 : end + 1]:
+                line.continues = True
+            continue
         if abs(lines[at].y - number.y) < 0.12 * em:
             # Level with one row, it is that row's alone, unless it was drawn before or after all the rows.
             is_outside = (at > start and orders[at - 1][0] > number.order) or (
@@ -126,3 +144,12 @@ def _is_close(upper: Line, lower: Line, em: float) -> bool:
 
 def _is_free(line: Line) -> bool:
     return line.role == "display" and line.number is None and not line.continues
+
+
+def recover_numbers(lines: Sequence[Line]) -> None:
+    """A number that a formula has run into reads as its end, but is known by the gap that it fills in the sequence."""
+    numbers = {line.number for line in lines}
+    for line in lines:
+        found = _RUN_IN_NUMBER.search(line.tex[-20:]) if line.number is None and line.slack < line.size else None
+        if found and found[1] + found[2] not in numbers and f"{found[1]}{int(found[2]) - 1}" in numbers:
+            line.tex, line.number = line.tex[: -len(found[0])], found[1] + found[2]

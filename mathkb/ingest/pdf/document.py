@@ -121,6 +121,7 @@ class Document:
         self.fonts: list[Font] = []
         self._font_indexes: dict[tuple[bytes, int, int], int] = {}
         self._open_pages: list[pdfium.PdfPage] = []
+        self._f_widths: list[float] = []  # of each font, in ems
         self._bearings: dict[int, float] = {}
         self._stated_names: dict[int, dict[str, dict[int, str]]] = {}  # by page and font
 
@@ -191,6 +192,9 @@ class Document:
         ink = _filled("FPDFText_GetCharBox", text, indexes, np.float64, 4)[:, [0, 2, 1, 3]]
         sizes, turns = np.nan_to_num(sizes, posinf=0)[owner], turns[owner]
         rights = ink[:, 2] + sizes * self._right_bearings(text, kept, (fonts << 22 | codes) * (turns == 0), ink, sizes)
+        # An f reaches far past its width, which would hide the space after it. A ligature's is left alone.
+        ends = origins[:, 0] + sizes * np.array(self._f_widths)[fonts]
+        rights = np.where((codes == ord("f")) & (ends > origins[:, 0]) & (rights < ends + 0.22 * sizes), ends, rights)
         modes = _each("FPDFTextObj_GetTextRenderMode", _INT, None, handles[:: len(handles) // 9 + 1])
         is_hidden = modes.count(raw.FPDF_TEXTRENDERMODE_INVISIBLE) * 2 > len(modes)
         return Characters(codes, is_unicode, fonts, sizes, turns, origins, ink, rights, orders[used][owner], is_hidden)
@@ -220,6 +224,9 @@ class Document:
             text = name.value.decode("latin-1")
             names = partial(self._glyph_names, text, bytes(program)[:_CLEAR_TEXT], page)
             self.fonts.append(Font(text, flags, names) if text else Font("", is_nameless=True))
+            width = ctypes.c_float()
+            raw.FPDFFont_GetGlyphWidth(handle, ord("f"), 1, width)
+            self._f_widths.append(0 if self.fonts[-1].is_math else width.value)
         return self._font_indexes[key]
 
     def _glyph_names(self, font: str, program: bytes, page: int) -> dict[int, str]:

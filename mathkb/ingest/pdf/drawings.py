@@ -18,6 +18,8 @@ class Region(Struct, gc=False):
     x1: float
     top: float
     weight: int = 0  # how many paths it has; a picture counts as many
+    first: int = 0  # its first and last drawing command
+    last: int = 0
 
     @property
     def is_figure(self) -> bool:
@@ -46,8 +48,11 @@ def graphics_of(page: PageContent, em: float) -> Graphics:
     regions = _regions(bounds[other], drawings.orders[other], drawings.is_path[other], em)
     for region in regions:
         if region.is_figure:
-            across &= ~((bounds[:, :2] > [region.x0, region.bottom]) & (bounds[:, 2:] < [region.x1, region.top])).all(
-                axis=1
+            across &= (
+                (drawings.orders < region.first)
+                | (drawings.orders > region.last)
+                | (bounds[:, 1] < region.bottom)
+                | (bounds[:, 1] > region.top)
             )
     lines, orders, posts = (
         bounds[across][:_MAX_RULES],
@@ -82,18 +87,18 @@ def _regions(bounds: Floats, orders: np.ndarray, is_path: np.ndarray, em: float)
     weights = np.add.reduceat(np.where(is_path, 1, 100), starts)
     largest = np.argsort(-(highs - lows).sum(axis=1), kind="stable")[: 5 * _MAX_FIGURES]
     regions: list[Region] = []
-    for low, high, weight in zip(
-        lows[largest].tolist(), highs[largest].tolist(), weights[largest].tolist(), strict=True
-    ):
+    facts = np.column_stack([weights, orders[starts], np.maximum.reduceat(orders, starts)])[largest].tolist()
+    for low, high, (weight, first, last) in zip(lows[largest].tolist(), highs[largest].tolist(), facts, strict=True):
         for region in regions:
             if max(low[0] - region.x1, region.x0 - high[0], low[1] - region.top, region.bottom - high[1]) < 0.3 * em:
                 region.x0, region.bottom = min(region.x0, low[0]), min(region.bottom, low[1])
                 region.x1, region.top = max(region.x1, high[0]), max(region.top, high[1])
                 region.weight += weight
+                region.first, region.last = min(region.first, first), max(region.last, last)
                 break
         else:
             if len(regions) < _MAX_FIGURES:
-                regions.append(Region(low[0], low[1], high[0], high[1], weight))
+                regions.append(Region(low[0], low[1], high[0], high[1], weight, first, last))
     return regions
 
 

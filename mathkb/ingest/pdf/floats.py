@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from mathkb.ingest.pdf.boxes import Box
+from mathkb.ingest.pdf.boxes import SANS, Box
 from mathkb.ingest.pdf.lines import Line
 from mathkb.ingest.pdf.style import Style
 
@@ -104,7 +104,9 @@ def _is_running_text(line: Line, style: Style) -> bool:
 def mark_strays(lines: Sequence[Line], style: Style) -> None:
     """Scraps in another type than the text's, away from the margin, are the labels of a drawing."""
     for line in lines:
-        is_foreign = line.size < 0.72 * style.size or (line.family != style.family and line.size < 0.95 * style.size)
+        is_foreign = line.size < 0.72 * style.size or (
+            line.style == SANS and line.family != style.family and line.size < 0.95 * style.size
+        )
         if (
             line.role == "text"
             and line.words < 3

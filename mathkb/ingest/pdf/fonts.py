@@ -29,7 +29,7 @@ _MATH_FONTS = [
         ),
         (r"cmmi|mathitalic|[tp]xmi|mt2?mi|hfbrmi|cmbrmi|eurm|AdvP4C4E51", boxes.ITALIC, "cmmi10"),
         (r"rsfs|mathscript|mt2?ms", boxes.RALPH_SMITH, None),
-        (r"eus[mb]|calligr|chancery|chan.*ital|mt2?sy|^[tp]xb?sy", boxes.SCRIPT, None),
+        (r"eus[mb]|calligr|mathcal|chancery|chan.*ital|mt2?sy|^[tp]xb?sy", boxes.SCRIPT, None),
         (r"blackboard|bbm|bbold|dsrom|dsss|doublestr", boxes.BLACKBOARD, None),
         (r"math.*italic|mi\d*$", boxes.ITALIC, None),
         (r"(?<!pazo)math(?!ematica)|pazomath|^symbol|standardsym|stmary|esint|wasy|lasy|mnsymbol", boxes.ROMAN, None),
@@ -50,6 +50,7 @@ _HOUSE_SYMBOLS = {"ð": "(", "Þ": ")", "¼": "=", "þ": "+", "½": "[", "C138":
 _INTEGRALS = dict(zip("´ˆ˜¨˝˚ˇ˘¯˙¸˛‚‹", "∫∫∬∬∭∭∭∭∭∭∮∮∯∯", strict=True))
 
 _MINION = {"\U000f8020": "′", "\U000f5128": "−", "\U000f3a00": "−"}  # private characters of Minion Math
+_MINION_NU = ("minionmathadditional", ord("]"))
 _GHOSTSCRIPT = {"ǫ": "ϵ", "\u031f": "ϖ", "\u033a": "ϱ"}  # what it states for the names epsilon1, pi1 and rho1
 # Fonts that have Greek letters and symbols at the codes of Latin ones, and say nothing else of them.
 _GREEK_AS_LATIN = re.compile(r"AdvPS?MP\d|Adv\w*Greek|MathematicalPi-?(?:One|Three|Four|Five)|Universal-?Greek")
@@ -116,7 +117,7 @@ class Font:
         return self._in_layout(ord(character)) if self.layout == EXTENSION and glyph.kind in (LETTER, DIGIT) else glyph
 
     def _coded(self, code: int) -> Glyph:
-        name = self._names.get(code, "")
+        name = "nu" if (self.name, code) == _MINION_NU else self._names.get(code, "")
         if name in _HOUSE_SYMBOLS:
             return of_character(_HOUSE_SYMBOLS[name])
         if numbered := re.fullmatch(r"[aC](\d{1,3})", name):

@@ -4,12 +4,14 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
+from mathkb.ingest.pdf.boxes import BOLD
 from mathkb.ingest.pdf.lines import Line
 from mathkb.ingest.pdf.style import Style
 
 _PAGE_NUMBER = re.compile(r"(?:Page |[-–—] ?)?(?:\d{1,6}(?:-\d{1,3})?|[ivxl]{1,6})(?: ?(?:of|/) ?\d{1,4}| ?[-–—])?")
 _LEADERS = re.compile(r"(?:\. ?){6,}\$? ?\d{0,4}$")
 _CONTENTS = re.compile(r"(?i)(?:table of )?contents")
+_ENTRY = re.compile(r"[\dA-Z]{1,2} [A-Z][^\d]{4,} \d{1,3}")
 _OUTER_LINES = 3
 
 
@@ -64,6 +66,9 @@ def _mark_contents(lines: Sequence[Line]) -> None:
             and line.slack < line.size
             and (line.gaps or line.role == "display")
             and re.search(r" \d{1,4}$", line.text)
+        )
+        is_entry = is_entry or (
+            line.style == BOLD and line.gaps and line.slack < line.size and _ENTRY.fullmatch(line.text)
         )
         if (
             is_entry

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from mathkb.ingest.pdf.boxes import BOLD, BOLD_ITALIC, ITALIC, SANS, SMALL_CAPS
-from mathkb.ingest.pdf.lines import Line, plain_text
+from mathkb.ingest.pdf.boxes import BOLD, BOLD_ITALIC, ITALIC, SANS, SMALL_CAPS, TYPEWRITER
+from mathkb.ingest.pdf.lines import Line, plain_text, without_lead
 from mathkb.ingest.pdf.prose import Piece
 from mathkb.ingest.pdf.style import Style
 from mathkb.ingest.statements.kinds import KINDS, PLURALS, is_proof_heading
@@ -19,6 +19,7 @@ _USUAL = re.compile(
     r"(?i)(?:introduction|conclusions?|discussion|summary|acknowledge?ments?|references|bibliography|appendix|appendices"
     r"|methods|results|supplementa\w+ (?:materials?|information))[.:]?"
 )
+_DASHED = re.compile(r"([A-Z][^.$—–]{3,70}?)(?:\. ?[—–]| ?—) ?(?=[A-Z$]|$)")
 _BOLDS = (BOLD, BOLD_ITALIC)
 _MOST_WORDS = 16
 
@@ -82,14 +83,14 @@ def _is_heading(line: Line, below: Line | None, style: Style) -> bool:
     if not found and (_opens_statement(title) or not title[0].isupper()):
         return False
     styles = {piece.style for piece in line.pieces if piece.kind == "text" and re.search(r"[^\W\d]{2}", piece.text)}
-    is_uniform = len(styles) == 1
+    is_uniform = len(styles - {TYPEWRITER}) <= 1 or styles <= {*_BOLDS, TYPEWRITER}
     is_large = line.size > 1.12 * style.size
     is_capitals = re.sub(r"\$.*?\$", "", title).isupper() and len(title) > 5
     after = below.space_below(line, style.leading) if below else None
     stands_alone = after is None or after > 0.12 * style.size or line.slack > 3 * style.size
     if _USUAL.fullmatch(title):
         return bool(found) or is_large or is_capitals or line.is_centred or line.style != "roman"
-    if title.endswith((",", ";", ":")) and not is_large:
+    if (title.endswith((",", ";", ":")) or (title.count(",") > 1 and line.style == SMALL_CAPS)) and not is_large:
         return False
     if found:
         is_marked = (
@@ -116,7 +117,14 @@ def _is_heading(line: Line, below: Line | None, style: Style) -> bool:
 
 
 def run_in_heading(line: Line) -> tuple[str, list[Piece]] | None:
-    """A numbered title in bold or italics that a paragraph begins with, and the rest of the line."""
+    """A title in bold or italics that a paragraph begins with, and the rest of the line.
+
+    It has a number such as 2.1 or, as in letters to a journal, a dash after it.
+    """
+    first = line.pieces[0]
+    dashed = _DASHED.match(line.text) if first.is_emphasised else None
+    if dashed and len(first.text) >= len(dashed[1]) and not _opens_statement(line.text):
+        return dashed[1], without_lead(line.pieces, dashed.end())
     if (
         not (found := _NUMBERED.match(line.text))
         or "." not in (found["number"] or "")

@@ -68,3 +68,14 @@ class Line(Struct, gc=False):
 def plain_text(pieces: Sequence[Piece]) -> str:
     shown = (piece.text if piece.kind == "text" else f"${piece.text}$" for piece in pieces if piece.kind != "mark")
     return "".join(shown).strip()
+
+
+def without_lead(pieces: Sequence[Piece], length: int) -> list[Piece]:
+    """Without the first characters of their plain text."""
+    rest = list(pieces)
+    while rest and length > 0:
+        first = rest.pop(0)
+        if first.kind == "text" and len(first.text) > length:
+            rest.insert(0, Piece("text", first.text[length:], first.style))
+        length -= len(plain_text([first]) if first.kind != "text" else first.text)
+    return rest

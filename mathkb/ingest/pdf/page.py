@@ -33,6 +33,7 @@ _PICTURE = Glyph("", PICTURE, ORDINARY, is_math=True)
 _PROOF_ENDS = frozenset({r"\square", r"\blacksquare"})
 _MAX_ROW_BOXES = 1500
 _MAX_ROWS = 600
+_LABELS = 40  # how many drawing commands before or after a figure's may be its labels
 
 
 class PageReader:
@@ -51,7 +52,7 @@ class PageReader:
         rows, rules = rows_of_strips(strips[: 4 * _MAX_ROWS], graphics.rules)
         rows = _in_reading_order([row for row in rows if len(row.boxes) <= _MAX_ROW_BOXES][:_MAX_ROWS], columns, em)
         squares = graphics.squares + _take_squares(rows, columns, em)
-        _add_pictures(rows, figures, numbers, em)
+        _add_pictures(rows, figures, numbers, columns, em)
         read = [found for row in rows if (found := self._line(index, row, columns))]
         lines = [line for line, _, _ in read]
         orders = [orders for _, _, orders in read]
@@ -95,6 +96,7 @@ class PageReader:
                     or strip.x0 > figure.x1
                     or not figure.bottom < strip.low < figure.top
                     or self._is_body_text(strip)
+                    or not figure.first - _LABELS < strip.boxes[0].order < figure.last + _LABELS
                 ):
                     kept.append(strip)
                 elif outside := [box for box in strip.boxes if not figure.x0 < box.centre < figure.x1]:
@@ -191,12 +193,18 @@ def _end_proofs(lines: Sequence[Line], squares: Sequence[Region], em: float) -> 
             line.ends_proof = True
 
 
-def _add_pictures(rows: list[Row], figures: Sequence[Region], numbers: Sequence[Number], em: float) -> None:
+def _add_pictures(
+    rows: list[Row], figures: Sequence[Region], numbers: Sequence[Number], columns: Sequence[Column], em: float
+) -> None:
     """Mark the drawings that are terms of a formula, or are a whole numbered one."""
     for figure in figures:
         if min(figure.x1 - figure.x0, figure.top - figure.bottom) < 0.6 * em:
             continue
+        column = column_of(figure.x0, figure.x1, columns, em)
+        if figure.x1 - figure.x0 > 0.9 * column.width:
+            continue
         level = [row for row in rows if figure.bottom < row.high and row.low < figure.top]
+        level = [row for row in level if row.x0 < column.x1 and row.x1 > column.x0]
         if not figure.is_figure and any(figure.holds(box.centre, box.middle) for row in level for box in row.boxes):
             continue
         beside = (

@@ -155,7 +155,8 @@ def _is_one_row(a: Row, b: Row) -> bool:
     if gap > 0.8 * max(a.size, b.size):
         return False
     if (a.low < b.top and a.high > b.bottom) or (b.low < a.top and b.high > a.bottom):
-        return True
+        is_beneath = abs(a.low - b.high) > 0.8 * a.size and abs(a.x0 - b.x0) < 3 * a.size
+        return not (is_beneath and _is_prose(a) and _is_prose(b))
     if (
         a.size > SCRIPT_RATIO * b.size < a.size / SCRIPT_RATIO
         and b.size > SCRIPT_RATIO * a.size
@@ -163,6 +164,10 @@ def _is_one_row(a: Row, b: Row) -> bool:
     ):
         return False
     return _holds_limit(a, b) or _holds_limit(b, a)
+
+
+def _is_prose(row: Row) -> bool:
+    return row.count_words() > 2 and all(box.height < 2 * row.size for box in row.boxes if box.is_centred)
 
 
 def _holds_limit(row: Row, other: Row) -> bool:

@@ -90,7 +90,7 @@ def _hull(lines: Sequence[Row]) -> list[Column]:
     return [Column(median(line.x0 for line in lines), max(line.x1 for line in lines))] if lines else []
 
 
-def _columns(lines: Sequence[Row], least: int) -> list[Column]:
+def _columns(lines: Sequence[Row], least: int, *, may_be_ragged: bool = True) -> list[Column]:
     """The stretches that many lines fill, less those that are only indented parts of another."""
     lefts = Counter(round(line.x0) for line in lines)
     found: list[tuple[Column, int]] = []
@@ -100,7 +100,7 @@ def _columns(lines: Sequence[Row], least: int) -> list[Column]:
             right = Counter(map(round, ends)).most_common(1)[0][0]
             flush = [end for end in ends if abs(end - right) < _TOLERANCE / 2]
             if len(flush) < max(least, len(ends) // 4):  # ragged, or no more columns
-                if not any(abs(column.x0 - left) < 1.5 for column, _ in found) and len(ends) > 4 * least:
+                if may_be_ragged and len(ends) > 4 * least and all(abs(column.x0 - left) > 1.5 for column, _ in found):
                     found.append((Column(left, sorted(ends)[-1 - len(ends) // 20]), len(ends)))
                 break
             found.append((Column(left, median(flush)), len(flush)))
@@ -120,7 +120,7 @@ def columns_of_page(index: int, strips: Sequence[Row], style: Style) -> list[Col
     widths = [column.width for side in style.columns for column in side]
     own = [
         column
-        for column in _columns(full_lines(strips, style.size), 4)
+        for column in _columns(full_lines(strips, style.size), 4, may_be_ragged=not style.is_justified)
         if not any(0.55 * width < column.width < width - _TOLERANCE for width in widths)
         or any(abs(column.width - width) < _TOLERANCE for width in widths)
     ]

@@ -68,12 +68,10 @@ class WordMaker:
         kept, which, roles = kept[shown], which[shown], roles[shown]
         ink, sizes, orders = ink[kept], characters.sizes[kept], characters.orders[kept]
         x0, y = characters.origins[kept].T
-        # An f reaches far past its width, which would hide the space after it.
-        x1 = np.where(
-            (codes[kept] == ord("f")) & (roles == _LETTERS), ink[:, 2] - 0.06 * sizes, characters.rights[kept]
-        )
+        x1 = characters.rights[kept]
         is_math = np.array([glyph.is_math for glyph, _ in found])[which]
         is_equals = np.array([glyph.tex == "=" for glyph, _ in found])[which]
+        is_letter = np.array([glyph.kind == LETTER for glyph, _ in found])[which]
         is_plain = ~is_math & ((roles == _LETTERS) | (roles == _DIGITS))
         beside = np.flatnonzero((is_equals & is_math)[:-1] & is_plain[1:] & (np.abs(np.diff(y)) < 0.1))
         self._ratios = (self._ratios + (sizes[beside] / sizes[beside + 1]).tolist())[:_MAX_RATIOS]
@@ -83,8 +81,12 @@ class WordMaker:
         # An accent or a stroke through a relation has no width of its own, so its ink says where it is.
         by_ink = (roles == _ACCENT) | (roles == _ROOF) | (np.abs(ink[:, 0] - x0) > 0.4 * sizes)
         x0, x1 = np.where(by_ink, ink[:, 0], x0), np.where(by_ink, ink[:, 2], x1)
-        # Some fonts' large operators are those of a smaller design, scaled up.
-        sizes = np.where(roles == _OPERATOR, np.minimum(sizes, np.quantile(sizes, 0.9, method="lower")), sizes)
+        # Some symbols are those of a smaller design, scaled up.
+        sizes = np.where(
+            (roles == _OPERATOR) | is_math & (roles == _ALONE) & ~is_letter,
+            np.minimum(sizes, np.quantile(sizes, 0.9, method="lower")),
+            sizes,
+        )
         implied = (ink[:, 1] + ink[:, 3]) / 2 - AXIS * sizes
         is_tall = ink[:, 3] - ink[:, 1] > 1.12 * sizes
         is_centred = (roles == _OPERATOR) | (roles == _CENTRED) & (is_tall | (np.abs(implied - y) > 0.2 * sizes))

@@ -12,7 +12,7 @@ from mathkb.ingest.pdf.boxes import ITALIC
 from mathkb.ingest.pdf.displays import ITEM
 from mathkb.ingest.pdf.front import ABSTRACT
 from mathkb.ingest.pdf.headings import number_and_title, run_in_heading
-from mathkb.ingest.pdf.lines import Line, plain_text
+from mathkb.ingest.pdf.lines import Line, plain_text, without_lead
 from mathkb.ingest.pdf.prose import Piece
 from mathkb.ingest.pdf.style import Style
 from mathkb.model import ParagraphKind
@@ -149,7 +149,7 @@ class ArticleWriter:
             self._end_paragraph()
             if line.role == "text" and (found := run_in_heading(line)):
                 self._section(found[0], line)
-                pieces = found[1]
+                pieces = [piece for piece in found[1] if piece.kind != "mark"]
             item = ITEM.match(line.text) if line.role == "text" else None
             lead = (
                 ABSTRACT.match(line.text)
@@ -158,7 +158,7 @@ class ArticleWriter:
                 if item and not item[0][0].isalnum() and item[0][0] != "("
                 else None
             )
-            pieces = _without_lead(pieces, lead.end()) if lead else pieces
+            pieces = without_lead(pieces, lead.end()) if lead else pieces
             self._builder.page = line.page
             self._builder.paragraph("abstract" if line.role == "abstract" else "item" if item else "text")
         self._extend(self._pieces, pieces)
@@ -299,14 +299,3 @@ def _groups(lines: Iterable[Line]) -> list[list[Line]]:
             groups.append([line])
             last[line.role] = groups[-1]
     return groups
-
-
-def _without_lead(pieces: Sequence[Piece], length: int) -> list[Piece]:
-    """Without the first characters of their plain text."""
-    rest = list(pieces)
-    while rest and length > 0:
-        first = rest.pop(0)
-        if first.kind == "text" and len(first.text) > length:
-            rest.insert(0, Piece("text", first.text[length:], first.style))
-        length -= len(plain_text([first]) if first.kind != "text" else first.text)
-    return rest
