@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from mathkb.model import Equation, Section, Statement
 
-_IN_SERIES = re.compile(r"(.*?)(\d{1,4})(?:[.-]?[a-z])?['*]?")
+_IN_SERIES = re.compile(r"([\w.-]{0,8}?)(\d{1,4})(?:[.-]?[a-z])?['*]?")
 _MOST_NAMED = 8
 
 

@@ -101,6 +101,7 @@ def test_whose_proof_it_is(script, proofs):
         ),
         ("<lemma 1>A.</> {Proof of Lemma 1} Easy. ∎\n\nProse.", [("Lemma 1", "A.", "Easy.")]),
         ("\n# Theorem 2.1\n\nIt holds.\n# Proof\n\nEasy.\n# More\n\nProse.", [("Theorem 2.1", "It holds.", "Easy.")]),
+        ("\n# Main theorem\n\nWe are ready for it.", []),
         ("Lemma 3 shows it.\n\n{Theorem 2} is sharp.\n\nProof of this is hard.\n\nExample: none.", []),
     ],
 )

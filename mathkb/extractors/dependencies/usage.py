@@ -46,9 +46,9 @@ class UsageFinder:
                     self._add(candidates, statements[position], statement, use, rank, is_own)
                 # An introduction may state a theorem in terms that are defined later.
                 later = statements[introducers[0]]
-                if not at and not is_own and later.kind in DEFINING_KINDS:  # noqa: SIM102
-                    if weight(glossary.marks[use.key][later.position]) > 1:
-                        self._add(candidates, later, statement, use, 0, is_own)
+                is_early = not at and not is_own and later.kind in DEFINING_KINDS
+                if is_early and weight(glossary.marks[use.key][later.position]) > 1:
+                    self._add(candidates, later, statement, use, 0, is_own)
             self._add_names_in_proof(candidates, statement, owners)
 
     def _uses_in(self, statement: Statement) -> Iterator[_Use]:

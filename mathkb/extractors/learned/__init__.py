@@ -45,8 +45,8 @@ class Learned(Learner, frozen=True):
         if not len(context.keys):
             return EdgeProbabilities({}, frozenset())
         probabilities = self._model.probabilities(context)
-        graph = FirstPassGraph(context, probabilities)
-        bridges = graph.bridges() if len(context.numbered) < len(context.equations) else {}
+        is_mixed = 1 < len(context.numbered) < len(context.equations)
+        bridges = FirstPassGraph(context, probabilities).bridges() if is_mixed else {}
         at, backward = np.nonzero(probabilities >= least)
         ends = np.column_stack([context.earlier, context.later])
         pairs = zip(ends[at, backward].tolist(), ends[at, 1 - backward].tolist(), strict=True)

@@ -16,6 +16,7 @@ _FILLER = (
 )
 _USES = re.compile(rf"(?:^| )(?:{_VERBS})(?: (?:{_FILLER}))*$")
 _ONLY_NAMES = re.compile(r"\b(?:defined|given|described|denoted|shown|differs?|different|replaced) (?:by|from)")
+_DENIALS = frozenset({"not", "no", "cannot", "without", "instead", "rather"})
 _OBTAINS = re.compile(r"\b(?:obtain|get|find|give|yield|lead|arrive|result|become|have|follow)")
 _LONGEST_LEAD = 12  # words, of a sentence such as "Doing so, we obtain" that only carries on the one before
 _MOST_CITED = 6
@@ -35,6 +36,6 @@ def outright_premises(context: EquationContext) -> Iterator[tuple[int, int]]:
             and _OBTAINS.search(" ".join(lead.words))
         )
         before = " ".join(citing.left[-16:])
-        if (lead.sentence == citing.sentence or carries_on) and (use := _USES.search(before)):  # noqa: SIM102
-            if not _ONLY_NAMES.search(before, max(0, use.start() - 12)):
-                yield from ((premise, result) for premise in citing.cited if premise < result)
+        use = _USES.search(before) if lead.sentence == citing.sentence or carries_on else None
+        if use and not _ONLY_NAMES.search(before, max(0, use.start() - 12)) and _DENIALS.isdisjoint(citing.left[-8:]):
+            yield from ((premise, result) for premise in citing.cited if premise < result)

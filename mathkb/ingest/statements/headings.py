@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from mathkb.ingest.drafts import LINK, MarkedText
 from mathkb.ingest.statements.blocks import PROOF, Block
-from mathkb.ingest.statements.kinds import KINDS, PROOF_WORDS, STATEMENT_NUMBER, kind_of
+from mathkb.ingest.statements.kinds import KINDS, PROOF_WORDS, PROVABLE, STATEMENT_NUMBER, kind_of
 from mathkb.model import CITATION, DISPLAY, MATH
 
 _WORDS = "|".join(sorted([*KINDS, "remarks"], key=len, reverse=True))
@@ -21,6 +21,7 @@ _PROOF = re.compile(
     rf"(?P<of> (?:of|for|du|de|von) (?:[^.:{DISPLAY}]|\.(?=\d| ?{LINK}| \d)){{1,100}}?(?=[.:](?!\d| ?{LINK}| \d)|$)"
     rf"| ?\([^(){DISPLAY}]{{1,80}}\))?(?P<stop> ?[.:](?: ?[—–])?| ?[—–])? ?"
 )
+_SETS_OUT = re.compile(rf"(?:Let|If|Suppose|Assume|For|Given|There|Under|Every) |[{MATH}{DISPLAY}]")
 _OPENS_STATEMENT = re.compile(r"(?:Let|If|Suppose|Assume|For|Given|There|The|Under|Consider|We|An?|Every) ")
 _ENDS_SENTENCE = re.compile(rf"[.:!?□■◻{DISPLAY}{MATH}][)”]? ?$")
 _HAS_VERB = re.compile(r"\b(?:is|are|was|can|will|may|follows|uses|relies|appears|goes)\b")
@@ -50,25 +51,33 @@ def heading_at_start(text: MarkedText) -> tuple[Block, MarkedText] | None:
 def heading_in_title(title: str, text: MarkedText) -> Block | None:
     """The block that a title begins, if that is no more than a heading: "Theorem 2.1 (Main)", "Proof"."""
     match = _PROOF.fullmatch(title) or _STATEMENT.fullmatch(title)
-    if not match or (
-        match.re is _STATEMENT and not match["number"] and kind_of(match["word"]) not in ("theorem", "lemma")
-    ):
+    if not match:
+        return None
+    # A section called "Main theorem" or "Notation" is prose, unless it opens as a statement does.
+    is_bare = match.re is _STATEMENT and not match["number"]
+    if is_bare and not (kind_of(match["word"]) in PROVABLE and _SETS_OUT.match(text.text)):
         return None
     return _block(match, MarkedText(text.paragraph, None, text.page, False, title, [], [], [], [], []))
 
 
 def split_at_headings(text: MarkedText) -> Iterator[MarkedText]:
     """An emphasised heading begins a paragraph, though the author left no blank line before it."""
-    done = 0
-    for start, _ in text.emphasised:
-        if start > done and _ENDS_SENTENCE.search(text.text, max(0, start - 3), start):
-            match = _PROOF.match(text.text, start) or _STATEMENT.match(text.text, start)
-            if match and match["stop"]:
-                before = text.part(done, start - text.text.endswith(" ", 0, start))
-                before.ends_proof = False
-                yield before
-                done = start
-    yield text.part(done) if done else text
+    starts = (start for start, _ in text.emphasised if _ENDS_SENTENCE.search(text.text, max(0, start - 3), start))
+    matches = (_PROOF.match(text.text, start) or _STATEMENT.match(text.text, start) for start in starts)
+    return _split(text, sorted({match.start() for match in matches if match and match["stop"]}))
+
+
+def _split(text: MarkedText, cuts: list[int]) -> Iterator[MarkedText]:
+    """By halves, since each cut costs as much as the text is long."""
+    if not cuts:
+        yield text
+        return
+    middle = len(cuts) // 2
+    cut = cuts[middle]
+    before = text.part(0, cut - text.text.endswith(" ", 0, cut))
+    before.ends_proof = False
+    yield from _split(before, cuts[:middle])
+    yield from _split(text.part(cut), [later - cut for later in cuts[middle + 1 :]])
 
 
 def _is_heading(match: re.Match[str], rest: str, emphasised_until: int) -> bool:

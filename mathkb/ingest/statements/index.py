@@ -44,6 +44,7 @@ class StatementIndex:
             self._by_kind[block.kind].append(block)
             name = block.kind.title().replace(" ", "") + (block.number or f"x{len(self._by_number[block.kind, None])}")
             block.anchor = unused_anchor(block.anchor or re.sub(r"[^\w.'*-]", "", name))
+        self.kinds = frozenset(self._by_kind)
         for block, original in copies.items():
             self.original[block] = original = self.original.get(original, original)
             original.labels += (label for label in block.labels if label not in original.labels)

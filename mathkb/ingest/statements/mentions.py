@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Collection, Iterator, Mapping
+from functools import lru_cache
 from typing import Literal
 
 from mathkb.ingest.statements.blocks import Block
@@ -15,7 +16,6 @@ FoundReference = tuple[int, int, list[Block], Literal["link", "number", "words"]
 TAG = re.compile(r"\(([A-Z]{1,3}[.-]?\d{0,2}['′]?)\)")
 
 _KIND = KINDS | PLURALS
-_WORD = re.compile(r"[^\W\d_]{3,}")
 _PART = r"(?: ?\((?:[ivx]+|[a-z]|\d)\))?"
 _ITEM = re.compile(
     rf"(?P<dash> ?(?:[-–—]{{1,2}}|to|through) ?)?\(?(?P<number>{STATEMENT_NUMBER})(?:[a-z]\b)?\)?{_PART}"
@@ -44,16 +44,26 @@ def mentions_in(
     text: str, sentence: int, index: StatementIndex, own: Collection[Block] = (), tags: Mapping[str, Block] = {}
 ) -> Iterator[FoundReference]:
     """`own` are the statements that the text states or proves, which "the previous lemma" is not."""
-    if not _KIND.keys().isdisjoint(_WORD.findall(text.lower())):
-        for word in _WORD.finditer(text):
-            if kind := _KIND.get(word[0].lower()):
-                numbers = _LIST.match(text, word.end())
-                if numbers:
-                    yield from _by_number(word, numbers, kind, sentence, index)
-                elif index.of_kind(kind):
-                    yield from _by_place(word, kind, sentence, index, own)
+    for word in _word_pattern(index.kinds).finditer(text):
+        if not text[max(0, word.start() - 1) : word.start()].isalpha() and (kind := _KIND.get(word[0].lower())):
+            if numbers := _LIST.match(text, word.end()):
+                yield from _by_number(word, numbers, kind, sentence, index)
+            else:
+                yield from _by_place(word, kind, sentence, index, own)
     if tags:
         yield from ((*tag.span(), [tags[tag[1]]], "number") for tag in TAG.finditer(text) if tag[1] in tags)
+
+
+@lru_cache(maxsize=256)
+def _word_pattern(kinds: frozenset[str]) -> re.Pattern[str]:
+    """The words for these kinds. Grouping them by first letter, with no flag for case, makes the search far quicker."""
+    words = sorted((word for word, kind in _KIND.items() if kind in kinds), key=len, reverse=True)
+    branches = [
+        f"{letter}(?:{'|'.join(word[1:] for word in words if word[0] == first)})"
+        for first in sorted({word[0] for word in words})
+        for letter in (first, first.upper())
+    ]
+    return re.compile(rf"(?:{'|'.join(branches) or '(?!)'})(?![^\W\d_])")
 
 
 def _by_number(

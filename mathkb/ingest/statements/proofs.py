@@ -14,6 +14,7 @@ from mathkb.model import Paragraph, Section, Sentence
 _PROVES = re.compile(r"(?i)\b(?:proofs? (?:of|for)|proving) ")
 _SUBJECT_ENDS = re.compile(r"(?i) (?:assuming|using|from|given|via|modulo|by|under|with|when|for|in the)\b.*")
 _ANNOUNCES = re.compile(r"(?i)\b(?:prove|proof of|proving|establish) (?:the |our )?(?:\w+ )?$")
+_PROVES_EQUATION = re.compile(r"of (?:(?i:eq)\S* )?\([\w.]+\)")
 _NAMES_A_NUMBER = re.compile(r"\b[A-Z]\w+\.? [A-Z]?\.?\d")
 
 
@@ -44,7 +45,7 @@ class ProofFinder:
                 continue
             section = around.get(-1 if block.section is None else block.section)
             owners = self._named(block) or self._implied(block, stated[block.parent], section)
-            if not owners and not block.parent:
+            if not owners and not block.parent and not _PROVES_EQUATION.search(block.heading):
                 self.warnings.append(f"“{block.heading}” is the proof of no statement ({block.place(sections)})")
             self._assign(block, owners)
         for proof, _ in section_proofs:
