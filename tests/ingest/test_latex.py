@@ -70,6 +70,11 @@ def test_macros_expand_to_plain_tex(preamble, typed, expected):
         (r"A \begin{tikzpicture}\node{$x$};\end{tikzpicture}\begin{verbatim}\[x\]\end{verbatim} B", "A B"),
         (r"\def\lhc{LHC\xspace}The \lhc ring\linebreak at \lhc.", "The LHC ring at LHC."),
         (r"A \begin{pmatrix}stray\end{pmatrix} matrix", "A stray matrix"),
+        (
+            r"\newacronym{d}{DoF}{degree of freedom}A \gls{d}, a \gls{d}, \ac{CPU}",
+            "A degree of freedom (DoF), a DoF, CPU",
+        ),
+        ("See \\href {http://a.org/b\n http://a.org/%5Cc#top}{this}.", "See this."),
         (r"Let \ensuremath{x} and \(y\) be", "Let $x$ and $y$ be"),
         (
             r"As in \cite[p.~3]{b,a}\begin{thebibliography}{9}\bibitem{a}X\bibitem{b}Y\end{thebibliography}",

@@ -55,7 +55,7 @@ def _does_more_than_restyle(tex: Expander, name: str, meaning: Meaning) -> bool:
         and name not in body
         and body[:1] in ([r"\citep"], [r"\citet"], [r"\parencite"], [r"\autocite"])
     ):
-        return not tex.in_style and body[0] not in tex.meanings
+        return body[0] not in tex.meanings
     if r"\@startsection" in body and r"\setcounter" in body:
         return not tex.in_style
     return isinstance(meaning, Macro) and any(tex.meanings.get(token) == name for token in body)

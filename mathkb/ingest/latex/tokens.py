@@ -17,7 +17,8 @@ _UNREAD = re.compile(
     r"|\\(?:(?P<escaped>[\\%])"
     rf"|begin ?\{{(?P<environment>(?:{_VERBATIM})\*?)\}}(?![ \t]*\}}).*?(?:\\end ?\{{(?P=environment)\}}|(?P<cut>\Z))"
     r"|(?:verb\*?|lstinline)(?P<fence>[^a-zA-Z\s{}\[\\*@])(?P<code>[^\n]{0,500}?)(?P=fence)"
-    r"|(?P<link>url|href|Eprint|doi)\s{0,9}\{(?P<address>[^{}\s\\#]{1,1000})\})",
+    r"|(?P<link>url|href|Eprint|doi)\s{0,9}\{(?P<address>[^{}\s\\#]{1,1000}"
+    r"|http(?:[^{}\\#%]|%[0-9A-F]{2}|#[a-zA-Z]){1,1000}+)\})",
     re.DOTALL,
 )
 _COMMENT_NAME = re.compile(r"(?<=\\begin\{)comment(?=\*?\})")

@@ -84,7 +84,9 @@ def read_list(reader: Reader, tokens: Tokens) -> None:
         reader.warn("the bibliography is malformed before its first entry")
     for item in reader.bibliography.items[start:]:
         if any(isinstance(event, Skipped) and event.message for event in item.events):
-            reader.warn(f"the entry {item.key} of the bibliography is malformed, and may be incomplete")
+            reader.warn(
+                f"the entry {item.key} of the bibliography is malformed, and may be incomplete", is_located=False
+            )
 
 
 @IN_LIST.on(r"\bibitem \harvarditem \reference")
