@@ -4,6 +4,7 @@ import random
 import re
 import string
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
 
@@ -11,10 +12,9 @@ from msgspec.structs import replace
 
 from mathkb import KnowledgeBase
 from mathkb.ingest import read_file
-from mathkb.library.batches import NODES_A_TRANSACTION, batches, nodes_in
-from mathkb.library.entries import replace_papers
-from mathkb.store.entry import Entry
-from mathkb.store.paper import Paper
+from mathkb.kb import saving
+from mathkb.model.entry import Entry, StoredArticle
+from mathkb.support.batches import batches
 
 _FORMULA = re.compile(r'(?<=alttext=")[^"]*')
 _COMMAND_OR_LETTER = re.compile(r"\\[a-zA-Z]+(?:\{[a-zA-Z*]{2,}\})?|&\w+;|[a-zA-Z]")
@@ -52,16 +52,16 @@ def long_paper(equations: int, path: Path) -> Path:
 
 def grow(kb: KnowledgeBase, size: int) -> None:
     """Store the articles that are there again under new ids, until there are `size`. They are not analysed again."""
-    originals = [paper.entry for paper in kb.papers() if not paper.id.startswith("300")]
+    ids = [listing.id for listing in kb.articles() if not listing.id.startswith("300")]
+    originals = [stored.entry for stored in saving.load(kb.store, ids).values()]
 
     def copies() -> Iterator[Entry]:
         for number, entry in zip(range(len(kb), size), cycle(originals), strict=False):
-            article = replace(entry.analysis.article, id=article_id(number), source=f"copy {number}")
-            yield replace(entry, analysis=replace(entry.analysis, article=article), file=article.id)
+            copy = entry.with_article(id=article_id(number), aliases=(), source=f"copy {number}")
+            yield replace(copy, file=article_id(number))
 
-    for batch in batches(copies(), NODES_A_TRANSACTION, nodes_in):
-        papers = [Paper(entry) for entry in batch]
-        kb.store.write(lambda transaction, papers=papers: replace_papers(transaction, [], papers))
+    for batch in batches(copies(), saving.NODES_PER_TRANSACTION, saving.weight):
+        kb.store.write(partial(saving.save, changes=[(StoredArticle(entry), []) for entry in batch]))
 
 
 def _renamed(html: str, seed: int) -> str:

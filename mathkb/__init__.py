@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from mathkb.errors import MathKBError
-    from mathkb.knowledge_base import KnowledgeBase
+    from mathkb.kb import KnowledgeBase
     from mathkb.pipeline.analyze import analyze, analyze_all
 
 __all__ = ["KnowledgeBase", "MathKBError", "analyze", "analyze_all"]
 __version__ = "0.1.0"
 
 _HOMES = {
-    "KnowledgeBase": "knowledge_base",
+    "KnowledgeBase": "kb",
     "MathKBError": "errors",
     "analyze": "pipeline.analyze",
     "analyze_all": "pipeline.analyze",

@@ -19,6 +19,10 @@ class NotFoundError(MathKBError):
     """No such article, equation, concept or query."""
 
 
+class BusyError(MathKBError):
+    """Too much is waiting already."""
+
+
 class StoreError(MathKBError):
     """The graph server cannot be started, reached or used."""
 

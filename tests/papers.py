@@ -5,6 +5,7 @@ import json
 from mathkb.model import LabelledGraph
 
 FORMULAS = ["F=-kx", "F=ma", r"m\ddot{x}+kx=0", r"\omega=\sqrt{k/m}", r"x=A\cos(\omega t)", r"T=2\pi/\omega"]
+GAS = {"formulas": ["pV=nRT", "U=3nRT/2"], "title": "An ideal gas", "intro": "A gas fills a vessel of volume $V$."}
 
 
 def latexml(formulas=FORMULAS, title="A spring", intro="A block hangs from a spring, where $m$ is the mass."):
@@ -47,7 +48,7 @@ def believed(kb, article="spring"):
     return edges
 
 
-def snapshot(kb):
+def snapshot(kb, skip=None):
     """Every public node and edge with its properties, as sorted text."""
     nodes = kb.query(
         "MATCH (n) WHERE NOT labels(n)[0] STARTS WITH 'MathKB' RETURN labels(n)[0] AS l, properties(n) AS p"
@@ -59,5 +60,18 @@ def snapshot(kb):
     rows = (
         row | {"p": {name: value for name, value in row["p"].items() if name[0] != "_" and value is not None}}
         for row in (*nodes.rows, *edges.rows)
+        if row.get("l", "") != skip
     )
     return sorted(json.dumps(row, sort_keys=True) for row in rows)
+
+
+def latex(*parts, title="A spring"):
+    """A LaTeX paper. A pair is a lead and its equation, and a string stands as it is."""
+    body = (p if isinstance(p, str) else f"{p[0]}\n\\begin{{equation}}{p[1]}\\end{{equation}}" for p in parts)
+    front = f"\\documentclass{{article}}\\title{{{title}}}\\begin{{document}}\\maketitle\n"
+    return front + "\n".join(body) + "\n\\end{document}\n"
+
+
+def cypher(kb, statement, **parameters):
+    """Runs a statement that may write, as a user does in their own Neo4j."""
+    return kb.store.connection.writing(lambda run: run(statement, parameters))

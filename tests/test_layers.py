@@ -17,8 +17,7 @@ LAYERS = [
     "evaluation",
     "studies",
     "store",
-    "library",
-    "knowledge_base",
+    "kb",
     "display",
     "web",
     "cli",
@@ -30,9 +29,6 @@ PACKAGE = Path(mathkb.__file__).parent
 
 def imported_parts(path):
     tree = ast.parse(path.read_text(encoding="utf-8"))
-    # A notebook looks for this hook on the record itself, and all it does is call `display`.
-    for hook in [node for node in ast.walk(tree) if getattr(node, "name", None) == "_repr_html_"]:
-        hook.body = []
     for node in ast.walk(tree):
         if isinstance(node, ast.ImportFrom) and (node.module or "").split(".")[0] == "mathkb":
             names = [alias.name for alias in node.names] if node.module == "mathkb" else node.module.split(".")[1:2]

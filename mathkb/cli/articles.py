@@ -4,13 +4,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from mathkb.cli.options import ArticleId, Db, Json, Offset, opened
+from mathkb.cli.options import RESULT_NAMES, ArticleId, Db, Json, Offset, opened
 from mathkb.cli.output import note, print_json, print_rows, print_table, say, say_hanging, warn
 from mathkb.support.wording import plural
 
 if TYPE_CHECKING:
-    from mathkb.model import Equation
-    from mathkb.store.paper import Paper
+    from mathkb.model.paper import Paper
+    from mathkb.model.results import Result
 
 CategoryCode = Annotated[str | None, typer.Option(metavar="CODE", help="Only this arXiv category or MSC class.")]
 
@@ -32,41 +32,45 @@ def articles(
 
 def show(
     article: ArticleId,
-    equation: Annotated[str | None, typer.Argument(metavar="[EQUATION]", help="A number, anchor or \\label.")] = None,
+    equation: Annotated[str | None, typer.Argument(metavar="[EQUATION]", help=RESULT_NAMES)] = None,
     db: Db = None,
     as_json: Json = False,
 ) -> None:
-    """Show an article's equations, or one equation's symbols and edges."""
+    """Show an article's equations and statements, or the symbols and edges of one."""
     with opened(db) as kb:
-        paper = kb.paper(article)
-    chosen = None if equation is None else paper.equation(equation)
-    if as_json:
-        print_json([_record(paper, found) for found in ([chosen] if chosen else paper.article.equations)])
-    elif chosen:
-        show_equation(paper, chosen)
-    else:
-        _show_article(paper)
+        if as_json:
+            print_json(kb.equations(article, equation))
+        elif equation is None:
+            _show_article(kb.paper(article))
+        else:
+            paper = kb.paper(article)
+            _show_result(paper, paper.result(equation))
 
 
-def show_equation(paper: "Paper", equation: "Equation") -> None:
-    section = paper.article.section_of(equation.sentence)
-    place = [paper.id, equation.anchor, *([section.title] if section else [])]
-    say_hanging(f"{equation.name}  ", equation.latex)
-    say(" · ".join([*place, *(["key equation"] if equation.anchor == paper.key_equation else [])]))
-    say()
-    say_hanging("", paper.article.quote(equation.sentence))
+def _show_result(paper: "Paper", result: "Result") -> None:
+    article, is_equation = paper.article, result.type == "equation"
+    item = article.equations[result.position] if is_equation else article.statements[result.position]
+    sentence = (
+        article.equations[result.position].sentence if is_equation else article.statements[result.position].sentences[0]
+    )
+    section = article.section_of(min(sentence, len(article.sentences) - 1))
+    place = [paper.id, result.anchor, section.title if section else "", f"page {item.page}" if item.page else ""]
+    title = "" if is_equation or not item.name else f" ({item.name})"
+    say_hanging(f"{result.name}{title}  ", result.latex)
+    say(" · ".join(filter(None, [*place, "key equation" * (result.anchor == paper.key_equation)])))
+    if is_equation:
+        say()
+        say_hanging("", article.quote(sentence))
     symbols = [
         (found.symbol, found.name or "?", found.link and f"{found.link.qid} {found.link.label}", found.evidence)
-        for found in paper.symbols_of(equation)
+        for found in paper.symbols_of(result)
     ]
-    concepts = [
-        (f.role, f"{f.link.qid} {f.link.label}", f.link.score, f.link.evidence) for f in paper.links_of(equation)
-    ]
+    concepts = [(f.role, f"{f.link.qid} {f.link.label}", f.link.score, f.link.evidence) for f in paper.links_of(result)]
     blocks: dict[str, list[Any]] = {
         "Symbols": symbols,
         "Concepts": concepts,
-        "Derived from": _neighbour_rows(paper, equation, to_premises=True),
-        "Leads to": _neighbour_rows(paper, equation, to_premises=False),
+        "Derived from" if is_equation else "Rests on": _neighbour_rows(paper, result, to_premises=True),
+        "Leads to": _neighbour_rows(paper, result, to_premises=False),
     }
     for heading, rows in blocks.items():
         if rows:
@@ -74,9 +78,11 @@ def show_equation(paper: "Paper", equation: "Equation") -> None:
             print_table(rows, indent="  ")
 
 
-def _neighbour_rows(paper: "Paper", equation: "Equation", *, to_premises: bool) -> list[tuple[str, str]]:
-    neighbours = paper.neighbours(equation.anchor, to_premises=to_premises)
-    return [row for other, claim in neighbours for row in ((other.name, other.latex), ("", claim.reason))]
+def _neighbour_rows(paper: "Paper", result: "Result", *, to_premises: bool) -> list[tuple[str, str]]:
+    neighbours = paper.neighbours(result.anchor, to_premises=to_premises)
+    return [
+        row for other, claim in neighbours for row in ((other.name_in(paper.id), other.excerpt), ("", claim.reason))
+    ]
 
 
 def _show_article(paper: "Paper") -> None:
@@ -85,30 +91,17 @@ def _show_article(paper: "Paper") -> None:
     if article.authors:
         say(", ".join(article.authors))
     categories = [f"{c.code} (predicted)" if c.source == "predicted" else c.code for c in article.categories]
-    sizes = [plural(len(article.equations), "equation"), plural(len(paper.derivations), "edge")]
-    say(" · ".join([paper.id, *categories, *sizes, f"sources: {', '.join(paper.sources)}"]) + "\n")
-    for equation in article.equations:
-        premises = [premise for premise, _ in paper.neighbours(equation.anchor, to_premises=True)]
-        notes = ["key equation"] if equation.anchor == paper.key_equation else []
-        notes += [f"from {', '.join(premise.name for premise in premises)}"] if premises else []
-        notes += [f"{found.link.label} ({found.link.qid})" for found in paper.links_of(equation)]
-        say_hanging(f"{equation.name:<8} ", equation.latex)
+    sizes = [plural(len(article.equations), "equation")]
+    sizes += [plural(len(article.statements), "statement")] if article.statements else []
+    sizes += [plural(len(paper.derivations) + len(paper.dependencies), "edge")]
+    say(" · ".join([paper.id, *article.aliases, *categories, *sizes, f"sources: {', '.join(paper.sources)}"]) + "\n")
+    for result in paper.in_reading_order():
+        premises = [premise for premise, _ in paper.neighbours(result.anchor, to_premises=True)]
+        notes = ["key equation"] if result.anchor == paper.key_equation else []
+        notes += [f"from {', '.join(premise.name_in(paper.id) for premise in premises)}"] if premises else []
+        notes += [f"{found.link.label} ({found.link.qid})" for found in paper.links_of(result)]
+        say_hanging(f"{result.name:<8} ", result.excerpt)
         if notes:
             say_hanging(" " * 11, " · ".join(notes))
     for warning in paper.warnings:
         warn(warning)
-
-
-def _record(paper: "Paper", equation: "Equation") -> dict[str, Any]:
-    from mathkb.pipeline.json_form import identifier_record, link_record
-
-    return {
-        "article": paper.id,
-        "anchor": equation.anchor,
-        "number": equation.number,
-        "latex": equation.latex,
-        "is_key": equation.anchor == paper.key_equation,
-        "identifiers": [identifier_record(found) for found in paper.symbols_of(equation)],
-        "concepts": [link_record(found) for found in paper.links_of(equation)],
-        "derived_from": [claim for _, claim in paper.neighbours(equation.anchor, to_premises=True)],
-    }

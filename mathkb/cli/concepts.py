@@ -8,11 +8,11 @@ from mathkb.cli.options import Db, Json, Limit, Offset, opened, row_limit
 from mathkb.cli.output import note, note_if_more, print_rows, print_table, say
 
 if TYPE_CHECKING:
-    from mathkb.library.concepts import ConceptReport
+    from mathkb.kb.records import ConceptReport
 
 ConceptName = Annotated[str, typer.Argument(metavar="QID|NAME", help='Such as Q170282 or "Hooke\'s law".')]
 
-_NAMES_A_LINE = 15
+_NAMES_PER_LINE = 15
 
 
 def concepts(
@@ -55,7 +55,7 @@ def depends_on(
         print_rows(found, as_json)
     elif found:
         rows = (
-            (one.article, one.route_names[-1], " → ".join((one.label, *one.route_names)), one.latex) for one in found
+            (one.article, one.route_names[-1], " → ".join((one.label, *one.route_names)), one.excerpt) for one in found
         )
         print_table([("article", "equation", "route", "latex"), *rows])
     if taken_for:
@@ -65,7 +65,7 @@ def depends_on(
 
 
 def print_concept(report: "ConceptReport", limit: int | None = None) -> None:
-    from mathkb.model import equation_name, wikipedia_url
+    from mathkb.model import wikipedia_url
 
     item = report.concept
     say(f"{item.label} ({item.qid}){f': {item.description}' if item.description else ''}")
@@ -79,15 +79,14 @@ def print_concept(report: "ConceptReport", limit: int | None = None) -> None:
         "mentioned in": [*report.mentioned_in, *["…"] * (len(report.mentioned_in) == limit)],
     }
     rows = [
-        (name, [*some[:_NAMES_A_LINE], *["…"] * (len(some) > _NAMES_A_LINE)]) for name, some in facts.items() if some
+        (name, [*some[:_NAMES_PER_LINE], *["…"] * (len(some) > _NAMES_PER_LINE)])
+        for name, some in facts.items()
+        if some
     ]
     print_table(rows, indent="  ")
     if not report.equations:
         say("\nNo stored equation is linked to it.")
         return
     say()
-    equations = (
-        (one.article, equation_name(one.anchor, one.number), f"{one.role} {one.symbol or ''}", one.latex)
-        for one in report.equations
-    )
+    equations = ((one.article, one.name, f"{one.role} {one.symbol or ''}", one.excerpt) for one in report.equations)
     print_table([("article", "equation", "as", "latex"), *equations])

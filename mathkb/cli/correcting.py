@@ -4,24 +4,24 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from mathkb.cli.lineage import Premise, Result
+from mathkb.cli.lineage import Consequence, Premise
 from mathkb.cli.options import ArticleId, Db, Json, opened
 from mathkb.cli.output import note, print_rows, print_table, say, warn
 from mathkb.errors import UsageError
 
 if TYPE_CHECKING:
-    from mathkb.library.corrections import Correction
+    from mathkb.kb.records import Correction
 
 OneArticle = Annotated[str | None, typer.Argument(metavar="[ARTICLE]", help="Only this article's.")]
 
 
-def accept(article: ArticleId, premise: Premise, result: Result, db: Db = None) -> None:
+def accept(article: ArticleId, premise: Premise, result: Consequence, db: Db = None) -> None:
     """Confirm or add the edge from a premise to a result."""
     with opened(db) as kb:
         _confirm(kb.accept(article, premise, result))
 
 
-def reject(article: ArticleId, premise: Premise, result: Result, db: Db = None) -> None:
+def reject(article: ArticleId, premise: Premise, result: Consequence, db: Db = None) -> None:
     """Say that a result was not derived from a premise."""
     with opened(db) as kb:
         _confirm(kb.reject(article, premise, result))
@@ -63,8 +63,12 @@ def review(
     if as_json:
         print_rows(queue, as_json)
     elif queue:
-        rows = ((doubt.score, doubt.article, doubt.description, doubt.evidence) for doubt in queue)
-        print_table([("score", "article", "claim", "evidence"), *rows])
+        rows = (
+            (item.score, item.article, item.description, " ".join(f"@{one.key}" for one in item.results), item.evidence)
+            for item in queue
+        )
+        print_table([("score", "article", "claim", "keys", "evidence"), *rows])
+        note("Give the keys to accept, reject or link: unlike numbers, they outlast an edit of the paper.")
     else:
         note("Nothing is left to review.")
 
@@ -106,5 +110,6 @@ def _confirm(correction: "Correction", as_json: bool = False) -> None:
         print_rows([correction], as_json)
         return
     say(f"{correction.article}: {correction.description}. `mathkb undo` takes it back.")
+    print_table(((result.name, result.excerpt) for result in correction.results), indent="  ")
     for warning in correction.warnings:
         warn(warning)

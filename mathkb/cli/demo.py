@@ -45,7 +45,7 @@ def demo(
         key = paper.by_anchor[next(graph.key_equation or "" for graph in gold if graph.article == paper.id)]
 
         say(f"\nWhere does equation {key.name} of “{paper.article.title}” come from? As mathkb reads it:\n")
-        print_tree(kb.ancestors(paper.id, key.anchor, source=paper.entry.analysis.extractor), None, to_premises=True)
+        print_tree(kb.ancestors(paper.id, key.anchor, source=paper.sources[0]), to_premises=True)
         say(f"\nWhere is {_LAW} used?\n")
         print_concept(kb.concept(_LAW))
 

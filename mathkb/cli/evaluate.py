@@ -83,7 +83,7 @@ def edges(
         print_rows(compare(read_label_sets(labels), systems, report.value, scorer.value), as_json)
         return
 
-    method = get_extractor(extractor, **key_values(option))
+    method = get_extractor(extractor or "default", **key_values(option))
     experiment = Experiment(load_dataset(labels, papers or [labels[0].parent], extra or ()), folds, seed)
     for warning in experiment.dataset.warnings:
         warn(warning)

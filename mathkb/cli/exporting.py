@@ -1,13 +1,12 @@
 """The export command."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from mathkb.cli.options import Db, Source, opened
-from mathkb.cli.output import note
+from mathkb.cli.output import SafeOutput, note
 
 
 def export(
@@ -31,12 +30,12 @@ def export(
     """Write the graph, or a part of it, as RDF or another format."""
     file = None if output == Path("-") else output
     if ontology:
-        from mathkb.library.exporting import export_ontology
+        from mathkb.kb.exporting import export_ontology
 
-        export_ontology(file or sys.stdout, format)
+        export_ontology(file or SafeOutput(), format)
     else:
         with opened(db) as kb:
             part = kb.subgraph(*articles or (), equation=equation, concept=concept, source=source, corrected=corrected)
-            kb.export(file or sys.stdout, part, format=format, base=base)
+            kb.export(file or SafeOutput(), part, format=format, base=base)
     if file:
         note(f"Wrote {file}.")

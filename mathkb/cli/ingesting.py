@@ -17,8 +17,7 @@ from mathkb.cli.wikidata import Lemmatise, Ngram, Titles
 from mathkb.support.wording import plural
 
 if TYPE_CHECKING:
-    from mathkb.library.gold import ImportReport
-    from mathkb.library.report import IngestReport, Outcome, Progress
+    from mathkb.kb.records import ImportReport, IngestReport, Outcome, Progress
 
 Papers = Annotated[
     list[str],
@@ -37,14 +36,14 @@ Scheduler = Annotated[
 ]
 
 _KEPT = "the finished papers are kept, so run the same command again to go on"
-_WARNINGS_A_PAPER = 3
-_NAMES_A_LINE = 8
+_WARNINGS_PER_PAPER = 3
+_NAMES_PER_LINE = 8
 
 
 @interruptible(_KEPT)
 def ingest(
     inputs: Papers,
-    extractor: ExtractorName = "default",
+    extractor: ExtractorName = None,
     option: ExtractorOptions = None,
     phrases: BackEnd = "vocabulary",
     ngram: Ngram = 3,
@@ -53,17 +52,22 @@ def ingest(
     jobs: Jobs = None,
     scheduler: Scheduler = None,
     timeout: Timeout = None,
-    force: Annotated[bool, typer.Option("--force", help="Replace even an unchanged, newer or richer article.")] = False,
+    force: Annotated[
+        bool, typer.Option("--force", help="Replace even an unchanged, newer, richer or fuller article.")
+    ] = False,
     db: Db = None,
     as_json: Json = False,
 ) -> None:
-    """Read papers into the store."""
+    """Read papers into the store.
+
+    An extractor that you name stays with these papers until you name another.
+    """
     from mathkb.linking.phrases.options import phrase_options
     from mathkb.pipeline.analyze import set_up
 
     began, options = time.monotonic(), key_values(option)
     linker = phrase_options(phrases, ngram, lemmatise, titles=titles)
-    _, workers = set_up(extractor, options, linker, jobs, timeout, scheduler)
+    _, workers = set_up(extractor or "default", options, linker, jobs, timeout, scheduler)
     workers.check()  # a wrong call must not leave an empty store behind
     outcomes: list[Outcome] | None = [] if as_json else None
     with opened(db, create=True) as kb, _showing_progress(outcomes) as progress:
@@ -88,7 +92,7 @@ def ingest(
 @interruptible()
 def analyze(
     inputs: Papers,
-    extractor: ExtractorName = "default",
+    extractor: ExtractorName = None,
     option: ExtractorOptions = None,
     phrases: BackEnd = "vocabulary",
     ngram: Ngram = 3,
@@ -106,7 +110,7 @@ def analyze(
     linker = phrase_options(phrases, ngram, lemmatise, titles=titles)
     failed = False
     for result in analyze_all(
-        inputs, extractor=extractor, options=key_values(option), phrases=linker, jobs=jobs, timeout=timeout
+        inputs, extractor=extractor or "default", options=key_values(option), phrases=linker, jobs=jobs, timeout=timeout
     ):
         if isinstance(result, Failure):
             fail(str(result))
@@ -179,8 +183,9 @@ def summary(report: "IngestReport", seconds: float) -> str:
         f"{plural(sum(map(len, counts.values())), 'paper')} in {seconds:.1f} s{': ' * bool(parts)}{', '.join(parts)}."
     )
     if report.added or report.replaced:
-        sizes = (plural(report.equations, "equation"), plural(report.edges, "edge"), plural(report.links, "link"))
-        line += " Stored {}, {} and {} to Wikidata.".format(*sizes)
+        sizes = [plural(report.equations, "equation"), plural(report.edges, "edge")]
+        sizes[1:1] = [plural(report.statements, "statement")] if report.statements else []
+        line += f" Stored {', '.join(sizes)} and {plural(report.links, 'link')} to Wikidata."
     if report.records:
         line += f" {report.records_matched:,} of {plural(report.records, 'metadata record')} matched an article."
     return line
@@ -194,9 +199,9 @@ def _showing_progress(collected: "list[Outcome] | None", *, with_warnings: bool 
         if outcome.message:
             (fail if outcome.status == "failed" else warn)(f"{outcome.source}: {outcome.message}")
         if with_warnings:
-            for warning in outcome.warnings[:_WARNINGS_A_PAPER]:
+            for warning in outcome.warnings[:_WARNINGS_PER_PAPER]:
                 warn(f"{outcome.article}: {warning}")
-            if more := outcome.warnings[_WARNINGS_A_PAPER:]:
+            if more := outcome.warnings[_WARNINGS_PER_PAPER:]:
                 warn(f"{outcome.article}: and {len(more)} more, which `mathkb show {outcome.article}` lists")
 
     counter = count(1)
@@ -215,6 +220,9 @@ def _warn_of_gaps(report: "ImportReport") -> None:
         warn(f"not in the store, so skipped (ingest them and import again): {', '.join(absent)}")
     for article, anchors in report.absent_equations.items():
         warn(f"{article} has no equation {', '.join(anchors)}; the edges there were left out")
+    for article, anchors in report.renumbered.items():
+        shown = ", ".join(anchors[:_NAMES_PER_LINE])
+        warn(f"the file numbers {shown} otherwise than {article} does, so it may label another version of the paper")
     for other, articles in report.overridden.items():
-        shown = ", ".join(articles[:_NAMES_A_LINE]) + (", …" if len(articles) > _NAMES_A_LINE else "")
+        shown = ", ".join(articles[:_NAMES_PER_LINE]) + (", …" if len(articles) > _NAMES_PER_LINE else "")
         note(f"{report.name} overrides {other} in {plural(len(articles), 'article')} ({shown}); --source gives either")

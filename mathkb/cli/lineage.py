@@ -4,17 +4,18 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from mathkb.cli.options import ArticleId, Db, EquationName, Json, Source, opened
+from mathkb.cli.options import RESULT_NAMES, ArticleId, Db, EquationName, Json, Source, opened
 from mathkb.cli.output import note, print_rows, say_hanging
 
 if TYPE_CHECKING:
-    from mathkb.library.steps import Steps
-    from mathkb.model import Equation
-    from mathkb.store.claims import Claim
+    from mathkb.kb.walks import Steps
+    from mathkb.model.paper import Claim
+    from mathkb.model.results import Result
 
+Local = Annotated[bool, typer.Option("--local", help="Stay within the paper.")]
 Depth = Annotated[int | None, typer.Option(min=1, help="Follow at most this many steps.")]
-Premise = Annotated[str, typer.Argument(metavar="FROM", help="The premise: a printed number, an anchor or a \\label.")]
-Result = Annotated[str, typer.Argument(metavar="TO", help="The result.")]
+Premise = Annotated[str, typer.Argument(metavar="FROM", help=f"The premise. {RESULT_NAMES}")]
+Consequence = Annotated[str, typer.Argument(metavar="TO", help="The result.")]
 
 _WIDEST_INDENT = 80  # a chain of hundreds of steps must still fit a terminal
 
@@ -24,16 +25,17 @@ def ancestors(
     equation: EquationName,
     depth: Depth = None,
     source: Source = None,
+    local: Local = False,
     db: Db = None,
     as_json: Json = False,
 ) -> None:
-    """Show where an equation comes from."""
+    """Show what an equation or theorem rests on."""
     with opened(db) as kb:
-        steps = kb.ancestors(article, equation, depth=depth, source=source)
+        steps = kb.ancestors(article, equation, depth=depth, source=source, local=local)
     if as_json:
         print_rows(steps, as_json)
     else:
-        print_tree(steps, depth, to_premises=True)
+        print_tree(steps, to_premises=True)
 
 
 def descendants(
@@ -41,57 +43,58 @@ def descendants(
     equation: EquationName,
     depth: Depth = None,
     source: Source = None,
+    local: Local = False,
     db: Db = None,
     as_json: Json = False,
 ) -> None:
-    """Show what an equation leads to."""
+    """Show what rests on an equation or theorem."""
     with opened(db) as kb:
-        steps = kb.descendants(article, equation, depth=depth, source=source)
+        steps = kb.descendants(article, equation, depth=depth, source=source, local=local)
     if as_json:
         print_rows(steps, as_json)
     else:
-        print_tree(steps, depth, to_premises=False)
+        print_tree(steps, to_premises=False)
 
 
 def path(
-    article: ArticleId, start: Premise, end: Result, source: Source = None, db: Db = None, as_json: Json = False
+    article: ArticleId, start: Premise, end: Consequence, source: Source = None, db: Db = None, as_json: Json = False
 ) -> None:
-    """Show the shortest chain of steps between two equations."""
+    """Show the shortest chain of steps between two equations or theorems."""
     with opened(db) as kb:
         steps = kb.path(article, start, end, source=source)
     if not steps:
-        note(f"Neither of {start} and {end} was derived from the other.")
+        note(f"No chain of steps was found between {start} and {end}.")
     if as_json:
         print_rows(steps, as_json)
         return
     for step in steps:
         if step.via:
             say_hanging("  │ ", f"{step.score:.2f}: " * (step.kind == "predicted") + (step.evidence or ""), "  │")
-        say_hanging(f"{step.name}  ", step.latex)
+        say_hanging(f"{step.name_in(steps.start.article)}  ", step.excerpt)
 
 
-def print_tree(steps: "Steps", depth: int | None, *, to_premises: bool) -> None:
-    """Every edge is shown. An equation that several edges reach is expanded once, where it is nearest the root."""
-    paper, root = steps.paper, steps.paper.by_anchor[steps.start]
-    reached_via = {step.anchor: step.via for step in steps}
-    deepest = {step.anchor for step in steps if step.depth == depth}
+def print_tree(steps: "Steps", *, to_premises: bool) -> None:
+    """Prints every edge. A result that several edges reach is expanded once, where it is nearest the root."""
+    root, onward_from = steps.start, steps.neighbours(to_premises=to_premises)
+    reached_via = {(step.article, step.anchor): (step.via_article, step.via) for step in steps}
 
-    def branches(anchor: str, indent: str) -> "list[tuple[str, Equation, Claim, str, bool]]":
+    def branches(parent: "Result", indent: str) -> "list[tuple[Result, Result, Claim, str, bool]]":
         """The last one first, as they are taken from a stack."""
-        others = [] if anchor in deepest else paper.neighbours(anchor, to_premises=to_premises)
-        return [(anchor, other, claim, indent, index == 0) for index, (other, claim) in enumerate(reversed(others))]
+        others = reversed(onward_from.get(parent, []))
+        return [(parent, other, claim, indent, index == 0) for index, (other, claim) in enumerate(others)]
 
-    say_hanging(f"{root.name}  ", root.latex)
-    pending = branches(root.anchor, "")
+    say_hanging(f"{root.name}  ", root.excerpt)
+    pending = branches(root, "")
     if not pending:
-        note("It is not derived from any other equation." if to_premises else "No other equation is derived from it.")
+        note("No premise was found for it." if to_premises else "Nothing was found to rest on it.")
     while pending:
         parent, other, claim, indent, is_last = pending.pop()
         inner = (indent + ("    " if is_last else "│   "))[-_WIDEST_INDENT:]
-        onward = branches(other.anchor, inner)
-        expands = onward and reached_via.get(other.anchor) == parent
+        onward = branches(other, inner)
+        expands = onward and reached_via.get((other.article, other.anchor)) == (parent.article, parent.anchor)
         elsewhere = "  (continued elsewhere in this tree)" if onward and not expands else ""
         margin = inner + ("│ " if expands else "  ")
-        say_hanging(f"{indent}{'└── ' if is_last else '├── '}{other.name}  ", other.latex + elsewhere, margin)
+        lead = f"{indent}{'└── ' if is_last else '├── '}{other.name_in(root.article)}  "
+        say_hanging(lead, other.excerpt + elsewhere, margin)
         say_hanging(margin, claim.reason, margin)
         pending += onward if expands else []

@@ -9,7 +9,7 @@ import typer
 from mathkb.errors import UsageError
 
 if TYPE_CHECKING:
-    from mathkb.knowledge_base import KnowledgeBase
+    from mathkb.kb import KnowledgeBase
 
 Db = Annotated[
     str | None,
@@ -21,10 +21,11 @@ Db = Annotated[
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON array.")]
 ArticleId = Annotated[str, typer.Argument(metavar="ARTICLE", help="An article's id, in any spelling.")]
-EquationName = Annotated[str, typer.Argument(metavar="EQUATION", help="A printed number, an anchor or a \\label.")]
+RESULT_NAMES = 'A printed number, a statement such as "Theorem 2", an anchor, a \\label or an @KEY.'
+EquationName = Annotated[str, typer.Argument(metavar="EQUATION", help=RESULT_NAMES)]
 Jobs = Annotated[int | None, typer.Option("--jobs", "-j", min=1, help="Worker processes. Default: one for each core.")]
 ExtractorName = Annotated[
-    str,
+    str | None,
     typer.Option(
         "--extractor",
         metavar="NAME",
@@ -71,7 +72,7 @@ def opened(db: str | None, *, create: bool = False) -> Iterator["KnowledgeBase"]
     from mathkb.store.address import import_driver_alone
 
     import_driver_alone()
-    from mathkb.knowledge_base import KnowledgeBase
+    from mathkb.kb import KnowledgeBase
 
     with KnowledgeBase(db, create=create) as kb:
         yield kb

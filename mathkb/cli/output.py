@@ -1,5 +1,6 @@
 """Results go to standard output, everything else to standard error. Text from papers is never read as markup."""
 
+import io
 import re
 import shutil
 import sys
@@ -7,8 +8,8 @@ import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-# A paper or a query must not be able to send escape sequences to the terminal.
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+# A paper or a query must not be able to send escape sequences to the terminal, nor to turn its lines around.
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _PADDED_UP_TO = 60
 _NARROWEST_COLUMN = 30
 
@@ -17,6 +18,16 @@ class _TexWrapper(textwrap.TextWrapper):
     """Breaks at a space or before a command, so that wrapped TeX means the same."""
 
     wordsep_simple_re = re.compile(r"(\s+)|(?<![\\$^_{(\[])(?=\\[A-Za-z])")
+
+
+class SafeOutput(io.TextIOWrapper):
+    """Standard output for a file format, less the control characters."""
+
+    def __init__(self) -> None:
+        super().__init__(io.BytesIO())
+
+    def write(self, text: str, /) -> int:
+        return sys.stdout.write(_CONTROL.sub(lambda found: "\r" * text.startswith("\r\n", found.start()), text))
 
 
 def say(line: str = "") -> None:
@@ -53,7 +64,7 @@ def fail(message: str) -> None:
 def print_json(value: Any) -> None:
     import msgspec
 
-    print(msgspec.json.encode(value).decode())
+    print(_CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", msgspec.json.encode(value).decode()))
 
 
 def print_rows(rows: Iterable[Any], as_json: bool = False, columns: Sequence[str] | None = None) -> None:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from mathkb.cli.options import Db, Json, key_values, opened
-from mathkb.cli.output import note, print_rows, print_table, say, warn
+from mathkb.cli.output import SafeOutput, note, print_rows, print_table, say, warn
 from mathkb.errors import UsageError
 
 if TYPE_CHECKING:
@@ -62,7 +62,7 @@ def query(
     if as_csv:
         from mathkb.export.tables import write_csv
 
-        write_csv(result.rows, sys.stdout, result.columns)
+        write_csv(result.rows, SafeOutput(), result.columns)
     else:
         print_rows(result.rows, as_json, result.columns)
     if result.truncated:
@@ -70,10 +70,10 @@ def query(
     elif not result.rows and not as_json:
         note("No rows.")
     if cypher and _found_nothing(result):
-        from mathkb.cypher.slips import slips
+        from mathkb.cypher.query_warnings import query_warnings
 
-        for slip in slips(cypher):
-            warn(slip)
+        for warning in query_warnings(cypher):
+            warn(warning)
 
 
 def queries(

@@ -20,8 +20,6 @@ def search(
     as_json: Json = False,
 ) -> None:
     """Find articles and symbols by words, or equations by formula."""
-    from mathkb.model import equation_name
-
     if bool(words) == (formula is not None):
         raise UsageError("give either words to search for or --formula TEX")
     with opened(db) as kb:
@@ -32,9 +30,7 @@ def search(
     if as_json:
         print_rows([*formulas, *texts], as_json)
     elif formulas:
-        rows = (
-            (hit.article, equation_name(hit.anchor, hit.number), hit.score, hit.match, hit.latex) for hit in formulas
-        )
+        rows = ((hit.article, hit.name, hit.score, hit.match, hit.latex) for hit in formulas)
         print_table([("article", "equation", "score", "match", "latex"), *rows])
     else:
         for hit in texts:

@@ -59,7 +59,7 @@ def backup(file: BackupFile, overwrite: Overwrite = False, db: Db = None) -> Non
 @interruptible("the restored articles are kept, so run the same command again to go on")
 def restore(file: BackupFile, overwrite: Overwrite = False, db: Db = None) -> None:
     """Load a backup into either kind of store."""
-    from mathkb.library.backup_file import open_backup
+    from mathkb.kb.backup_file import open_backup
 
     with open_backup(file) as saved, opened(db, create=True) as kb:  # a bad file must not leave an empty store behind
         contents = kb.restore(saved, overwrite=overwrite)

@@ -1,11 +1,12 @@
 """The graph schema, declared once, and every query as a named file.
 
-`queries/` holds those for users to run and copy; `internal/` those that only the store needs.
+`queries/` holds those for users to run and copy; `internal/` those that only mathkb needs. In either, `<<name>>`
+stands for the text of `internal/name.cypher`, and `RESULT(node)` for the fields of a `Result`.
 """
 
 import json
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -13,11 +14,14 @@ from typing import Any
 from msgspec import Struct
 
 from mathkb.errors import NotFoundError, UsageError, did_you_mean
-from mathkb.model import number_key
-from mathkb.model.ids import canonical_id
 
 _FOLDER = Path(__file__).parent
-_SPELLINGS: dict[str, Callable[[str], str]] = {"article": canonical_id, "qid": str.upper}
+_INCLUDE = re.compile(r"<<([\w-]+)>>")
+_RESULT = re.compile(r"\bRESULT\((\w+)\)")
+_RESULT_FIELDS = (
+    r"[\1.article, \1.anchor, \1.number, CASE WHEN \1:Statement THEN \1.text ELSE \1.latex END, "
+    r"CASE WHEN \1:Statement THEN \1.kind ELSE 'equation' END, \1.position, \1._key]"
+)
 _PARAMETER = re.compile(r"^// \$(\w+) = (.+)$", re.MULTILINE)
 
 
@@ -29,13 +33,12 @@ class NamedQuery(Struct, frozen=True):
     parameters: dict[str, Any]  # with example values that fit the demo
     cypher: str
 
-    def bind(self, given: Mapping[str, Any]) -> dict[str, Any]:
-        """Check the parameters' names, and take an id or an equation number in any spelling."""
+    def check(self, given: Mapping[str, Any]) -> None:
+        """Refuses parameters that are not exactly the query's own."""
         if wrong := sorted(given.keys() ^ self.parameters.keys()):
             problem = f"has no parameter {wrong[0]}" if wrong[0] in given else f"needs the parameter {wrong[0]}"
             example = " ".join(f"--param {name}={value}" for name, value in self.parameters.items())
             raise UsageError(f"the query {self.name} {problem}; call it as: --name {self.name} {example}")
-        return {name: _SPELLINGS.get(name, number_key)(str(value)) for name, value in given.items()}
 
     def for_browser(self) -> str:
         """The query as it can be pasted into Neo4j Browser."""
@@ -63,9 +66,10 @@ def internal(name: str) -> str:
 def _parse(path: Path) -> NamedQuery:
     text = path.read_text(encoding="utf-8")
     lines = text.splitlines()
+    body = _INCLUDE.sub(lambda name: internal(name[1]), "\n".join(line for line in lines if not line.startswith("//")))
     return NamedQuery(
         path.stem,
         lines[0].removeprefix("// "),
         {name: json.loads(example) for name, example in _PARAMETER.findall(text)},
-        "\n".join(line for line in lines if not line.startswith("//")),
+        _RESULT.sub(_RESULT_FIELDS, body),
     )

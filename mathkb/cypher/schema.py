@@ -1,52 +1,13 @@
-"""The graph, declared once. Constraints, load statements, exports and the schema page are all made from this."""
+"""The graph, declared once. Constraints, reading, writing, backup, exports and the schema page follow from this."""
 
-from typing import Literal
+from mathkb.cypher.declarations import EdgeType, NodeType, Property
 
-from msgspec import Struct
-
-FORMAT_VERSION = 1
-
-# Set to true on every node that mathkb makes, so that it can share a Neo4j database with other data.
-OWNER = "_mathkb"
+FORMAT_VERSION = 2
+SET_ASIDE = "MathKBSetAside"
 
 # Neither a list's items nor a text's words can be indexed on both servers, so both are spread over properties.
 FORMULA_KEYS = tuple(f"_key{slot}" for slot in range(5))
-WORD_SHELVES = tuple(f"words{shelf}" for shelf in range(8))
-
-PropertyType = Literal["string", "integer", "float", "boolean", "list", "bytes"]
-
-
-class Property(Struct, frozen=True):
-    """A property with no value is left off its node or edge. One whose name starts with `_` is private."""
-
-    name: str
-    description: str
-    type: PropertyType = "string"
-    indexed: bool = False
-
-    @property
-    def public(self) -> bool:
-        return not self.name.startswith("_")
-
-
-class NodeType(Struct, frozen=True):
-    label: str
-    description: str
-    properties: tuple[Property, ...]  # the key comes first
-    public: bool = True
-
-    @property
-    def key(self) -> str:
-        return self.properties[0].name
-
-
-class EdgeType(Struct, frozen=True):
-    type: str
-    start: str
-    ends: tuple[str, ...]
-    description: str
-    properties: tuple[Property, ...] = ()
-
+WORD_BUCKETS = tuple(f"words{bucket}" for bucket in range(8))
 
 _SCORE = Property("score", "Confidence from 0 to 1; 1 for what a person or a gold set said", "float")
 _EVIDENCE = Property("evidence", "Why: the sentence, or the symbols shared")
@@ -58,14 +19,25 @@ _CLAIM = (
 )
 _ARTICLE = Property("article", "The id of its article", indexed=True)
 _ARTICLE_KEY = Property("id", "The id of its article")
+_KEY = Property("_key", "Stays the same through edits of its article")
+_PLACE = (
+    Property("id", "`ARTICLE#ANCHOR`"),
+    _ARTICLE,
+    Property("anchor", "Its id in the source, such as `S2.E7`"),
+    Property("section", "The title of its section"),
+    Property("page", "From 1, where the source has pages", "integer"),
+    Property("_names", "The spellings that the named queries take", "list"),
+    _KEY,
+)
 _WEIGHT = Property("weight", "Strength; larger is stronger", "float")
 
 _NODES = (
     NodeType(
         "Article",
         "A paper.",
-        (
-            Property("id", "The arXiv id without version, else the DOI, else the file's stem"),
+        properties=(
+            Property("id", "The arXiv id without version, else the DOI, else the first name that it had"),
+            Property("aliases", "Its other names, each of which still finds it", "list"),
             Property("title", "With maths as `$TeX$`"),
             Property("authors", "Names, in the paper's order", "list"),
             Property("date", "ISO 8601"),
@@ -80,37 +52,51 @@ _NODES = (
     NodeType(
         "Equation",
         "A display equation, numbered or not.",
-        (
-            Property("id", "`ARTICLE#ANCHOR`"),
-            _ARTICLE,
-            Property("anchor", "Its id in the source, such as `S2.E7`"),
+        properties=(
+            *_PLACE,
             Property("number", "As printed, without brackets: `7`, `2.3a`, `A1`; absent if unnumbered"),
             Property("group", "The anchor of the display that it shares with other equations"),
             Property("latex", "Its TeX"),
             Property("position", "Its place among the article's equations, from 0", "integer"),
-            Property("section", "The title of its section"),
             Property("is_key", "Whether it is the article's key equation", "boolean"),
             Property("fingerprint", "Equal for the same formula in other notation", indexed=True),
             *(Property(name, "A coarser key to find the formula by", indexed=True) for name in FORMULA_KEYS),
         ),
     ),
     NodeType(
+        "Statement",
+        "A theorem, definition or the like.",
+        properties=(
+            *_PLACE,
+            Property("kind", "The printed word, in lower case and in full: `theorem`, `lemma`, `definition`, …"),
+            Property("number", "As printed; absent if unnumbered"),
+            Property("name", "Its bracketed title"),
+            Property("text", "What it says, with maths as `$TeX$`"),
+            Property("position", "Its place among the article's statements, from 0", "integer"),
+        ),
+    ),
+    NodeType(
         "Identifier",
         "One meaning of a symbol in an article.",
-        (
+        properties=(
             Property("id", "`ARTICLE#SYMBOL@N`, where N counts the symbol's meanings from 1"),
             _ARTICLE,
             Property("symbol", "Canonical TeX"),
             Property("name", "What it means; absent if nothing says"),
             Property("definition", "The inline formula that defines it"),
+            Property("type", "What is true of it but says little: `parameter`, `natural number`, `vector`"),
             Property("score", "Confidence in the name, from 0 to 1", "float"),
             _EVIDENCE,
+            Property("_words", "The folded words of its name and concept, for search"),
+            Property("_sentence", "The sentence that defines it", "integer"),
+            Property("_position", "Its place among the article's identifiers", "integer"),
+            _KEY,
         ),
     ),
     NodeType(
         "Concept",
         "A Wikidata item that something links to, or a broader one.",
-        (
+        properties=(
             Property("qid", "Such as `Q11423`"),
             Property("label", "Its English name"),
             Property("kind", "`law`, `quantity`, `constant` or `concept`"),
@@ -120,20 +106,22 @@ _NODES = (
             Property("enwiki", "The title of its English Wikipedia page"),
             Property("_vocabulary", "The version of the vocabulary that described it"),
         ),
+        owner="library",
     ),
     NodeType(
         "Category",
         "A subject class.",
-        (
+        properties=(
             Property("id", "`SCHEME:CODE`"),
             Property("scheme", "`arxiv` or `msc`"),
             Property("code", "Such as `hep-th` or `35Q55`"),
         ),
+        owner="library",
     ),
     NodeType(
         "Assertion",
         "A gold graph, a correction or a catalogue record, as it was given. It outlives its article.",
-        (
+        properties=(
             Property("id", "Opaque"),
             _ARTICLE,
             Property("kind", "`gold`, `accepted`, `rejected`, `linked`, `unlinked` or `metadata`"),
@@ -144,94 +132,165 @@ _NODES = (
     ),
     NodeType(
         "MathKBText",
-        "An article's text and analysis, so that reading and re-analysis need no source file.",
-        (_ARTICLE_KEY, Property("data", "Compressed JSON", "bytes")),
+        "An article's running text, and what its graph is made anew from after a correction.",
+        properties=(
+            _ARTICLE_KEY,
+            Property("text", "The Article record, as compressed JSON", "bytes"),
+            Property("entry", "The rest of its Entry, likewise. No question is answered from it", "bytes"),
+            Property("removed", "Whether it is kept only for what the user has said of it", "boolean"),
+            Property("sources", "Who spoke of its derivations", "list"),
+            Property("warnings", "From reading it, and from fitting assertions to it", "list"),
+            Property("unfit", "The assertions that no longer fit", "list"),
+        ),
         public=False,
     ),
     NodeType(
         "MathKBListing",
         "What listing, searching and skipping need of an article, kept small so that scans are quick.",
-        (
+        properties=(
             _ARTICLE_KEY,
             Property("title", "As on the article"),
             Property("equations", "How many it has", "integer"),
+            Property("edges", "How many edges it has among its results", "integer"),
+            Property("key_equation", "The id of its key equation"),
             Property("categories", "Its category codes, the primary one first", "list"),
             Property("heading", "The folded words of its title"),
-            *(Property(name, "Some of the folded words that it can be found by") for name in WORD_SHELVES),
-            Property("stamp", "A hash of the file and of all that analysed it", indexed=True),
-            Property("origin", "A hash of its source's name", indexed=True),
-            Property("least_score", "The score of its least certain edge or link, for the review queue", "float"),
+            *(Property(name, "Some of the folded words that it can be found by") for name in WORD_BUCKETS),
+            Property("file", "A hash of its source and its reader", indexed=True),
+            Property("source", "As on the article"),
+            Property("extraction", "The version of the extractor that found its edges"),
+            Property("chosen", "Whether the user chose that extractor", "boolean"),
+            Property("least_score", "The score of its least certain edge or link, for the review queue", "float", True),
             Property("linker", "The version of the vocabulary and linker that it was linked with"),
         ),
         public=False,
     ),
     NodeType(
+        "MathKBKey",
+        "One thing that an article can be looked up by, such as a name or a hash of its title.",
+        properties=(Property("id", "A hash of the other two"), _ARTICLE, Property("key", "`KIND:VALUE`", indexed=True)),
+        public=False,
+    ),
+    NodeType(
+        SET_ASIDE,
+        "A node that its article no longer has, kept for the properties or edges that a user gave it.",
+        properties=(Property("id", "Opaque"), _ARTICLE, Property("_label", "The label that it had"), _KEY),
+        public=False,
+    ),
+    NodeType(
         "MathKBStore",
         "The store itself. Every write updates it first, so that writers take turns.",
-        (
+        properties=(
             Property("id", "`store`, or `clock` for the node that tells readers of commits"),
             Property("value", "The clock's time, in milliseconds", "integer"),
             Property("format", "The version of this schema", "integer"),
             Property("turn", "Set and removed within each write", "boolean"),
         ),
+        owner="store",
         public=False,
     ),
 )
 
 _EDGES = (
     EdgeType("HAS_EQUATION", "Article", ("Equation",), "The article shows the equation."),
+    EdgeType("HAS_STATEMENT", "Article", ("Statement",), "The article makes the statement."),
+    EdgeType(
+        "CONTAINS",
+        "Statement",
+        ("Equation",),
+        "The equation stands in the statement, or in its proof.",
+        properties=(Property("part", "`statement` or `proof`"),),
+    ),
     EdgeType("HAS_IDENTIFIER", "Article", ("Identifier",), "The article uses the symbol in this meaning."),
     EdgeType(
         "USES",
         "Equation",
         ("Identifier",),
         "The symbol occurs in the equation.",
-        (Property("defines", "Whether the equation defines it", "boolean"),),
+        properties=(Property("defines", "Whether the equation defines it", "boolean"),),
     ),
     EdgeType(
         "DERIVED_FROM",
         "Equation",
         ("Equation",),
         "The graph that mathkb believes: one edge a pair, from a result to its premise.",
-        _CLAIM,
+        properties=_CLAIM,
+    ),
+    EdgeType(
+        "DEPENDS_ON",
+        "Statement",
+        ("Statement", "Equation"),
+        "The same, where one end or both are statements.",
+        properties=_CLAIM,
+        other_starts=("Equation",),
     ),
     EdgeType(
         "DERIVATION_CLAIM",
         "Equation",
         ("Equation",),
         "Everything that any extractor, label set or person said, from a result to its premise.",
-        _CLAIM,
+        properties=_CLAIM,
     ),
     EdgeType(
         "EXPRESSES",
         "Equation",
         ("Concept",),
-        "The equation is a law, or gives a quantity.",
-        (Property("role", "`law` or `quantity`"), _SCORE, _EVIDENCE),
+        "The equation is a law or gives a quantity; the statement is a named theorem, uses one or defines a concept.",
+        properties=(
+            Property("role", "`law` or `quantity`; for a statement `theorem`, `uses` or `defines`"),
+            _SCORE,
+            _EVIDENCE,
+        ),
+        other_starts=("Statement",),
     ),
-    EdgeType("DENOTES", "Identifier", ("Concept",), "The symbol stands for the concept.", (_SCORE, _EVIDENCE)),
+    EdgeType(
+        "DENOTES", "Identifier", ("Concept",), "The symbol stands for the concept.", properties=(_SCORE, _EVIDENCE)
+    ),
     EdgeType(
         "MENTIONS",
         "Article",
         ("Concept",),
         "The prose names the concept.",
-        (Property("count", "How often", "integer"), _SCORE, _EVIDENCE),
+        properties=(
+            Property("count", "How often", "integer"),
+            _SCORE,
+            _EVIDENCE,
+            Property("_text", "Its first spelling there"),
+            Property("_position", "Its place among the article's mentions", "integer"),
+        ),
     ),
-    EdgeType("SUBCLASS_OF", "Concept", ("Concept",), "A narrower kind, or a special case."),
-    EdgeType("INSTANCE_OF", "Concept", ("Concept",), "One of a class."),
-    EdgeType("PART_OF", "Concept", ("Concept",), "A part, as Gauss's law is of Maxwell's equations."),
+    EdgeType("SUBCLASS_OF", "Concept", ("Concept",), "A narrower kind, or a special case.", owner="vocabulary"),
+    EdgeType("INSTANCE_OF", "Concept", ("Concept",), "One of a class.", owner="vocabulary"),
+    EdgeType(
+        "PART_OF", "Concept", ("Concept",), "A part, as Gauss's law is of Maxwell's equations.", owner="vocabulary"
+    ),
     EdgeType(
         "IN_CATEGORY",
         "Article",
         ("Category",),
         "The article's subject.",
-        (Property("source", "`stated` or `predicted`"), _SCORE),
+        properties=(Property("source", "`stated` or `predicted`"), _SCORE),
     ),
     EdgeType(
-        "CORRESPONDS_TO", "Category", ("Category",), "The class of the other scheme that goes with it.", (_WEIGHT,)
+        "CORRESPONDS_TO",
+        "Category",
+        ("Category",),
+        "The class of the other scheme that goes with it.",
+        properties=(_WEIGHT,),
+        owner="statistics",
     ),
-    EdgeType("MARKED_BY", "Category", ("Concept",), "A concept that tells the class from the others.", (_WEIGHT,)),
+    EdgeType(
+        "MARKED_BY",
+        "Category",
+        ("Concept",),
+        "A concept that tells the class from the others.",
+        properties=(_WEIGHT,),
+        owner="statistics",
+    ),
 )
 
 NODES = {node.label: node for node in _NODES}
 EDGES = {edge.type: edge for edge in _EDGES}
+
+ARTICLE_NODES = tuple(node.label for node in _NODES if node.owner == "article")
+BROADER_EDGES = tuple(edge.type for edge in _EDGES if edge.owner == "vocabulary")

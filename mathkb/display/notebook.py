@@ -1,56 +1,87 @@
-"""What `_repr_html_` gives: markup that needs no script and no network."""
+"""Records as a notebook shows them: markup that needs no script and no network."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
+from functools import singledispatch
 from importlib.resources import files
 from itertools import islice
-from typing import TYPE_CHECKING
 
 from markupsafe import Markup
 
 from mathkb.display.graph import Arrow, Graph
 from mathkb.display.maths import typeset, typeset_text
+from mathkb.display.tables import table
+from mathkb.kb.subgraph import Subgraph
+from mathkb.kb.walks import Steps
 from mathkb.model import Analysis, Equation
-
-if TYPE_CHECKING:
-    from mathkb.store.user_query import QueryResult
+from mathkb.model.paper import Paper
+from mathkb.model.results import EQUATION, Result
+from mathkb.store.user_query import QueryResult
 
 _MOST_PAPERS = 5
 _MOST_ROWS = 60
 
 
-def equation_html(equation: Equation) -> str:
+@singledispatch
+def to_html(record: object) -> str:
+    raise NotImplementedError
+
+
+@to_html.register
+def _equation(equation: Equation) -> str:
     row = Markup('<div style="display:flex;align-items:center;gap:2em;font-size:1.15em">{}<span>{}</span></div>')
-    return str(row.format(typeset(equation.latex, True), equation.name))
+    return row.format(typeset(equation.latex, True), equation.name)
 
 
-def graph_html(analysis: Analysis, anchors: Collection[str] | None = None, chosen: str | None = None) -> str:
-    """A paper's derivation graph, or the part of it among these anchors."""
-    article = analysis.article
+@to_html.register
+def _paper(paper: Paper | Analysis, anchors: Collection[str] | None = None) -> str:
+    article = paper.article
     equations = [equation for equation in article.equations if anchors is None or equation.anchor in anchors]
-    arrows = (Arrow(edge.premise, edge.result, "derived", edge.evidence) for edge in analysis.derivations)
-    graph = Graph(equations, arrows, key=analysis.key_equation, chosen=chosen)
-    return str(
-        Markup(
-            "<div><style>{}</style><p><b>{}</b> · {}</p>"
-            '<div style="display:flex;flex-wrap:wrap;align-items:start;max-height:40em;overflow:auto">{}</div></div>'
-        ).format(
-            Markup(files(__package__).joinpath("graph.css").read_text(encoding="utf-8")),
-            typeset_text(article.title),
-            article.id,
-            Markup().join([*graph.connected(), *graph.isolated()]),
-        )
+    arrows = (Arrow(edge.premise, edge.result, "derived", edge.evidence) for edge in paper.derivations)
+    heading = Markup("<b>{}</b> · {}").format(typeset_text(article.title), article.id)
+    return _drawing(heading, equations, arrows, key=paper.key_equation)
+
+
+@to_html.register
+def _steps(steps: Steps) -> str:
+    home = steps.start.article
+
+    def box(result: Result) -> str:
+        return result.anchor if (result.article, result.type) == (home, EQUATION) else result.name_in(home)
+
+    results = sorted({one.order: one for one in (steps.start, *steps)}.values(), key=lambda one: one.order)
+    boxes = [
+        Equation(box(one), one.number if box(one) == one.anchor else None, one.latex * (one.type == EQUATION), at, 0)
+        for at, one in enumerate(results)
+    ]
+    arrows = (Arrow(box(premise), box(result), "derived", claim.evidence) for premise, result, claim in steps.edges)
+    return _drawing(home, boxes, arrows, chosen=box(steps.start))
+
+
+@to_html.register
+def _subgraph(subgraph: Subgraph) -> str:
+    first = list(islice(subgraph.papers(), _MOST_PAPERS + 1))
+    more = f"<p>These are the first {_MOST_PAPERS} papers.</p>" if len(first) > _MOST_PAPERS else ""
+    return (
+        "".join(_paper(one, subgraph.anchors_in(one.id)) for one in first[:_MOST_PAPERS]) + more or "<p>No papers.</p>"
     )
 
 
-def graphs_html(parts: Iterable[tuple[Analysis, Collection[str] | None]]) -> str:
-    first = list(islice(parts, _MOST_PAPERS + 1))
-    more = f"<p>These are the first {_MOST_PAPERS} papers.</p>" if len(first) > _MOST_PAPERS else ""
-    return "".join(graph_html(*part) for part in first[:_MOST_PAPERS]) + more or "<p>No papers.</p>"
-
-
-def result_html(result: "QueryResult") -> str:
-    from mathkb.display.tables import table
-
+@to_html.register
+def _result(result: QueryResult) -> str:
     count = f"{len(result.rows):,}{'+' if result.truncated else ''}"
     note = f"<p>The first {_MOST_ROWS} of {count} rows.</p>" if len(result.rows) > _MOST_ROWS else ""
     return str(table(result, _MOST_ROWS)) + note
+
+
+def _drawing(
+    heading: str, boxes: Sequence[Equation], arrows: Iterable[Arrow], key: str | None = None, chosen: str | None = None
+) -> str:
+    graph = Graph(boxes, arrows, key=key, chosen=chosen)
+    return Markup(
+        "<div><style>{}</style><p>{}</p>"
+        '<div style="display:flex;flex-wrap:wrap;align-items:start;max-height:40em;overflow:auto">{}</div></div>'
+    ).format(
+        Markup(files(__package__).joinpath("graph.css").read_text(encoding="utf-8")),
+        heading,
+        Markup().join([*graph.connected(), *graph.isolated()]),
+    )

@@ -7,7 +7,8 @@ from collections.abc import Iterable
 from html import escape
 from typing import TYPE_CHECKING, Any, TextIO
 
-from mathkb.cypher.schema import EDGES, NODES, Property
+from mathkb.cypher.declarations import Property
+from mathkb.cypher.schema import EDGES, NODES
 from mathkb.export.values import exported, writable
 from mathkb.model.graph import Edge, Node
 

@@ -8,6 +8,7 @@ from itertools import groupby
 from typing import Any
 from urllib.parse import quote
 
+from mathkb.cypher.schema import EDGES, NODES
 from mathkb.errors import UsageError
 from mathkb.export.values import exported
 from mathkb.model.graph import Edge, Node
@@ -38,21 +39,17 @@ class Iri(str):
 
 
 Value = Iri | str | bool | int | float
-Statement = tuple[Iri, Value]
-Description = tuple[Iri, list[Statement]]  # a subject, and things said of it
+Fact = tuple[Iri, Value]
+Description = tuple[Iri, list[Fact]]  # a subject, and things said of it
 
-_CLASSES = {"Equation": ("doco:Formula", "prov:Entity"), "Category": ("skos:Concept",)}
+_CLASSES = {"Equation": ("doco:Formula", "prov:Entity"), "Statement": ("prov:Entity",), "Category": ("skos:Concept",)}
 _PREDICATES = {
-    ("Article", "id"): "dcterms:identifier",
     ("Article", "title"): "dcterms:title",
     ("Article", "authors"): "dc:creator",
     ("Article", "date"): "dcterms:date",
     ("Article", "abstract"): "dcterms:abstract",
     ("Article", "source"): "dc:source",
     ("Article", "licence"): "dc:rights",
-    ("Equation", "id"): "dcterms:identifier",
-    ("Identifier", "id"): "dcterms:identifier",
-    ("Category", "id"): "dcterms:identifier",
     ("Category", "code"): "skos:notation",
     ("Concept", "label"): "rdfs:label",
     ("Concept", "aliases"): "skos:altLabel",
@@ -65,6 +62,7 @@ _LINKS = {
     "MENTIONS": "oa:tagging",
     "IN_CATEGORY": "oa:classifying",
 }
+_XSD = {"integer": "integer", "float": "double", "boolean": "boolean"}
 _TELLS_PARALLEL_EDGES_APART = ("kind", "role", "source")
 _BASE = re.compile(r"(?P<scheme>[a-zA-Z][a-zA-Z\d+.-]+):[^\s\x00-\x1f\x7f<>\"{}|^`\\#]*#?")
 
@@ -90,8 +88,26 @@ def describe_ontology() -> Iterator[Description]:
     import rdflib
 
     graph = rdflib.Graph().parse(data=files(__package__).joinpath("ontology.ttl").read_bytes(), format="turtle")
+    defined = set(map(str, graph.subjects()))
+    for term, kind, comment, values in _schema_terms():
+        if term not in defined:
+            defined.add(term)
+            yield term, [*_types(kind), (_term("rdfs:comment"), comment), *values]
     for subject, triples in groupby(sorted(graph), key=lambda triple: triple[0]):
         yield Iri(subject), [(Iri(p), Iri(o) if isinstance(o, rdflib.URIRef) else str(o)) for _, p, o in triples]
+
+
+def _schema_terms() -> Iterator[tuple[Iri, str, str, list[Fact]]]:
+    """A plain definition of each term that the schema gives rise to, for those on which the ontology file is silent."""
+    nodes = [node for node in NODES.values() if node.public and node.label != "Assertion"]
+    yield from ((_term(f"mkb:{node.label}"), "owl:Class", node.description, []) for node in nodes)
+    edges = (edge for edge in EDGES.values() if edge.type not in ("DERIVED_FROM", "DERIVATION_CLAIM"))
+    yield from ((_own_term(edge.type), "owl:ObjectProperty", edge.description, []) for edge in edges)
+    for owner, declared in (*((node.label, node) for node in nodes), *EDGES.items()):
+        for found in declared.public_properties:
+            if (owner, found.name) not in _PREDICATES and found.name != "id":
+                values: list[Fact] = [(_term("rdfs:range"), _term(f"xsd:{_XSD.get(found.type, 'string')}"))]
+                yield _own_term(found.name), "owl:DatatypeProperty", found.description, values
 
 
 def node_iri(label: str, key: str, base: str = DEFAULT_BASE) -> Iri:
@@ -100,15 +116,15 @@ def node_iri(label: str, key: str, base: str = DEFAULT_BASE) -> Iri:
 
 def _describe_node(node: Node, base: str) -> Description:
     values = exported(node)
-    statements = _types(f"mkb:{node.label}", *_CLASSES.get(node.label, ()))
+    facts = _types(f"mkb:{node.label}", *_CLASSES.get(node.label, ()))
     if "article" in values:
         values["article"] = node_iri("Article", node.properties["article"], base)
-    statements += _statements(node.label, values)
+    facts += _facts(node.label, values)
     if node.label == "Article" and parse_arxiv_id(node.key) == (node.key, None):
-        statements += _types("fabio:Preprint")
-        statements.append((_term("fabio:hasArXivId"), node.key))
-        statements.append((_term("rdfs:seeAlso"), Iri(f"https://arxiv.org/abs/{node.key}")))
-    return node_iri(node.label, node.key, base), statements
+        facts += _types("fabio:Preprint")
+        facts.append((_term("fabio:hasArXivId"), node.key))
+        facts.append((_term("rdfs:seeAlso"), Iri(f"https://arxiv.org/abs/{node.key}")))
+    return node_iri(node.label, node.key, base), facts
 
 
 def _describe_edge(edge: Edge, base: str) -> Iterator[Description]:
@@ -118,10 +134,10 @@ def _describe_edge(edge: Edge, base: str) -> Iterator[Description]:
     if edge.type == "DERIVED_FROM":
         own = Iri(f"{base}derivation/{_path(edge.start)}/from/{_path(edge.end)}")
         yield start, [(_term("prov:wasDerivedFrom"), end), (_term("prov:qualifiedDerivation"), own)]
-        yield own, [*_types("prov:Derivation"), (_term("prov:entity"), end), *_statements(edge.type, values)]
+        yield own, [*_types("prov:Derivation"), (_term("prov:entity"), end), *_facts(edge.type, values)]
     elif edge.type == "DERIVATION_CLAIM":
         ends = [(_term("mkb:result"), start), (_term("mkb:premise"), end)]
-        yield _edge_iri(edge, base), [*_types("mkb:DerivationClaim"), *ends, *_statements(edge.type, values)]
+        yield _edge_iri(edge, base), [*_types("mkb:DerivationClaim"), *ends, *_facts(edge.type, values)]
     elif edge.type == "USES":
         yield start, [(relation, end), *([(_term("mkb:defines"), end)] if values.get("defines") else [])]
     else:
@@ -134,7 +150,7 @@ def _describe_edge(edge: Edge, base: str) -> Iterator[Description]:
                 (_term("oa:motivatedBy"), _term(_LINKS.get(edge.type, "oa:linking"))),
                 (_term("mkb:relation"), relation),
             ]
-            yield _edge_iri(edge, base), link + _statements(edge.type, values)
+            yield _edge_iri(edge, base), link + _facts(edge.type, values)
 
 
 def _edge_iri(edge: Edge, base: str) -> Iri:
@@ -142,7 +158,7 @@ def _edge_iri(edge: Edge, base: str) -> Iri:
     return Iri(base + "/".join([edge.type.lower().replace("_", "-"), *map(_segment, [edge.start, edge.end, *marks])]))
 
 
-def _statements(owner: str, values: dict[str, Any]) -> list[Statement]:
+def _facts(owner: str, values: dict[str, Any]) -> list[Fact]:
     return [
         (_predicate(owner, name), item)
         for name, value in values.items()
@@ -150,13 +166,14 @@ def _statements(owner: str, values: dict[str, Any]) -> list[Statement]:
     ]
 
 
-def _types(*classes: str) -> list[Statement]:
+def _types(*classes: str) -> list[Fact]:
     return [(_term("rdf:type"), _term(name)) for name in classes]
 
 
 @cache
 def _predicate(owner: str, name: str) -> Iri:
-    return _term(_PREDICATES[owner, name]) if (owner, name) in _PREDICATES else _own_term(name)
+    standard = "dcterms:identifier" if name == "id" else _PREDICATES.get((owner, name))
+    return _term(standard) if standard else _own_term(name)
 
 
 @cache

@@ -4,7 +4,8 @@ import re
 from pathlib import PureWindowsPath
 from typing import Any
 
-from mathkb.cypher.schema import EDGES, NODES, Property
+from mathkb.cypher.declarations import Property
+from mathkb.cypher.schema import EDGES, NODES
 from mathkb.model.graph import Edge, Node
 
 # XML cannot hold these, and RDF is often converted to it.

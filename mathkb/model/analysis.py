@@ -1,5 +1,6 @@
 """What the stages find in an article: edges, meanings and links."""
 
+from collections.abc import Iterable
 from typing import Literal
 from urllib.parse import quote
 
@@ -7,6 +8,7 @@ from msgspec import Struct
 
 from mathkb.model.article import Article
 from mathkb.model.bibliography import TakenFrom
+from mathkb.support.notebook import ShownInNotebook
 
 Role = Literal["law", "quantity"]
 
@@ -112,7 +114,11 @@ class Mention(Struct, frozen=True, gc=False):
     enwiki: str | None = None
 
 
-class Analysis(Struct, frozen=True):
+def links_among(*linked: Iterable[FormulaLink | StatementLink | Identifier | Mention]) -> list[Link]:
+    return [found.link for some in linked for found in some if found.link]
+
+
+class Analysis(Struct, ShownInNotebook, frozen=True):
     """All that the stages found in an article. Links, a symbol's meanings and `ranking` come best first."""
 
     article: Article
@@ -132,8 +138,3 @@ class Analysis(Struct, frozen=True):
     @property
     def key_equation(self) -> str | None:
         return self.ranking[0] if self.ranking else None
-
-    def _repr_html_(self) -> str:
-        from mathkb.display.notebook import graph_html
-
-        return graph_html(self)

@@ -7,6 +7,7 @@ from typing import Literal
 from msgspec import Struct
 
 from mathkb.model.bibliography import BibEntry, Citation
+from mathkb.support.notebook import ShownInNotebook
 
 # In a sentence's text, each thing that is not prose is one private-use character, so no pattern trips over TeX.
 MATH = "\ue000"
@@ -79,7 +80,7 @@ class Sentence(Struct, frozen=True, omit_defaults=True, gc=False):
             seen[mark] += 1
 
 
-class Equation(Struct, frozen=True, omit_defaults=True, gc=False):
+class Equation(Struct, ShownInNotebook, frozen=True, omit_defaults=True, gc=False):
     """A display equation. Its TeX has no alignment marks, label or closing punctuation."""
 
     anchor: str
@@ -96,11 +97,6 @@ class Equation(Struct, frozen=True, omit_defaults=True, gc=False):
     @property
     def name(self) -> str:
         return equation_name(self.anchor, self.number)
-
-    def _repr_html_(self) -> str:
-        from mathkb.display.notebook import equation_html
-
-        return equation_html(self)
 
 
 class Statement(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -174,6 +170,11 @@ class Article(Struct, frozen=True, omit_defaults=True):
     doi: str | None = None  # one that the paper states as its own, or that a catalogue gives it
     published: BibEntry | None = None  # the journal reference that a catalogue gives
     missing_files: tuple[str, ...] = ()  # what the body of a LaTeX source takes in with \input, but was not found
+
+    @property
+    def results(self) -> tuple[Equation | Statement, ...]:
+        """Its equations, then its statements."""
+        return *self.equations, *self.statements
 
     def section_of(self, sentence: int) -> Section | None:
         index = self.paragraphs[self.sentences[sentence].paragraph].section

@@ -5,22 +5,24 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing
 from functools import partial
 from itertools import islice
-from pathlib import PurePath
+from tempfile import SpooledTemporaryFile
 
+from msgspec import msgpack
 from msgspec.structs import replace
 
 from mathkb.errors import InputError
 from mathkb.ingest import Failure, Source, find_sources
-from mathkb.ingest.metadata import METADATA_SUFFIXES
 from mathkb.ingest.reading import with_metadata
 from mathkb.linking.phrases.options import PhraseOptions
 from mathkb.linking.vocabulary import load_vocabulary, vocabulary_version
 from mathkb.model import DISPLAY, MATH, Analysis, Article, Equation, Metadata, Paragraph, Sentence
+from mathkb.pipeline.catalogue import Catalogue, likely_ids
 from mathkb.pipeline.stages import Pipeline, file_version
 from mathkb.pipeline.workers import SECONDS_A_PAPER, Workers
 
 Inputs = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 
+_BYTES_IN_MEMORY = 32 << 20
 _SAMPLE = Article(
     "sample",
     "A sample",
@@ -51,33 +53,34 @@ def analyze_all(
 ) -> Iterator[Analysis | Failure]:
     """An Analysis for each paper among the inputs, or a Failure where one cannot be read."""
     pipeline, workers = set_up(extractor, options, phrases, jobs, timeout)
-    failures: list[Failure] = []
-    catalogue: dict[str, tuple[int, Metadata]] = {}  # each record, with the number of papers that came before it
-
-    def sources() -> Iterator[tuple[str, Source]]:
-        papers = 0
-        for found in find_sources(sorted(listed(inputs), key=_is_metadata_file, reverse=True)):
+    with closing(Catalogue()) as catalogue, SpooledTemporaryFile(_BYTES_IN_MEMORY) as waiting:
+        # The papers wait until every record has been seen, so that the order of the inputs changes no result.
+        sizes = []
+        for found in find_sources(listed(inputs)):
             if isinstance(found, Source):
-                papers += 1
-                yield found.name, found
+                sizes.append(waiting.write(msgpack.encode(found)))
             elif isinstance(found, Failure):
-                failures.append(found)
+                yield found
             else:
-                catalogue[found.id] = (papers, found)
+                catalogue.add(found)
+        waiting.seek(0)
+        sources = (msgpack.decode(waiting.read(size), type=Source) for size in sizes)
+        work = ((one.name, (one, {id: catalogue.record([id]) for id in likely_ids(one)})) for one in sources)
+        with closing(workers.map(partial(_analyze, pipeline), work)) as results:
+            for result in results:
+                if isinstance(result, Failure):
+                    yield result
+                elif (record := catalogue.record([result[0].article.id])) and record != result[1]:
+                    yield pipeline.link(replace(result[0], article=with_metadata(result[0].article, record)))
+                else:
+                    yield result[0]
 
-    with closing(workers.map(pipeline.run, sources())) as results:
-        for index, result in enumerate(results):
-            yield from failures
-            failures.clear()
-            # A later record may or may not have been read by now, so using it would make the result vary.
-            if isinstance(result, Analysis) and (known := catalogue.get(result.article.id)) and known[0] <= index:
-                result = pipeline.link(replace(result, article=with_metadata(result.article, known[1])))
-            yield result
-    yield from failures
 
-
-def _is_metadata_file(given: str | os.PathLike[str]) -> bool:
-    return not METADATA_SUFFIXES.isdisjoint(PurePath(os.fspath(given).lower()).suffixes[-2:])
+def _analyze(pipeline: Pipeline, work: tuple[Source, dict[str, Metadata | None]]) -> tuple[Analysis, Metadata | None]:
+    """A paper's analysis, and the record that it was made with."""
+    article = pipeline.read(work[0])
+    record = work[1].get(article.id)
+    return pipeline.analyze(with_metadata(article, record) if record else article), record
 
 
 def set_up(

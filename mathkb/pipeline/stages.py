@@ -28,7 +28,10 @@ class Pipeline(Struct, frozen=True):
     phrases: PhraseOptions = PhraseOptions()
 
     def run(self, source: Source) -> Analysis:
-        return self.analyze(ingest.read(source))
+        return self.analyze(self.read(source))
+
+    def read(self, source: Source) -> Article:
+        return ingest.read(source)
 
     def analyze(self, article: Article) -> Analysis:
         return self.link(self.extract(Analysis(article, self.extractor)))

@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import random
 import threading
 import time
 from collections.abc import Callable, Iterator, Mapping
@@ -13,11 +12,13 @@ from typing import Any, Protocol, Self, TypeVar
 
 import neo4j
 
+from mathkb.cypher.dialect import for_embedded_server
 from mathkb.errors import QueryError, StoreError, UsageError
 from mathkb.store import embedded, failures, guard
 from mathkb.store.address import Login, locate
 from mathkb.store.embedded.folder import DATABASE, READER, WRITER, Folder, State
 from mathkb.store.user_query import QueryResult, UserQuery
+from mathkb.support.retry import Backoff, TemporaryError, retry
 
 __all__ = ["Connection", "Login", "QueryResult", "Run", "connect"]
 
@@ -76,7 +77,7 @@ class Connection:
 
         def attempt(server: _Server) -> list[dict[str, Any]]:
             with _session(server, neo4j.READ_ACCESS) as session:
-                return _rows(session, cypher, parameters)
+                return self._rows(session, cypher, parameters)
 
         return self._retrying(attempt)
 
@@ -99,7 +100,7 @@ class Connection:
         """Run Cypher that a user wrote: read-only, away from files and URLs, for `timeout` seconds at most."""
         if not 0 < timeout <= _LONGEST_TIMEOUT or (limit is not None and limit < 0):
             raise UsageError("the timeout must be above 0 and at most a day, and the limit must not be negative")
-        statement = guard.checked(cypher)
+        statement = self._in_dialect(guard.checked(cypher))
 
         def attempt(server: _Server) -> QueryResult:
             query = UserQuery(_driver(server.reader), server.reader.database, server.bookmarks, embedded=self.embedded)
@@ -131,49 +132,61 @@ class Connection:
     def _transact(self, server: _Server, mode: str, work: Callable[[Run], T]) -> T:
         with _session(server, mode) as session:
             transaction = session.begin_transaction()  # closing the session rolls it back
-            result = work(partial(_rows, transaction))
+            result = work(partial(self._rows, transaction))
             if self._is_gone(server):
                 raise neo4j.exceptions.SessionExpired("the store's folder changed during the transaction")
             transaction.commit()
         return result
 
+    def _in_dialect(self, cypher: str) -> str:
+        return for_embedded_server(cypher) if self.embedded else cypher
+
+    def _rows(
+        self, runner: neo4j.Session | neo4j.Transaction, cypher: str, parameters: Mapping[str, Any] | None = None
+    ) -> list[dict[str, Any]]:
+        try:
+            result = runner.run(self._in_dialect(cypher), dict(parameters or {}))
+        except (UnicodeEncodeError, OverflowError) as error:
+            message = f"a value cannot be sent to the store: {error}; use UTF-8 text and 64-bit numbers"
+            raise UsageError(message) from None
+        columns = result.keys()
+        return [dict(zip(columns, record, strict=True)) for record in result]
+
     def _retrying(self, attempt: Callable[[_Server], T], *, users_query: bool = False) -> T:
-        first_failure = None
-        pause = 0.005
-        restarts = 0
-        lost = None
-        while True:
+        lost: list[_Server] = []
+        restarts = _USER_QUERY_RESTARTS if users_query else _EMBEDDED_RESTARTS
+        silent_since = None
+
+        def once() -> T:
+            nonlocal silent_since
             server = self._current_server(lost)
             try:
-                result = attempt(server)
+                return attempt(server)
             except failures.DRIVER_ERRORS as error:
-                first_failure = first_failure or time.monotonic()
-                waited = time.monotonic() - first_failure
-                if self.embedded and (
-                    failures.is_disconnection(error) or failures.is_wrong_login(error) or self._is_gone(server)
-                ):
-                    lost = server
-                    restarts += 1
-                    pause = max(pause, 0.1)
-                    again = restarts <= (_USER_QUERY_RESTARTS if users_query else _EMBEDDED_RESTARTS)
-                elif failures.is_disconnection(error):
+                is_cut_off = failures.is_disconnection(error)
+                if self.embedded and (is_cut_off or failures.is_wrong_login(error) or self._is_gone(server)):
+                    lost.append(server)
+                    again = len(lost) <= restarts
+                elif is_cut_off:
                     # Wait for a server that was there a moment ago, but only once for each outage.
+                    silent_since = silent_since or time.monotonic()
+                    waited = time.monotonic() - silent_since
                     again = self._reachable = self._reachable and waited < _NEO4J_RESTART_SECONDS
                 else:
-                    again = failures.is_conflict(error) and waited < _CONFLICT_SECONDS
-                if not again:
-                    raise failures.explain(error, server.login, self.folder, users_query=users_query) from error
-                time.sleep(pause * random.uniform(0.5, 1.5))
-                pause = min(2 * pause, 0.5)
-            else:
-                self._reachable = True
-                return result
+                    again = failures.is_conflict(error)
+                final = failures.explain(error, server.login, self.folder, users_query=users_query)
+                backoff = Backoff(0.005, None, max(_CONFLICT_SECONDS, _NEO4J_RESTART_SECONDS), longest_wait=0.5)
+                raise (TemporaryError(final, backoff, 0.1 * bool(lost)) if again else final) from error
 
-    def _current_server(self, lost: _Server | None) -> _Server:
+        result = retry(once)
+        self._reachable = True
+        return result
+
+    def _current_server(self, lost: list[_Server]) -> _Server:
         with self._lock:
             if self._closed:
                 raise StoreError("the connection to the store is closed; open it again")
-            if self._folder and (self._server is lost or self._is_gone(self._server)):
+            if self._folder and (self._server in lost or self._is_gone(self._server)):
                 # Never create or upgrade here: a deleted store stays deleted, and two versions do not fight.
                 self._server = _join(self._folder.path, create=False, upgrade=False)
                 self._drivers.append(self._server.driver)
@@ -219,14 +232,3 @@ def _session(server: _Server, mode: str) -> Iterator[neo4j.Session]:
             # Half a reply may have been read, so a rollback could wait for ever. This makes the driver hang up instead.
             session.__exit__(asyncio.CancelledError, None, None)  # type: ignore[no-untyped-call]
             raise
-
-
-def _rows(
-    runner: neo4j.Session | neo4j.Transaction, cypher: str, parameters: Mapping[str, Any] | None = None
-) -> list[dict[str, Any]]:
-    try:
-        result = runner.run(cypher, dict(parameters or {}))
-    except (UnicodeEncodeError, OverflowError) as error:
-        raise UsageError(f"a value cannot be sent to the store: {error}; use UTF-8 text and 64-bit numbers") from None
-    columns = result.keys()
-    return [dict(zip(columns, record, strict=True)) for record in result]

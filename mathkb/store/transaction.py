@@ -1,38 +1,24 @@
-"""What can be read and written within one transaction."""
+"""Reading and writing nodes and edges within one transaction. It knows the schema's declarations, and nothing more."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import msgspec
 
-from mathkb.cypher import internal, statements
-from mathkb.cypher.schema import EDGES, NODES
-from mathkb.model import Concept
-from mathkb.model.graph import Edge, Node
-from mathkb.store import projection
-from mathkb.store.assertions import Assertion
+from mathkb.cypher import generated, internal
+from mathkb.cypher.schema import ARTICLE_NODES, NODES
+from mathkb.model.graph import Edge, Graph, Node
 from mathkb.store.connection import Run
-from mathkb.store.entry import Entry
-from mathkb.store.paper import Paper
+from mathkb.support.batches import grouped
 
 # Bolt refuses a message over 16 MB.
-_ROWS_A_STATEMENT = 4000
-_BYTES_A_STATEMENT = 8_000_000
-
-# Each label that holds an article's own nodes, and the property that names the article where the key does not.
-_OWN_NODES = {
-    "Identifier": "article",
-    "Equation": "article",
-    "Article": None,
-    "MathKBText": None,
-    "MathKBListing": None,
-}
-_BELIEF_EDGES = ("DERIVED_FROM", "DERIVATION_CLAIM", "EXPRESSES", "DENOTES", "MENTIONS")
-_BROADER_EDGES = ("SUBCLASS_OF", "INSTANCE_OF", "PART_OF")
+_ROWS_PER_STATEMENT = 4000
+_BYTES_PER_STATEMENT = 8_000_000
 
 
-class Transaction:
+class Reader:
+    """Whatever can run a statement: the store itself, or one of its transactions."""
+
     def __init__(self, run: Run) -> None:
         self.run = run
 
@@ -43,155 +29,80 @@ class Transaction:
     def column(self, query: str, **parameters: Any) -> list[Any]:
         return [next(iter(row.values())) for row in self.rows(query, **parameters)]
 
-    def assertions(self, articles: Iterable[str]) -> dict[str, list[Assertion]]:
-        found: dict[str, list[Assertion]] = {article: [] for article in articles}
-        for data in self.column("assertions", ids=list(found)):
-            assertion = msgspec.json.decode(data, type=Assertion)
-            found[assertion.article].append(assertion)
+    def graphs(
+        self, articles: Iterable[str], labels: Iterable[str] = ARTICLE_NODES, *, to_change: bool = False
+    ) -> dict[str, Graph]:
+        """Each article's nodes, with the edges that leave them for any node of mathkb's."""
+        found = {article: Graph() for article in articles}
+        for label in labels:
+            for article, nodes in self._nodes(label, NODES[label].article_property, list(found), to_change):
+                _add(found[article], label, nodes)
         return found
 
-    def papers(self, articles: Iterable[str]) -> dict[str, Paper]:
-        """Those of the articles that are stored, in the order given."""
-        ids = list(dict.fromkeys(articles))
-        texts = {row["id"]: row["data"] for row in self.rows("texts", ids=ids)}
-        asserted = self.assertions(texts) if texts else {}
-        return {id: Paper(Entry.unpack(bytes(texts[id])), asserted[id]) for id in ids if id in texts}
+    def graph(self, label: str, keys: Iterable[str], *, to_change: bool = False) -> Graph:
+        """The nodes with these keys, with the edges that leave them."""
+        found = Graph()
+        for _, nodes in self._nodes(label, NODES[label].key, sorted(set(keys)), to_change):
+            _add(found, label, nodes)
+        return found
 
-    def concepts(self, qids: Iterable[str]) -> tuple[list[Node], list[Edge]]:
-        """Stored concepts, and their edges to broader ones."""
-        rows = self.rows("concepts", qids=list(qids))
-        names = [found.name for found in NODES["Concept"].properties]
-        stored = ({name: row["properties"].get(name) for name in names} for row in rows)
-        nodes = [Node("Concept", properties["qid"], properties) for properties in stored]
-        edges = [
-            Edge(relation, "Concept", node.key, "Concept", qid)
-            for node, row in zip(nodes, rows, strict=True)
-            for relation, qid in sorted(row["broader"])
-        ]
-        return nodes, edges
+    def each(self, statement: str, values: Sequence[Any]) -> list[dict[str, Any]]:
+        """Runs a statement over $values, in parts that Bolt takes."""
+        runs = (values[start : start + _ROWS_PER_STATEMENT] for start in range(0, len(values), _ROWS_PER_STATEMENT))
+        return [row for run in runs for part in _small_enough(run) for row in self.run(statement, {"values": part})]
 
-    def concepts_upwards(self, qids: set[str], known: set[str]) -> tuple[list[Node], list[Edge]]:
-        """The same, with all broader concepts, but without those that the caller already has."""
-        nodes: list[Node] = []
-        edges: list[Edge] = []
-        asked: set[str] = set()
-        while qids := qids - known - asked:
-            asked |= qids
-            level, upwards = self.concepts(sorted(qids))
-            nodes += level
-            edges += upwards
-            qids = {edge.end for edge in upwards}
-        return nodes, edges
+    def _nodes(self, label: str, by: str, values: list[str], to_change: bool) -> list[tuple[str, list[Any]]]:
+        rows = self.each(generated.read_nodes(label, by, to_change=to_change), values)
+        return sorted(((row["value"], row["nodes"]) for row in rows), key=lambda row: row[0])
 
-    def add_papers(self, papers: Sequence[Paper]) -> None:
-        """Their ids must be free, and their concepts stored."""
-        categories = {projection.category_id(found) for paper in papers for found in paper.article.categories}
-        self.merge(map(projection.category_node, sorted(categories)))
-        nodes = [node for paper in papers for node in projection.own_nodes(paper)]
-        self.create([*nodes, *map(projection.text_node, papers), *map(projection.listing_node, papers)])
-        self.connect(edge for paper in papers for edge in projection.structure_edges(paper))
-        self.connect(edge for paper in papers for edge in projection.belief_edges(paper))
 
-    def delete_papers(self, articles: Iterable[str]) -> None:
-        """Assertions stay."""
-        ids = list(articles)
-        for label, by in _OWN_NODES.items():
-            self._each(statements.delete_nodes(label, by), "values", ids)
-
-    def revise(self, before: Sequence[Paper], after: Sequence[Paper]) -> None:
-        """Follow a change of assertions. The nodes stay, and with them whatever a user has attached."""
-        old = {(given.id, given.time): given for paper in before for given in paper.assertions}
-        new = {(given.id, given.time): given for paper in after for given in paper.assertions}
-        self.delete("Assertion", [given.id for key, given in old.items() if key not in new])
-        self.create(projection.assertion_node(given) for key, given in new.items() if key not in old)
-        for was, now in zip(before, after, strict=True):
-            nodes = zip(projection.own_nodes(was), projection.own_nodes(now), strict=True)
-            self.merge([*(changed for node, changed in nodes if changed != node), projection.listing_node(now)])
-        for edge_type in _BELIEF_EDGES:
-            by = _OWN_NODES[EDGES[edge_type].start]
-            self._each(statements.delete_edges(edge_type, by), "values", [paper.id for paper in after])
-        self.connect(edge for paper in after for edge in projection.belief_edges(paper))
-
-    def add_concepts(self, labels: Mapping[str, str], vocabulary: Mapping[str, Concept], version: str) -> None:
-        """Store these concepts and all broader ones, as this vocabulary describes them."""
-        seen: set[str] = set()
-        nodes: list[Node] = []
-        edges: list[Edge] = []
-        wanted = set(labels)
-        while wanted:
-            seen |= wanted
-            stored = {row["qid"]: row["vocabulary"] for row in self.rows("concept-versions", qids=sorted(wanted))}
-            for qid in sorted(wanted):
-                if qid in vocabulary and stored.get(qid) != version:
-                    nodes.append(projection.concept_node(vocabulary[qid], version))
-                    edges += (edge for edge in projection.broader_edges(vocabulary[qid]) if edge.end in vocabulary)
-                elif qid not in stored:
-                    nodes.append(projection.concept_node(Concept(qid, labels[qid]), None))
-            wanted = {edge.end for edge in edges} - seen
-        self.replace_concepts(nodes, edges)
-
-    def replace_concepts(self, nodes: Sequence[Node], edges: Iterable[Edge]) -> None:
-        self.merge(nodes)
-        for edge_type in _BROADER_EDGES:
-            self.disconnect(edge_type, [node.key for node in nodes])
-        self.connect(edges)
-
-    def replace_category_relations(self, edges: Sequence[Edge]) -> None:
-        """Their concepts must be stored."""
-        old = self.rows("category-relations")
-        for edge_type in ("CORRESPONDS_TO", "MARKED_BY"):
-            self.disconnect(edge_type, sorted({row["start"] for row in old}))
-        categories = {edge.start for edge in edges} | {edge.end for edge in edges if edge.end_label == "Category"}
-        self.merge(map(projection.category_node, sorted(categories)))
-        self.connect(edges)
-        ends = {row["end"] for row in old}
-        self.prune(ends, ends | {row["start"] for row in old})
-
-    def prune(self, qids: Iterable[str], categories: Iterable[str] = ()) -> None:
-        """Delete those of these concepts and categories, and of the broader concepts, that nothing uses any more."""
-        if doubtful := sorted(categories):
-            self.delete("Category", self.column("unused-categories", ids=doubtful))
-        doubtful = sorted(qids)
-        while doubtful and (unused := self.column("unused-concepts", qids=doubtful)):
-            doubtful = sorted({edge.end for edge in self.concepts(unused)[1]})
-            self.delete("Concept", unused)
-
+class Transaction(Reader):
     def create(self, nodes: Iterable[Node]) -> None:
-        for label, rows in _by_label(nodes).items():
-            self._each(statements.create_nodes(label), "rows", rows)
+        for label, rows in grouped((node.label, node.properties) for node in nodes).items():
+            self.each(generated.create_nodes(label), rows)
 
     def merge(self, nodes: Iterable[Node]) -> None:
-        for label, rows in _by_label(nodes).items():
-            self._each(statements.merge_nodes(label), "rows", rows)
+        for label, rows in grouped((node.label, node.properties) for node in nodes).items():
+            self.each(generated.merge_nodes(label), rows)
 
-    def delete(self, label: str, keys: Sequence[str]) -> None:
-        self._each(statements.delete_nodes(label), "values", keys)
+    def update(self, changes: Iterable[Node]) -> None:
+        """Sets these properties on the nodes that now have these keys. None removes one."""
+        for label, rows in grouped((n.label, [n.key, n.properties]) for n in changes if n.properties).items():
+            self.each(generated.update_nodes(label), rows)
+
+    def delete(self, nodes: Iterable[Node]) -> None:
+        for label, keys in grouped((node.label, node.key) for node in nodes).items():
+            self.each(generated.delete_nodes(label), keys)
 
     def connect(self, edges: Iterable[Edge]) -> None:
-        rows: dict[tuple[str, str], list[dict[str, Any]]] = defaultdict(list)
-        for edge in edges:
-            rows[edge.type, edge.end_label].append({"_start": edge.start, "_end": edge.end, **edge.properties})
-        for (edge_type, end_label), alike in rows.items():
-            self._each(statements.create_edges(edge_type, end_label), "rows", alike)
+        rows = grouped(
+            ((e.start_label, e.type, e.end_label), {"_start": e.start, "_end": e.end, **e.properties}) for e in edges
+        )
+        for kind, alike in rows.items():
+            self.each(generated.create_edges(*kind), alike)
 
-    def disconnect(self, edge_type: str, starts: Sequence[str]) -> None:
-        self._each(statements.delete_edges(edge_type), "values", starts)
+    def change_edges(self, edges: Iterable[Edge], *, delete: bool = False) -> None:
+        """Sets these properties on edges that were read `to_change`, or deletes the edges."""
+        changes = (((e.start_label, e.start), (e.element_id, True if delete else e.properties)) for e in edges)
+        rows = ((label, [start, dict(ids)]) for (label, start), ids in grouped(changes).items())
+        for label, alike in grouped(rows).items():
+            self.each(generated.change_edges(label, delete=delete), alike)
 
-    def _each(self, statement: str, parameter: str, items: Sequence[Any]) -> None:
-        for start in range(0, len(items), _ROWS_A_STATEMENT):
-            for part in _small_enough(items[start : start + _ROWS_A_STATEMENT]):
-                self.run(statement, {parameter: part})
+
+def _add(graph: Graph, label: str, nodes: list[Any]) -> None:
+    name = NODES[label].key
+    for labels, properties, edges in nodes:
+        key = properties[name]
+        graph.nodes.append(Node(label, key, properties, tuple(sorted({*labels} - {label})) if labels[1:] else ()))
+        graph.edges += (Edge(kind, label, key, our_label(ends), *rest) for kind, ends, *rest in edges)
 
 
-def _by_label(nodes: Iterable[Node]) -> dict[str, list[dict[str, Any]]]:
-    rows: dict[str, list[dict[str, Any]]] = defaultdict(list)
-    for node in nodes:
-        rows[node.label].append(node.properties)
-    return rows
+def our_label(labels: list[str]) -> str:
+    return labels[0] if labels[0] in NODES else next((label for label in labels if label in NODES), labels[0])
 
 
 def _small_enough(items: Sequence[Any]) -> Iterator[Sequence[Any]]:
-    if len(items) > 1 and len(msgspec.msgpack.encode(items)) > _BYTES_A_STATEMENT:
+    if len(items) > 1 and len(msgspec.msgpack.encode(items, enc_hook=str)) > _BYTES_PER_STATEMENT:
         yield from _small_enough(items[: len(items) // 2])
         yield from _small_enough(items[len(items) // 2 :])
     else:

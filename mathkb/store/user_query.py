@@ -20,6 +20,7 @@ from mathkb.errors import QueryError
 from mathkb.store import guard
 from mathkb.store.failures import DRIVER_ERRORS
 from mathkb.support.extras import import_extra
+from mathkb.support.notebook import ShownInNotebook
 
 if TYPE_CHECKING:
     import pandas
@@ -27,7 +28,7 @@ if TYPE_CHECKING:
 _PLAN_PREFIX = re.compile(r"\A\s*(EXPLAIN|PROFILE)\b", re.IGNORECASE)
 
 
-class QueryResult(Struct, frozen=True):
+class QueryResult(Struct, ShownInNotebook, frozen=True):
     """Each row is keyed by column. `truncated` says that there were more rows than the limit."""
 
     columns: tuple[str, ...]
@@ -39,11 +40,6 @@ class QueryResult(Struct, frozen=True):
 
     def to_data_frame(self) -> "pandas.DataFrame":
         return import_extra("pandas", "notebook").DataFrame(self.rows, columns=list(self.columns))
-
-    def _repr_html_(self) -> str:
-        from mathkb.display.notebook import result_html
-
-        return result_html(self)
 
 
 class UserQuery:

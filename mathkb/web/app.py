@@ -11,12 +11,12 @@ from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 
 from mathkb import __version__, display
-from mathkb.knowledge_base import KnowledgeBase
+from mathkb.kb import KnowledgeBase
+from mathkb.kb.jobs import Jobs
 from mathkb.web.api import adding, classifying, correcting, exporting, reading
 from mathkb.web.api.description import describe_records
 from mathkb.web.failures import explain_failures
 from mathkb.web.guard import Guard
-from mathkb.web.jobs import Jobs
 from mathkb.web.pages import article, categories, concepts, console, library, manual, review
 from mathkb.web.rendering import TEMPLATES
 from mathkb.web.settings import Settings, is_loopback

@@ -9,10 +9,10 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
 
-from mathkb.errors import MathKBError, NotFoundError, ServiceError, StoreError
+from mathkb.errors import BusyError, MathKBError, NotFoundError, ServiceError, StoreError
 from mathkb.web.rendering import SAFETY_HEADERS, render
 
-_STATUS = {NotFoundError: 404, ServiceError: 502, StoreError: 503}
+_STATUS = {NotFoundError: 404, BusyError: 429, ServiceError: 502, StoreError: 503}
 
 
 def failure(request: Request, status: int, message: str, headers: Mapping[str, str] | None = None) -> Response:

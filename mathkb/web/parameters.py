@@ -6,7 +6,7 @@ from typing import Annotated, Generic, TypeVar
 from fastapi import Depends, Query, Request
 from msgspec import Struct
 
-from mathkb.knowledge_base import KnowledgeBase
+from mathkb.kb import KnowledgeBase
 
 T = TypeVar("T")
 U = TypeVar("U")
@@ -23,7 +23,9 @@ PageNumber = Annotated[int, Query(ge=1, le=100_000)]
 Limit = Annotated[int, Query(ge=1, le=1000, description="At most this many rows.")]
 Offset = Annotated[int, Query(ge=0, le=10**7, description="Skip this many rows.")]
 ArticleId = Annotated[str, Query(description="An article's id, in any spelling.")]
-EquationName = Annotated[str, Query(description="A printed number, an anchor or a \\label.")]
+EquationName = Annotated[
+    str, Query(description="A printed number, a statement such as Theorem 2, an anchor, a \\label or an @KEY.")
+]
 Source = Annotated[str | None, Query(description="Follow one extractor or label set in place of the believed edges.")]
 
 

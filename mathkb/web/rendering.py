@@ -9,7 +9,7 @@ from starlette.responses import HTMLResponse
 
 from mathkb import __version__
 from mathkb.display.maths import typeset, typeset_text
-from mathkb.model import equation_name, wikipedia_url
+from mathkb.model import wikipedia_url
 from mathkb.support.wording import plural
 from mathkb.web import urls
 
@@ -47,7 +47,6 @@ TEMPLATES.globals.update(
     category_url=urls.category_url,
     wikidata_url=urls.wikidata_url,
     wikipedia_url=wikipedia_url,
-    equation_name=equation_name,
     version=__version__,
 )
 

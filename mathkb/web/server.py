@@ -7,7 +7,7 @@ import socket
 import uvicorn
 
 from mathkb.errors import InputError
-from mathkb.knowledge_base import KnowledgeBase
+from mathkb.kb import KnowledgeBase
 from mathkb.web.app import create_app
 from mathkb.web.settings import Settings
 

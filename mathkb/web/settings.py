@@ -10,7 +10,7 @@ from mathkb.ingest.limits import MAX_PAPER_BYTES
 
 class Settings(Struct, frozen=True):
     host: str = "127.0.0.1"
-    token: str | None = None
+    token: str | None = None  # `mathkb serve` always has one
     names: tuple[str, ...] = ()  # further names by which people reach this machine
     upload_bytes: int = MAX_PAPER_BYTES
 

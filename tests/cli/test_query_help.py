@@ -4,7 +4,7 @@ import pytest
 
 from mathkb.cli.querying import _typed
 from mathkb.cypher import named_queries
-from mathkb.cypher.slips import slips
+from mathkb.cypher.query_warnings import query_warnings
 
 
 @pytest.mark.parametrize(
@@ -40,10 +40,12 @@ def test_a_parameter_is_a_number_only_where_the_statement_counts(cypher, typed, 
     ],
 )
 def test_a_slip_is_named(cypher, words):
-    [slip] = slips(cypher)
+    [slip] = query_warnings(cypher)
     assert words in slip
 
 
-def test_sound_queries_and_other_data_have_no_slips():
+def test_sound_queries_and_other_data_have_no_query_warnings():
     own = "MATCH (p:Person {name: 'e.latx'})-[:KNOWS]->(q) RETURN apoc.text.join(q.hobbies, '')"
-    assert [slip for cypher in (own, *(query.cypher for query in named_queries())) for slip in slips(cypher)] == []
+    assert [
+        slip for cypher in (own, *(query.cypher for query in named_queries())) for slip in query_warnings(cypher)
+    ] == []

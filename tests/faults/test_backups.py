@@ -13,11 +13,11 @@ from hypothesis import strategies as st
 
 from mathkb import KnowledgeBase
 from mathkb.errors import InputError
-from mathkb.library.backup_file import open_backup
+from mathkb.kb.backup_file import open_backup
 from tests.commands import mathkb
 from tests.papers import snapshot
 
-SAVED = Path(__file__).parent.parent / "fixtures" / "backup-1.jsonl.gz"
+SAVED = Path(__file__).parent.parent / "fixtures" / "backup-2.jsonl.gz"
 WHOLE = SAVED.read_bytes()
 HEADER, CONCEPTS, GAS, SPRING, END = range(5)
 ANALYSIS = (SPRING, "entry", "analysis")

@@ -69,8 +69,8 @@ def test_a_kill_during_a_replacement_loses_no_label_or_correction(kb, db, librar
     kb.import_edges([gold(path.stem, [(1, 3)], labelled=4) for path in paths])
     kb.accept("p001", 1, 2)
     before = {path.stem: believed(kb, path.stem) for path in paths[::4]} | {"p001": believed(kb, "p001")}
-    run = runs.start("ingest", library.folder, "--db", db)
-    wait_until(lambda: kb.paper("p000").entry.analysis.extractor == "default")
+    run = runs.start("ingest", library.folder, "--extractor", "default", "--db", db)
+    wait_until(lambda: kb.paper("p000").sources[0] == "default")
     run.kill()
     run.wait()
     kb.store.write(lambda _: None)

@@ -11,14 +11,14 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from mathkb.ingest import find_sources
-from mathkb.library.ingestion import Ingestion
+from mathkb.kb.ingestion import Ingestion
 from mathkb.pipeline.stages import Pipeline
 from mathkb.pipeline.workers import Workers
 from tests.papers import write
 
 
 class Troubled(Pipeline, frozen=True):
-    def run(self, source):
+    def read(self, source):
         path = Path(source.name)
         first_time = not path.with_suffix(".seen").exists()
         path.with_suffix(".seen").touch()
@@ -39,11 +39,10 @@ class Troubled(Pipeline, frozen=True):
             case "raises":
                 raise KeyError("oops")
             case "unstorable":  # two equations with one id
-                analysis = super().run(source)
-                equations = analysis.article.equations
-                twin = replace(equations[0], position=len(equations))
-                return replace(analysis, article=replace(analysis.article, equations=(*equations, twin)))
-        return super().run(source)
+                article = super().read(source)
+                twin = replace(article.equations[0], position=len(article.equations))
+                return replace(article, equations=(*article.equations, twin))
+        return super().read(source)
 
 
 def ingest(kb, folder, names, **options):

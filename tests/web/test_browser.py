@@ -124,7 +124,7 @@ def test_correcting_and_undoing(page, local_kb, chain):
     expect(page.locator("#drawings .edge")).to_have_count(4)
     button(page, "Accept (3) → (4)").click()
     expect(page.locator("#results .badge")).to_have_text("accepted")
-    page.get_by_label("Premise to add").select_option("S1.E1")
+    page.get_by_label("Premise to add").select_option(label="(1) F=-kx")
     button(page, "Add edge").click()
     expect(page.locator('.node.ancestor[data-eq="S1.E1"]')).to_be_visible()
     assert believed(local_kb).items() >= {(1, 3): "accepted", (3, 4): "accepted", (2, 3): "predicted"}.items()
@@ -146,7 +146,7 @@ def test_correcting_and_undoing(page, local_kb, chain):
 def test_the_review_queue_is_worked_from_the_keyboard(page, local_kb, chain):
     first, second, third = local_kb.review(limit=3)
     page.goto("/review")
-    expect(page.locator(".doubt.current")).to_be_focused()
+    expect(page.locator(".review-item.current")).to_be_focused()
     page.keyboard.type("ajr")
     expect(page.locator(".judged")).to_have_count(2)
     assert [local_kb.review(limit=1), len(local_kb.corrections())] == [[second], 2]
@@ -154,7 +154,7 @@ def test_the_review_queue_is_worked_from_the_keyboard(page, local_kb, chain):
     expect(page.locator(".judged")).to_have_count(1)
     assert local_kb.review(limit=2) == [second, third]
     assert first not in local_kb.review(limit=100)
-    page.locator(".doubt:not(.judged):has([data-key=c])").first.focus()
+    page.locator(".review-item:not(.judged):has([data-key=c])").first.focus()
     page.keyboard.type("c")
     expect(page.get_by_role("combobox")).to_be_focused()
     page.keyboard.type("Q11466\n")

@@ -66,7 +66,7 @@ def nodes_of(shown):
 def test_notebooks_show_equations_graphs_and_results(local_kb, chain):
     paper = local_kb.paper("spring")
     assert html.fromstring(paper.equation(2)._repr_html_()).text_content() == "F=ma(2)"
-    assert nodes_of(paper) == nodes_of(paper.analysis) == list("123456")
+    assert nodes_of(paper) == list("123456")
     assert nodes_of(local_kb.ancestors("spring", 4)) == nodes_of(local_kb.subgraph("spring", equation=4)) == list("234")
     assert nodes_of(local_kb.descendants("spring", 5)) == list("56")
     result = local_kb.query("MATCH (e:Equation) RETURN e.number AS n, e.latex AS x, '<img>' AS t ORDER BY n")

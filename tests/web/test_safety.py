@@ -1,6 +1,7 @@
 """Who is let in, what is refused, and what the reader survives."""
 
 import gzip
+import json
 import mimetypes
 import os
 import re
@@ -15,7 +16,7 @@ from mathkb.store import embedded
 from mathkb.store.embedded.folder import Folder
 from mathkb.web.server import listen
 from tests.commands import mathkb
-from tests.papers import latexml, write
+from tests.papers import FORMULAS, latexml, write
 from tests.sources.samples import tar
 from tests.web.serving import finished, serving
 
@@ -125,9 +126,11 @@ def test_the_command_serves_through_an_ingest_and_a_dead_store(embedded_db, tmp_
     command = [sys.executable, "-m", "mathkb", "serve", "--port", "0", "--db", embedded_db]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as server:
         try:
-            address = server.stdout.readline().split()[4]
-            assert address.startswith("http://127.0.0.1:")
+            address, token = server.stdout.readline().split()[4].split("?token=")
+            assert address.startswith("http://127.0.0.1:") and len(token) > 30
             with httpx.Client(base_url=address, trust_env=False, timeout=120) as client:
+                assert client.get("/api/articles").status_code == 401
+                client.headers["Authorization"] = f"Bearer {token}"
                 assert client.get("/articles/spring").status_code == 404
                 mathkb("ingest", write(tmp_path / "spring.html"), "--db", embedded_db)
                 assert client.get("/articles/spring").status_code == 200
@@ -145,6 +148,15 @@ def test_the_command_serves_through_an_ingest_and_a_dead_store(embedded_db, tmp_
 def test_letting_others_in_needs_a_token(option, tmp_path):
     assert "--token" in mathkb("serve", *option, "--db", tmp_path / "store", code=2).stderr
     assert not (tmp_path / "store").exists()
+
+
+def test_an_outdated_page_judges_the_equations_that_it_shows(site, local_kb, chain, tmp_path):
+    page = site.get("/articles/spring?eq=3").text
+    body = json.loads(re.search(r"data-correct=\"edges\" data-body='([^']+)'", page)[1])
+    local_kb.ingest(write(tmp_path / "spring.html", formulas=["E=mc^2", *FORMULAS]))
+    assert site.post("/api/corrections/edges", json=body).json()["description"] == "accepted (3) → (4)"
+    outdated = {"article": "spring", "eq": "S1.E3", "version": re.search(r'data-version="(\w+)"', page)[1]}
+    assert "reload" in site.get("/fragments/inspector", params=outdated).json()["error"]
 
 
 def test_a_port_in_use_is_named(tmp_path):

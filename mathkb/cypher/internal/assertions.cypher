@@ -1,2 +1,3 @@
 // What was asserted of some articles.
-UNWIND $ids AS id MATCH (assertion:Assertion {article: id, _mathkb: true}) RETURN assertion.data AS data
+UNWIND $ids AS id MATCH (assertion:Assertion {article: id, _mathkb: true}) WHERE assertion.kind = coalesce($kind, assertion.kind)
+RETURN id, assertion.data AS data

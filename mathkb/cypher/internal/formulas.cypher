@@ -13,4 +13,5 @@ CALL (key) {
   UNION
   MATCH (equation:Equation {_key4: key, _mathkb: true}) RETURN equation LIMIT $limit
 }
-RETURN DISTINCT equation.article AS article, equation.anchor AS anchor, equation.number AS number, equation.latex AS latex
+WITH DISTINCT equation
+RETURN RESULT(equation) AS result

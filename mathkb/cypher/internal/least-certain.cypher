@@ -1,3 +1,3 @@
 // The articles that hold the least certain edges and links.
-MATCH (listing:MathKBListing {_mathkb: true}) WHERE listing.least_score < 1
+MATCH (listing:MathKBListing) WHERE listing.least_score < 1
 RETURN listing.id AS id, listing.least_score AS score ORDER BY score, id LIMIT $limit

@@ -6,10 +6,10 @@ from fastapi import Depends, Query, Request
 from pydantic import BaseModel, Field
 
 from mathkb.errors import UsageError
+from mathkb.kb.jobs import Job, Jobs
 from mathkb.model.ids import parse_arxiv_id
 from mathkb.web.api.description import Api
 from mathkb.web.guard import UPLOAD_PATH
-from mathkb.web.jobs import Job, Jobs
 
 api = Api("Adding papers")
 

@@ -6,7 +6,7 @@ from fastapi import Query
 
 from mathkb.classify.explaining import Explanation
 from mathkb.errors import NotFoundError
-from mathkb.library.categories import CategoryReport
+from mathkb.kb.records import CategoryReport
 from mathkb.web.api.description import Api
 from mathkb.web.parameters import ArticleId, Kb, Limit, Offset
 

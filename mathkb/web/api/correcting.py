@@ -3,13 +3,10 @@
 from typing import Annotated, Literal
 
 from fastapi import Query
-from msgspec import Struct
 from pydantic import BaseModel, ConfigDict, Field
 
-from mathkb.library.corrections import Correction
-from mathkb.linking.vocabulary import load_vocabulary
+from mathkb.kb.records import Correction, ReviewItem, Suggestion
 from mathkb.model import Role
-from mathkb.store.doubts import Doubt
 from mathkb.web.api.description import Api
 from mathkb.web.parameters import ArticleId, Kb, Limit, Text
 
@@ -34,14 +31,6 @@ class LinkVerdict(_Verdict):
     equation: str | None = None
     symbol: str | None = None
     role: Role | None = None
-
-
-class Suggestion(Struct):
-    qid: str
-    label: str
-    description: str
-    score: float
-    evidence: str
 
 
 @api.route("POST", "/corrections/edges", 201)
@@ -80,14 +69,10 @@ def suggest(
     limit: Annotated[int, Query(ge=1, le=50)] = 8,
 ) -> list[Suggestion]:
     """Concepts to choose from for a symbol or an equation, or for a name that is being typed; the best first."""
-    known = load_vocabulary().concepts
-    return [
-        Suggestion(to.qid, to.label, known[to.qid].description if to.qid in known else "", to.score, to.evidence)
-        for to in kb.suggest(article, equation=equation, symbol=symbol, text=text, limit=limit)
-    ]
+    return kb.suggest(article, equation=equation, symbol=symbol, text=text, limit=limit)
 
 
 @api.route("GET", "/review")
-def review_queue(kb: Kb, article: str | None = None, limit: Limit = 20) -> list[Doubt]:
+def review_queue(kb: Kb, article: str | None = None, limit: Limit = 20) -> list[ReviewItem]:
     """The least certain edges and links that nobody has judged yet."""
     return kb.review(article, limit=limit)

@@ -10,9 +10,11 @@ from typing import Annotated, Any, Literal, TextIO
 from fastapi import Query, Response
 from fastapi.responses import StreamingResponse
 from msgspec import Struct
+from msgspec.structs import replace
 from pydantic import BaseModel, ConfigDict, Field
 
 from mathkb.cypher import NamedQuery, named_queries, schema
+from mathkb.cypher.declarations import EdgeType, NodeType
 from mathkb.errors import UsageError
 from mathkb.export import choose_format
 from mathkb.export.tables import write_csv
@@ -37,8 +39,8 @@ class Question(BaseModel):
 
 
 class GraphSchema(Struct):
-    nodes: list[schema.NodeType]
-    edges: list[schema.EdgeType]
+    nodes: list[NodeType]
+    edges: list[EdgeType]
 
 
 @api.route("POST", "/query")
@@ -78,12 +80,8 @@ def list_queries() -> list[NamedQuery]:
 @api.route("GET", "/schema")
 def graph_schema() -> GraphSchema:
     """The graph's public labels, edge types and properties."""
-    nodes = [
-        schema.NodeType(node.label, node.description, tuple(known for known in node.properties if known.public))
-        for node in schema.NODES.values()
-        if node.public
-    ]
-    return GraphSchema(nodes, list(schema.EDGES.values()))
+    nodes = [replace(node, properties=node.public_properties) for node in schema.NODES.values() if node.public]
+    return GraphSchema(nodes, [replace(edge, properties=edge.public_properties) for edge in schema.EDGES.values()])
 
 
 @api.route("GET", "/export")

@@ -3,41 +3,27 @@
 from typing import Annotated
 
 from fastapi import Query
-from msgspec import Struct
 
-from mathkb.library.comparison import ComparedEdge
-from mathkb.library.concepts import ConceptEntry, ConceptReport, Dependent
-from mathkb.library.search import CategoryCount, FormulaHit, Listing, TextHit
-from mathkb.model import Article, Equation, FormulaLink, Identifier, Mention
-from mathkb.store.claims import Claim
-from mathkb.store.lineage import Step
+from mathkb.kb.records import (
+    CategoryCount,
+    ComparedEdge,
+    ConceptEntry,
+    ConceptReport,
+    Dependent,
+    EquationReport,
+    FormulaHit,
+    Listing,
+    Step,
+    TextHit,
+)
+from mathkb.model.paper import Paper
 from mathkb.web.api.description import Api
 from mathkb.web.parameters import ArticleId, EquationName, Kb, Limit, Offset, Source, Text
 
 api = Api("Reading")
 
+Local = Annotated[bool, Query(description="Stay within the paper.")]
 Depth = Annotated[int | None, Query(ge=1, description="At most this many steps away.")]
-
-
-class PaperRecord(Struct):
-    article: Article
-    key_equation: str | None
-    derivations: list[Claim]
-    claims: list[Claim]
-    sources: list[str]
-    identifiers: tuple[Identifier, ...]
-    formula_links: tuple[FormulaLink, ...]
-    mentions: tuple[Mention, ...]
-    warnings: list[str]
-
-
-class EquationRecord(Struct):
-    equation: Equation
-    is_key: bool
-    premises: list[Claim]
-    results: list[Claim]
-    symbols: list[Identifier]
-    concepts: list[FormulaLink]
 
 
 @api.route("GET", "/articles")
@@ -51,41 +37,36 @@ def list_articles(
 
 
 @api.route("GET", "/articles/{article:path}")
-def get_article(kb: Kb, article: str, source: Source = None) -> PaperRecord:
+def get_article(kb: Kb, article: str, source: Source = None) -> Paper:
     """An article with its text, edges, symbols and links."""
-    paper = kb.paper(article).according_to(source)
-    return PaperRecord(*(getattr(paper, field) for field in PaperRecord.__struct_fields__))
+    return kb.paper(article).according_to(source)
 
 
 @api.route("GET", "/equation")
-def get_equation(kb: Kb, article: ArticleId, equation: EquationName, source: Source = None) -> EquationRecord:
-    """An equation with its edges, symbols and concepts."""
-    paper = kb.paper(article).according_to(source)
-    found = paper.equation(equation)
-    premises, results = ([c for _, c in paper.neighbours(found.anchor, to_premises=up)] for up in (True, False))
-    is_key = found.anchor == paper.key_equation
-    return EquationRecord(found, is_key, premises, results, paper.symbols_of(found), paper.links_of(found))
+def get_equation(kb: Kb, article: ArticleId, equation: EquationName, source: Source = None) -> EquationReport:
+    """An equation or statement with its edges, symbols and concepts."""
+    return kb.equations(article, equation, source=source)[0]
 
 
 @api.route("GET", "/ancestors")
 def ancestors(
-    kb: Kb, article: ArticleId, equation: EquationName, depth: Depth = None, source: Source = None
+    kb: Kb, article: ArticleId, equation: EquationName, depth: Depth = None, source: Source = None, local: Local = False
 ) -> list[Step]:
-    """What an equation was derived from, nearest first."""
-    return kb.ancestors(article, equation, depth=depth, source=source)
+    """What an equation or statement rests on, nearest first."""
+    return kb.ancestors(article, equation, depth=depth, source=source, local=local)
 
 
 @api.route("GET", "/descendants")
 def descendants(
-    kb: Kb, article: ArticleId, equation: EquationName, depth: Depth = None, source: Source = None
+    kb: Kb, article: ArticleId, equation: EquationName, depth: Depth = None, source: Source = None, local: Local = False
 ) -> list[Step]:
-    """What was derived from an equation, nearest first."""
-    return kb.descendants(article, equation, depth=depth, source=source)
+    """What rests on an equation or statement, nearest first."""
+    return kb.descendants(article, equation, depth=depth, source=source, local=local)
 
 
 @api.route("GET", "/path")
 def path(kb: Kb, article: ArticleId, start: EquationName, end: EquationName, source: Source = None) -> list[Step]:
-    """The shortest chain of steps between two equations; empty if there is none."""
+    """The shortest chain of steps between two results; empty if there is none."""
     return kb.path(article, start, end, source=source)
 
 

@@ -6,6 +6,7 @@ from fastapi import APIRouter, Depends, Query, Response
 
 from mathkb.errors import NotFoundError
 from mathkb.formula import parse
+from mathkb.model.paper import Paper
 from mathkb.web.pages.view import View
 from mathkb.web.parameters import Kb
 from mathkb.web.rendering import render
@@ -13,8 +14,19 @@ from mathkb.web.rendering import render
 router = APIRouter()
 
 
-def _view(kb: Kb, article: str, eq: str = "", only: str = "", source: str = "", compare: str = "") -> View:
-    return View(kb.paper(article), eq, only, source, compare)
+def _paper(kb: Kb, article: str, version: str = "") -> Paper:
+    """The paper, unless the page that asks for a part of it shows another version."""
+    paper = kb.paper(article)
+    if version not in ("", paper.article.checksum):
+        raise NotFoundError("the paper has changed since this page was loaded; reload it")
+    return paper
+
+
+Shown = Annotated[Paper, Depends(_paper)]
+
+
+def _view(kb: Kb, paper: Shown, eq: str = "", only: str = "", source: str = "", compare: str = "") -> View:
+    return View(kb, paper, eq, only, source, compare)
 
 
 @router.get("/articles/{article:path}")
@@ -28,9 +40,8 @@ def inspector(view: Annotated[View, Depends(_view)]) -> Response:
 
 
 @router.get("/fragments/symbols")
-def symbols(kb: Kb, article: str, at: Annotated[str, Query(pattern=r"^[0-9]{1,7}\.[0-9]{1,5}$")]) -> Response:
+def symbols(paper: Shown, at: Annotated[str, Query(pattern=r"^[0-9]{1,7}\.[0-9]{1,5}$")]) -> Response:
     """What the symbols of one inline formula mean there. `at` is its sentence and its place in it."""
-    paper = kb.paper(article)
     sentence, index = map(int, at.split("."))
     try:
         tex = paper.article.sentences[sentence].maths[index]

@@ -6,8 +6,6 @@ from typing import Literal
 
 from fastapi import APIRouter, Response
 
-from mathkb.library.concepts import dependents
-from mathkb.library.search import listings_among
 from mathkb.web.parameters import Kb, Page, PageNumber, Text, page_of
 from mathkb.web.rendering import render
 
@@ -32,13 +30,13 @@ def concept_page(kb: Kb, name: str, page: PageNumber = 1, results: PageNumber = 
     report = kb.concept(name, limit=_EQUATIONS + 1, offset=(page - 1) * _EQUATIONS)
     equations = Page(report.equations[:_EQUATIONS], page, len(report.equations) > _EQUATIONS)
     # Equations that hold the concept themselves are listed above. A library may have no others, so the search ends.
-    by_paper = groupby(dependents(kb.store, report.concept), lambda found: found.article)
+    by_paper = groupby(kb.dependents(report.concept.qid), lambda found: found.article)
     searched = (found for _, steps in islice(by_paper, results * _PAPERS_SEARCHED) for found in steps)
     derived = (found for found in searched if found.depth or found.qid != report.concept.qid)
     resting = page_of(lambda limit, offset: list(islice(derived, offset, offset + limit)), results, _EQUATIONS)
     is_partial = not resting.has_more and next(by_paper, None) is not None
     named = {*(row.article for row in equations.rows), *(row.article for row in resting.rows), *report.mentioned_in}
-    titles = {listing.id: listing.title for listing in listings_among(kb.store, sorted(named))}
+    titles = {listing.id: listing.title for listing in kb.listings(sorted(named))}
     return render(
         "concept.html",
         concept=report.concept,

@@ -11,7 +11,7 @@ from fastapi import APIRouter, Request, Response
 from mathkb.cypher import NamedQuery, named_queries, named_query
 from mathkb.display.tables import table
 from mathkb.errors import QueryError, UsageError
-from mathkb.knowledge_base import KnowledgeBase
+from mathkb.kb import KnowledgeBase
 from mathkb.web.api.exporting import graph_schema, read_parameters
 from mathkb.web.guard import is_cross_site
 from mathkb.web.parameters import Kb

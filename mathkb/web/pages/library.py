@@ -9,9 +9,8 @@ from msgspec import Struct
 
 from mathkb.errors import NotFoundError, UsageError
 from mathkb.ingest.limits import MB
-from mathkb.knowledge_base import KnowledgeBase
-from mathkb.library.concepts import ConceptEntry, find_concept
-from mathkb.library.search import FormulaHit, Meaning
+from mathkb.kb import KnowledgeBase
+from mathkb.kb.records import ConceptEntry, FormulaHit, Meaning
 from mathkb.model import Concept
 from mathkb.web.parameters import Kb, Page, PageNumber, Text, page_of
 from mathkb.web.rendering import render
@@ -54,7 +53,7 @@ def library(
         by=by,
         category=category,
         found=found,
-        papers={paper.id: paper for paper in kb.papers(dict.fromkeys(found.page.rows))},
+        papers={paper.id: paper for paper in kb.summaries(list(dict.fromkeys(found.page.rows)))},
         total=len(kb),
         categories=[known for known in kb.categories() if known.articles],
         upload_mb=request.app.state.settings.upload_bytes / MB,
@@ -77,6 +76,6 @@ def _by_formula(kb: KnowledgeBase, q: str, category: str | None, page: int) -> F
 
 def _by_concept(kb: KnowledgeBase, q: str, category: str | None, page: int) -> Found:
     alike = kb.search_concepts(q, limit=_OTHER_CONCEPTS)
-    concept = find_concept(kb.store, alike[0].qid if alike else q)
+    concept = kb.find_concept(alike[0].qid if alike else q)
     listings = page_of(partial(kb.articles_about, concept.qid, category=category), page, _ROWS)
     return Found(listings.map(lambda listing: listing.id), concept=concept, others=alike[1:])

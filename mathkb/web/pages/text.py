@@ -11,7 +11,7 @@ from mathkb.display.maths import typeset_text
 from mathkb.formula import parse
 from mathkb.formula.mathml import to_mathml
 from mathkb.model import CELL_SEPARATOR, CITATION, DISPLAY, MATH, Equation, Reference, Section
-from mathkb.store.paper import Paper
+from mathkb.model.paper import Paper
 
 _PUNCTUATION = re.compile(r"\s*([.,;:]?)")
 _CLINGING = re.compile(r"[.,;:!?)\]’”-]+")  # a browser would let these begin a line after a formula

@@ -6,17 +6,16 @@ from typing import Any
 
 from markupsafe import Markup
 from msgspec import Struct
+from msgspec.structs import replace
 
-from mathkb.classify import Explanation, load_model
+from mathkb.classify import Explanation
 from mathkb.display.graph import Arrow, Graph
 from mathkb.errors import NotFoundError, UsageError
-from mathkb.ingest.categories import archive_of
-from mathkb.library.categories import explain_paper
-from mathkb.library.comparison import compare, gold_sets
+from mathkb.kb import KnowledgeBase
 from mathkb.model import Equation
-from mathkb.store import lineage
-from mathkb.store.claims import Claim
-from mathkb.store.paper import Paper
+from mathkb.model.assertions import Assertion
+from mathkb.model.paper import Claim, Paper
+from mathkb.model.results import Result
 from mathkb.web.pages.text import Text, sentences_behind
 from mathkb.web.urls import article_url, url
 
@@ -24,9 +23,10 @@ _REASONS = 8
 
 
 class Neighbour(Struct, frozen=True):
-    """An equation one edge away from the chosen one."""
+    """A result one edge away from the chosen one."""
 
-    equation: Equation
+    equation: Result
+    is_premise: bool
     claim: Claim
     kind: str  # the claim's, or the comparison's verdict
     prediction: Claim | None  # what the extractor said of the pair, which has the sentence that shows it
@@ -34,17 +34,17 @@ class Neighbour(Struct, frozen=True):
 
 
 class View:
-    def __init__(self, paper: Paper, eq: str = "", only: str = "", source: str = "", against: str = "") -> None:
+    def __init__(self, kb: KnowledgeBase, paper: Paper, eq: str, only: str, source: str, against: str) -> None:
+        self._kb = kb
         self.paper = paper.according_to(source or None)
         self.key = paper.key_equation
         self.source, self.against = source, against
-        self.gold_sets = gold_sets(paper)
+        self.gold_sets = list(paper.gold_sets)
         self.verdicts: dict[tuple[str, str], str] = {}
         if against:
-            compared = compare(paper, against, source)
+            compared = kb.compare(paper, gold=against, source=source)
             self.verdicts = {(edge.claim.premise, edge.claim.result): edge.verdict for edge in compared}
-            self.paper = Paper(paper.entry, paper.assertions)
-            self.paper.derivations = [edge.claim for edge in compared]
+            self.paper = replace(paper, derivations=[edge.claim for edge in compared], dependencies=[], crossings=[])
         self.notice: str | None = None
         self.root = self._find(only)
         self.chosen = self._find(eq) or self.root
@@ -65,7 +65,7 @@ class View:
 
     @cached_property
     def equations(self) -> list[Equation]:
-        """Those that are shown."""
+        """The equations that this view shows."""
         everything = self.paper.article.equations
         if self.root is None:
             return list(everything)
@@ -85,11 +85,7 @@ class View:
 
     @cached_property
     def subject(self) -> Explanation | None:
-        """The reasons for the paper's archive, be it stated or predicted."""
-        model = load_model()
-        archives = (archive_of(found.code) for found in self.paper.article.categories if found.scheme == "arxiv")
-        archive = next(archives, None)
-        return explain_paper(self.paper, model, archive, "exact", _REASONS) if archive in model.classes else None
+        return self._kb.explain_archive(self.paper, top=_REASONS)
 
     def tally(self, verdict: str) -> int:
         return sum(found == verdict for found in self.verdicts.values())
@@ -97,15 +93,17 @@ class View:
     def neighbours(self, *, to_premises: bool) -> Iterator[Neighbour]:
         """Rejected edges come last, so that a rejection can be seen and undone."""
         anchor = self.chosen.anchor if self.chosen else ""
-        claims = [claim for _, claim in self.paper.neighbours(anchor, to_premises=to_premises)]
+        found = self.paper.neighbours(anchor, to_premises=to_premises)
         if not self.source and not self.against:
-            rejected = (claim for claim in self.paper.claims if claim.kind == "rejected")
-            claims += (claim for claim in rejected if (claim.result if to_premises else claim.premise) == anchor)
-        for claim in claims:
-            pair = (claim.premise, claim.result)
-            other = self.paper.by_anchor[claim.premise if to_premises else claim.result]
+            for (premise, result), given in self._corrections.items():
+                if given.kind == "rejected" and (result if to_premises else premise) == anchor:
+                    claim = Claim(premise, result, given.kind, given.source, 1.0, "")
+                    found.append((self.paper.by_anchor[premise if to_premises else result], claim))
+        for other, claim in found:
+            pair = (claim.premise, claim.result) if other.article == self.paper.id else ("", "")
             prediction = claim if claim.kind == "predicted" else self._predictions.get(pair)
-            yield Neighbour(other, claim, self._kind(claim), prediction, self._corrections.get(pair))
+            made = self._corrections.get(pair)
+            yield Neighbour(other, to_premises, claim, self._kind(claim), prediction, made.id if made else None)
 
     @cached_property
     def _state(self) -> dict[str, Any]:
@@ -117,11 +115,11 @@ class View:
         return {(claim.premise, claim.result): claim for claim in self.paper.claims if claim.kind == "predicted"}
 
     @cached_property
-    def _corrections(self) -> dict[tuple[str, str], str]:
+    def _corrections(self) -> dict[tuple[str, str], Assertion]:
         return {
-            (now[premise], now[result]): given.id
-            for given, now in self.paper.fitted
-            if given.kind != "gold"
+            (now[premise], now[result]): given
+            for given in self.paper.corrections
+            for now in [given.places(self.paper.by_key)]
             for premise, result in given.edges
             if premise in now and result in now
         }
@@ -129,14 +127,13 @@ class View:
     def _kind(self, claim: Claim) -> str:
         return self.verdicts.get((claim.premise, claim.result), claim.kind)
 
-    def _reached(self, start: Equation | None, *, to_premises: bool) -> list[str]:
-        steps = lineage.walk(self.paper, [start.anchor] if start else [], to_premises=to_premises)
-        return [step.anchor for step in steps[1:]]
+    def _reached(self, start: Result | None, *, to_premises: bool) -> list[str]:
+        return self.paper.reach(start.anchor, to_premises=to_premises) if start else []
 
-    def _find(self, name: str) -> Equation | None:
+    def _find(self, name: str) -> Result | None:
         """An address may outlive its equation, and then still leads to the paper."""
         try:
-            return (self.paper.by_anchor.get(name) or self.paper.equation(name)) if name else None
+            return (self.paper.by_anchor.get(name) or self.paper.result(name)) if name else None
         except (NotFoundError, UsageError) as error:
             self.notice = str(error)
             return None

@@ -7,7 +7,7 @@ import { fit, reveal, zoomBy } from "./graph.js";
 const reader = one(".reader");
 const paper = one("#paper");
 const popover = one("#popover");
-const { article } = reader.dataset;
+const { article, version } = reader.dataset;
 
 const state = () => Object.fromEntries(new URLSearchParams(location.search));
 const changed = (changes) => address(location.pathname, { ...state(), ...changes });
@@ -47,7 +47,7 @@ function centre(display, frames = 5) {
 
 async function showChoice() {
   const { eq, only, source, compare } = state();
-  const fresh = await fetchHtml(address("/fragments/inspector", { article, eq, only, source, compare }));
+  const fresh = await fetchHtml(address("/fragments/inspector", { article, version, eq, only, source, compare }));
   if (eq !== state().eq) return;
   const hadFocus = one("#inspector").contains(document.activeElement);
   one("#inspector").replaceWith(one("#inspector", fresh));
@@ -76,7 +76,7 @@ function step(by) {
 async function showSymbols() {
   const { at } = state();
   const symbol = at && one(`.symbol[data-at="${CSS.escape(at)}"]`);
-  const fresh = symbol && (await fetchHtml(address("/fragments/symbols", { article, at })));
+  const fresh = symbol && (await fetchHtml(address("/fragments/symbols", { article, version, at })));
   if (at !== state().at) return;
   const before = one(".symbol.open");
   before?.classList.remove("open");

@@ -70,6 +70,8 @@ export async function refresh() {
   const asked = location.href;
   const fresh = await fetchHtml(asked);
   if (asked !== location.href) return refresh();
+  const version = (page) => one("#main", page).dataset.version;
+  if (version(fresh) !== version(document)) return location.reload(); // the rest of the page is outdated too
   for (const part of all("[data-live]")) {
     const successor = fresh.getElementById(part.id);
     const scrolled = all("section", part).map((section) => section.scrollTop);

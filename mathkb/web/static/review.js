@@ -4,7 +4,7 @@ import { bodyOf, send, takeBack } from "./common.js";
 import { all, attempt, on, one, onKeys, toast } from "./dom.js";
 
 const VERDICTS = { edges: { a: "accept", r: "reject" }, links: { a: "link", r: "unlink" } };
-const cards = all(".doubt");
+const cards = all(".review-item");
 const made = new Map(); // card → its corrections, in the order of judging
 let current;
 let pending = Promise.resolve();
@@ -67,10 +67,10 @@ onKeys({
   o: () => current && one(".source", current).click(),
 });
 on("click", "[data-key]", (button) => {
-  const [card, key] = [button.closest(".doubt"), button.dataset.key];
+  const [card, key] = [button.closest(".review-item"), button.dataset.key];
   inTurn(() => (key === "u" ? made.has(card) && undo(card) : judge(card, key)))();
 });
-on("focusin", ".doubt", (card) => {
+on("focusin", ".review-item", (card) => {
   current?.classList.remove("current");
   (current = card).classList.add("current");
 });

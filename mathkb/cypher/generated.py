@@ -1,0 +1,142 @@
+"""Cypher that is generated from the schema. A label or type that is not the schema's own is quoted."""
+
+from collections.abc import Iterator
+from functools import cache
+
+from mathkb.cypher.declarations import OWNER, Property
+from mathkb.cypher.schema import BROADER_EDGES, EDGES, NODES
+
+_OURS = f"{{{OWNER}: true}}"
+_KEY_OF_END = "CASE WHEN b:Concept THEN b.qid ELSE b.id END"
+
+
+def schema(*, embedded: bool) -> Iterator[str]:
+    """Constraints and indexes. Where other data may live, uniqueness includes our marker, and binds no other node."""
+    for label, node in NODES.items():
+        unique = f"n.{node.key}" if embedded else f"(n.{node.key}, n.{OWNER})"
+        yield f"CREATE CONSTRAINT mathkb_{label} IF NOT EXISTS FOR (n:{label}) REQUIRE {unique} IS UNIQUE"
+        indexed = [found.name for found in node.properties if found.indexed]
+        for name in [node.key, *indexed] if node.public and not embedded else indexed:
+            yield f"CREATE INDEX mathkb_{label}_{name} IF NOT EXISTS FOR (n:{label}) ON (n.{name})"
+    if embedded:  # its walks refuse a type of edge that it has never seen
+        yield f"CREATE (n:MathKBStore){''.join(f'-[:{name}]->(n)' for name in EDGES)} DETACH DELETE n"
+
+
+@cache
+def read_nodes(label: str, by: str, *, to_change: bool) -> str:
+    """The nodes whose property `by` is among $values, each with its edges to other nodes of ours."""
+    edge = f"[type(r), labels(b), {_KEY_OF_END}, properties(r), {'elementId(r)' if to_change else 'null'}]"
+    return (
+        f"UNWIND $values AS value MATCH {_node('a', label, 'value', by)} "
+        f"RETURN value, collect([labels(a), properties(a), [(a)-[r]->(b {_OURS}) | {edge}]]) AS nodes"
+    )
+
+
+@cache
+def create_nodes(label: str) -> str:
+    return f"UNWIND $values AS row CREATE (:{label} {_assignments(NODES[label].properties)})"
+
+
+@cache
+def merge_nodes(label: str) -> str:
+    """For the library's nodes: they are updated in place, and keep their edges."""
+    key, *others = NODES[label].properties
+    changes = ", ".join(f"n.{found.name} = row.{found.name}" for found in others)
+    return f"UNWIND $values AS row MERGE {_node('n', label, f'row.{key.name}')} SET {changes}"
+
+
+def update_nodes(label: str) -> str:
+    """Each value is a key and a map of changes, in which null removes a property."""
+    return f"UNWIND $values AS row MATCH {_node('n', label, 'row[0]')} SET n += row[1]"
+
+
+def relabel_nodes(label: str, new: str, *, beside: bool = False) -> str:
+    removal = "" if beside else f"REMOVE n:{label} "
+    return f"UNWIND $values AS value MATCH {_node('n', label, 'value')} {removal}SET n:{_quoted(new)}"
+
+
+def delete_nodes(label: str) -> str:
+    return f"UNWIND $values AS value MATCH {_node('n', label, 'value')} DETACH DELETE n"
+
+
+def with_users_edges(label: str) -> str:
+    """Those of the keys whose nodes have an edge, in either direction, that is not ours."""
+    users_edge = f"EXISTS {{ (n)-[r]-() WHERE r.{OWNER} IS NULL }}"
+    return f"UNWIND $values AS value MATCH {_node('n', label, 'value')} WHERE {users_edge} RETURN value"
+
+
+def added_to(label: str) -> str:
+    """The nodes of the articles in $values, or all of the library's, to which a user has added something."""
+    node = NODES[label]
+    match = f"UNWIND $values AS value MATCH {_node('a', label, 'value', node.article_property)}"
+    edge = "[type(r), properties(r), labels(b), b {.id, .qid, .article, ._key, ._label}]"
+    return (
+        f"{match if node.owner == 'article' else f'MATCH (a:{label} {_OURS})'} "
+        f"WITH a, [(a)-[r]->(b {_OURS}) WHERE r.{OWNER} IS NULL | {edge}] AS edges WHERE edges <> [] "
+        f"OR size(labels(a)) > 1 OR any(name IN keys(a) WHERE NOT name IN {[OWNER, *node.by_name]}) "
+        "RETURN labels(a) AS labels, properties(a) AS properties, edges"
+    )
+
+
+def unused(label: str) -> str:
+    """Those of the keys whose nodes have no edge but to broader concepts."""
+    other_edge = f"EXISTS {{ (n)-[r]->() WHERE r.{OWNER} IS NULL OR NOT type(r) IN {list(BROADER_EDGES)} }}"
+    match = f"UNWIND $values AS value MATCH {_node('n', label, 'value')}"
+    return f"{match} WHERE NOT EXISTS {{ (n)<--() }} AND NOT {other_edge} RETURN value"
+
+
+@cache
+def create_edges(start_label: str, edge_type: str, end_label: str) -> str:
+    return f"{_ends(start_label, end_label)} CREATE (a)-[:{edge_type} {_assignments(EDGES[edge_type].properties)}]->(b)"
+
+
+def create_users_edges(start_label: str, edge_type: str, end_label: str) -> str:
+    return f"{_ends(start_label, end_label)} CREATE (a)-[r:{_quoted(edge_type)}]->(b) SET r += row.properties"
+
+
+def change_edges(start_label: str, *, delete: bool) -> str:
+    """Each value is a start's key, and a map from the element ids of some of its edges to their changes."""
+    return (
+        f"UNWIND $values AS row MATCH {_node('a', start_label, 'row[0]')}-[r]->() "
+        f"WITH r, row[1][elementId(r)] AS changes WHERE changes IS NOT NULL "
+        f"{'DELETE r' if delete else 'SET r += changes'}"
+    )
+
+
+def delete_our_edges(label: str) -> str:
+    """Those in either direction, of the nodes with these keys."""
+    return f"UNWIND $values AS value MATCH {_node('n', label, 'value')}-[r {_OURS}]-() WITH DISTINCT r DELETE r"
+
+
+def listings(buckets: tuple[str, ...]) -> str:
+    """A page of the articles that hold $word0, $word1, … in these buckets; those with them in the title first.
+
+    The conditions are spelt out, since the embedded server takes thrice as long over a list of them.
+    """
+    held = "".join(f" AND listing.{bucket} CONTAINS $word{at}" for at, bucket in enumerate(buckets))
+    titled = " + ".join(f"CASE WHEN listing.heading CONTAINS $word{at} THEN 1 ELSE 0 END" for at in range(len(buckets)))
+    return (
+        f"MATCH (listing:MathKBListing) WHERE listing.{OWNER} = true{held} "
+        f"WITH listing.id AS id, {titled or 0} AS in_title ORDER BY in_title DESC, id SKIP $offset LIMIT $limit "
+        f"MATCH {_node('listing', 'MathKBListing', 'id')} "
+        "RETURN id, listing.title AS title, listing.equations AS equations, listing.categories AS categories "
+        "ORDER BY in_title DESC, id"
+    )
+
+
+def _node(variable: str, label: str, value: str, by: str | None = None) -> str:
+    return f"({variable}:{label} {{{by or NODES[label].key}: {value}, {OWNER}: true}})"
+
+
+def _ends(start_label: str, end_label: str) -> str:
+    start, end = _node("a", start_label, "row._start"), _node("b", end_label, "row._end")
+    return f"UNWIND $values AS row MATCH {start} MATCH {end}"
+
+
+def _assignments(properties: tuple[Property, ...]) -> str:
+    return "{" + "".join(f"{found.name}: row.{found.name}, " for found in properties) + f"{OWNER}: true}}"
+
+
+def _quoted(name: str) -> str:
+    # Neo4j expands \u0060 before it reads a query, even between backticks.
+    return "`" + name.replace("\\u0060", "`").replace("`", "``") + "`"

@@ -1,0 +1,146 @@
+"""The whole knowledge base into a backup file, and back into either server."""
+
+import logging
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from mathkb.cypher.declarations import OWNER
+from mathkb.cypher.schema import FORMAT_VERSION, NODES
+from mathkb.errors import InputError, StoreError
+from mathkb.kb import saving
+from mathkb.kb.additions import Addition, read_additions, write_additions, write_set_aside
+from mathkb.kb.backup_file import (
+    UPGRADE_NOTICE,
+    AdditionsLine,
+    ArticleLine,
+    Backup,
+    ConceptsLine,
+    Contents,
+    Line,
+    RelationsLine,
+    write_backup,
+)
+from mathkb.kb.categories import relations, write_relations
+from mathkb.kb.subgraph import GraphStream
+from mathkb.model.entry import StoredArticle
+from mathkb.model.graph import Edge
+from mathkb.model.overlay import believed
+from mathkb.store import writer
+from mathkb.store.store import Store
+from mathkb.store.transaction import Reader, Transaction
+from mathkb.support.batches import batches
+
+_ARTICLES_PER_READ = 50
+_ADDITIONS_PER_LINE = 500
+
+
+def backup(store: Store, path: Path, *, overwrite: bool) -> Contents:
+    if path.is_dir():
+        raise InputError(f"{path} is a folder; name a file, such as {path / 'library.jsonl.gz'}")
+    if path.is_file() and not overwrite:
+        raise InputError(f"{path} exists; name another file, or pass --overwrite")
+    return write_backup(path, _lines_of_store(store))
+
+
+def restore(store: Store, saved: Backup, *, overwrite: bool) -> Contents:
+    """Each transaction holds whole articles, so an interrupted restore can simply be run again."""
+    if not overwrite and store.column("kept-ids"):
+        _refuse_any_loss(store, saved)
+    store.ensure_schema()
+    shared: set[tuple[str, str]] = set()
+    for lines in batches(saved.lines(), saving.NODES_PER_TRANSACTION, _weight):
+        store.write(partial(_load, lines, overwrite))
+        shared.update((node.label, node.key) for line in lines if isinstance(line, ConceptsLine) for node in line.nodes)
+    # A concept that the store already had may be under other broader ones than in the backup.
+    store.write(partial(writer.prune, candidates=shared))
+    if saved.format < FORMAT_VERSION:
+        logging.getLogger("mathkb").warning(f"The backup has format {saved.format}. {UPGRADE_NOTICE}")
+    return saved.contents
+
+
+def _refuse_any_loss(store: Store, saved: Backup) -> None:
+    for batch in batches((line for line in saved.lines() if isinstance(line, ArticleLine)), _ARTICLES_PER_READ):
+        stored = saving.load(store, (line.id for line in batch))
+        for line in batch:
+            if line.id in stored and _would_lose(stored[line.id], line.stored()):
+                raise StoreError(
+                    f"the store already holds another state of {line.id}, so nothing was restored; "
+                    "restore into an empty store, or pass --overwrite"
+                )
+
+
+def _would_lose(stored: StoredArticle, saved: StoredArticle) -> bool:
+    if not stored.removed and not saved.removed and stored.entry != saved.entry:
+        return True
+    both = stored.with_assertions(saved.assertions).assertions
+    return not {given.id for given in (*stored.assertions, *saved.assertions)} <= {given.id for given in both}
+
+
+def _lines_of_store(store: Store) -> Iterator[Line]:
+    stream = GraphStream(store)
+    additions = read_additions(store, None)
+
+    def read(ids: list[str], reader: Reader) -> tuple[list[StoredArticle], list[Addition]]:
+        return list(saving.load(reader, ids).values()), read_additions(reader, ids)
+
+    def shared(addresses: Iterable[tuple[str, str]]) -> ConceptsLine:
+        graph = stream.with_broader(addresses)
+        nodes = [replace(n, properties=NODES[n.label].declared(n.properties), more_labels=()) for n in graph.nodes]
+        return ConceptsLine(nodes, _ours(graph.edges))
+
+    for ids in batches(store.column("kept-ids"), _ARTICLES_PER_READ):
+        articles, added = store.read(partial(read, ids))
+        additions += added
+        yield shared(("Concept", qid) for one in articles if not one.removed for qid in believed(one).concepts)
+        yield from map(ArticleLine.of, sorted(articles, key=lambda article: article.id))
+    if related := _ours(relations(store)):
+        yield shared(("Concept", edge.end) for edge in related if edge.end_label == "Concept")
+        yield RelationsLine(related)
+    # Those that were set aside come first, as any later edge may end at one.
+    for some in batches(sorted(additions, key=lambda addition: not addition.set_aside), _ADDITIONS_PER_LINE):
+        yield shared((name.label, name.key) for one in some for name in one.names if name.article is None)
+        yield AdditionsLine(some)
+
+
+def _ours(edges: Iterable[Edge]) -> list[Edge]:
+    ours = (edge for edge in edges if OWNER in edge.properties)
+    return [replace(edge, properties={k: v for k, v in edge.properties.items() if k != OWNER}) for edge in ours]
+
+
+def _weight(line: Line) -> int:
+    if isinstance(line, AdditionsLine):
+        return 10 * len(line.nodes)
+    return saving.weight(line.entry) if isinstance(line, ArticleLine) and line.entry else 1
+
+
+def _load(lines: Sequence[Line], overwrite: bool, transaction: Transaction) -> None:
+    for line in lines:
+        if isinstance(line, ConceptsLine):
+            kept = set() if overwrite else set(transaction.column("concept-versions", qids=[n.key for n in line.nodes]))
+            nodes = [node for node in line.nodes if node.key not in kept]
+            saving.write_concepts(transaction, nodes, [edge for edge in line.edges if edge.start not in kept])
+        elif isinstance(line, RelationsLine) and (overwrite or not relations(transaction)):
+            write_relations(transaction, line.edges)
+    saved = [line.stored() for line in lines if isinstance(line, ArticleLine)]
+    stored = saving.load(transaction, (article.id for article in saved))
+    changes = [(_restored(one, stored.get(one.id), overwrite), [one.id] * (one.id in stored)) for one in saved]
+    saving.save(transaction, changes, refresh_concepts=False)
+    additions = [addition for line in lines if isinstance(line, AdditionsLine) for addition in line.nodes]
+    write_set_aside(transaction, additions)
+    write_additions(transaction, additions)
+
+
+def _restored(saved: StoredArticle, stored: StoredArticle | None, overwrite: bool) -> StoredArticle:
+    """A backup removes no article, and without `overwrite` no assertion."""
+    from mathkb.kb.versions import absorbed
+
+    if stored is None:
+        return saved
+    base, other = (stored, saved) if saved.removed and not stored.removed else (saved, stored)
+    if overwrite:
+        base, other = (replace(one, assertions=()) if one is stored else one for one in (base, other))
+    is_same_text = base.entry.article.equations == other.entry.article.equations and base.entry.gone == other.entry.gone
+    return base.with_assertions(other.assertions) if is_same_text or not other.assertions else absorbed(base, other)

@@ -1,0 +1,143 @@
+"""Subject classes in the store: what goes with each, and why an article is in one."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from mathkb.cypher.schema import EDGES
+from mathkb.errors import NotFoundError, did_you_mean
+from mathkb.kb.records import CategoryCount, CategoryReport, Counterpart, TellingConcept
+from mathkb.kb.search import Search
+from mathkb.model.graph import Edge
+from mathkb.model.paper import Paper
+from mathkb.store.transaction import Reader, Transaction
+
+if TYPE_CHECKING:
+    from mathkb.classify import Explanation
+
+# Relating reads the whole store, so it is done unasked only when it costs little beside the change itself.
+_SHARE_THAT_MUST_CHANGE = 0.1
+
+
+class Categories(Search):
+    def categories(self) -> list[CategoryCount]:
+        """Each category in use, with its number of articles."""
+        return [CategoryCount(**row) for row in self.store.rows("categories")]
+
+    def category(self, code: str, *, limit: int | None = None, offset: int = 0) -> CategoryReport:
+        """A class, with its telling concepts, its counterparts in the other scheme and a page of its articles."""
+        scheme, known = _scheme_and_code(code)
+        if not self.articles(category=known, limit=1):
+            near = did_you_mean(code, [one.code for one in self.categories()])
+            raise NotFoundError(f"no article is in the category {code!r}{near}; `mathkb categories` lists them")
+        rows = self.store.rows("category", id=f"{scheme}:{known}")
+        other = "msc" if scheme == "arxiv" else "arxiv"
+        return CategoryReport(
+            scheme,
+            known,
+            [TellingConcept(row["key"], row["label"], row["weight"]) for row in rows if row["type"] == "MARKED_BY"],
+            [Counterpart(other, row["key"], row["weight"]) for row in rows if row["type"] == "CORRESPONDS_TO"],
+            self.articles(category=known, limit=limit, offset=offset),
+        )
+
+    def relate_categories(self) -> int:
+        """Make MARKED_BY and CORRESPONDS_TO anew, as any change to a tenth of the store does. Returns their number."""
+
+        def write(transaction: Transaction) -> int:
+            edges = list(_relations([(row["categories"], row["concepts"]) for row in transaction.rows("classified")]))
+            write_relations(transaction, edges)
+            return len(edges)
+
+        return self.store.write(write)
+
+    def explain_category(
+        self,
+        article: str | Paper,
+        label: str | None = None,
+        *,
+        model: str | os.PathLike[str] = "default",
+        method: str = "exact",
+        top: int | None = 10,
+    ) -> "Explanation | None":
+        """The words, identifiers and concepts for and against a class, by default the likeliest."""
+        from mathkb.classify import explain, load_model
+
+        paper = article if isinstance(article, Paper) else self.paper(article)
+        found = explain(load_model(model), paper.article, label, method=method, top=top)
+        if found is None:
+            return None
+        # A symbol that the abstract uses without a word gets the meaning that the paper's body gives it.
+        meanings = {meaning.symbol: meaning for meaning in reversed(paper.identifiers) if meaning.name}
+        reasons = [
+            replace(reason, name=meaning.name, qid=meaning.link.qid if meaning.link else None)
+            if reason.kind == "identifier" and not reason.name and (meaning := meanings.get(reason.text))
+            else reason
+            for reason in found.reasons
+        ]
+        return replace(found, reasons=reasons)
+
+    def explain_archive(self, paper: Paper, *, top: int = 10) -> "Explanation | None":
+        """The reasons for the arXiv archive that a paper has, be it stated or predicted."""
+        from mathkb.classify import load_model
+        from mathkb.ingest.categories import archive_of
+
+        archive = next((archive_of(one.code) for one in paper.article.categories if one.scheme == "arxiv"), None)
+        return self.explain_category(paper, archive, top=top) if archive in load_model().classes else None
+
+    def _relate_after(self, changed: int) -> None:
+        if changed and changed >= _SHARE_THAT_MUST_CHANGE * self.store.column("count-articles")[0]:
+            self.relate_categories()
+
+
+def relations(reader: Reader, *, to_change: bool = False) -> list[Edge]:
+    """The stored edges from categories to what goes with them."""
+    edges = reader.graph("Category", reader.column("related-categories"), to_change=to_change).edges
+    return [edge for edge in edges if edge.type in EDGES and EDGES[edge.type].owner == "statistics"]
+
+
+def write_relations(transaction: Transaction, edges: Sequence[Edge]) -> None:
+    """Puts these in place of the stored relations. Their concepts must be stored."""
+    from mathkb.kb.projection import category_node
+    from mathkb.store.writer import write_edges
+
+    categories = {edge.start for edge in edges} | {edge.end for edge in edges if edge.end_label == "Category"}
+    transaction.merge(map(category_node, sorted(categories)))
+    write_edges(transaction, relations(transaction, to_change=True), edges)
+
+
+def _scheme_and_code(name: str) -> tuple[str, str]:
+    from mathkb.ingest.categories import canonical_category, msc_codes
+
+    typed = name.strip().rpartition(":")[2]
+    if re.fullmatch(r"\d\d(?:-?xx)?", typed, re.IGNORECASE):
+        return "msc", typed[:2]
+    if codes := msc_codes(typed):
+        return "msc", codes[0]
+    return "arxiv", canonical_category(typed) or typed or "?"
+
+
+def _relations(articles: list[tuple[list[str], list[str]]]) -> Iterator[Edge]:
+    """An article counts for its archives and two-digit MSC classes too."""
+    from mathkb.classify.associations import counterparts, telling_concepts
+
+    for start, qid, weight in telling_concepts((_with_broader(ids), set(qids)) for ids, qids in articles):
+        yield Edge("MARKED_BY", "Category", start, "Concept", qid, {"weight": weight})
+    schemes = [[{id for id in ids if id.startswith(scheme)} for scheme in ("arxiv", "msc")] for ids, _ in articles]
+    for start, end, weight in (
+        *counterparts((_with_broader(arxiv), _broader(msc)) for arxiv, msc in schemes),
+        *counterparts((_with_broader(msc), arxiv) for arxiv, msc in schemes),
+    ):
+        yield Edge("CORRESPONDS_TO", "Category", start, "Category", end, {"weight": weight})
+
+
+def _with_broader(ids: Iterable[str]) -> set[str]:
+    return {*ids, *_broader(ids)}
+
+
+def _broader(ids: Iterable[str]) -> set[str]:
+    from mathkb.ingest.categories import broad_class
+
+    return {f"{scheme}:{broad_class(code)}" for scheme, _, code in (id.partition(":") for id in ids)}

@@ -1,0 +1,145 @@
+"""One concept across all papers: its equations, its symbols, and what rests on it."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any
+
+from mathkb.cypher import internal
+from mathkb.cypher.schema import BROADER_EDGES
+from mathkb.errors import NotFoundError, did_you_mean
+from mathkb.kb.dependents import DependentsWalk
+from mathkb.kb.papers import Papers, as_link, find_id
+from mathkb.kb.records import ConceptEntry, ConceptReport, Dependent, Occurrence, Related
+from mathkb.kb.words import fold
+from mathkb.model import Concept
+from mathkb.model.results import Result
+from mathkb.store.transaction import Reader
+from mathkb.support.batches import growing_batches, page
+
+_QID = re.compile(r"(?:wd:|(?:https?://)?(?:www\.)?wikidata\.org/(?:wiki|entity)/)?(q[1-9]\d{0,11})", re.IGNORECASE)
+_ROWS_AT_FIRST = 200
+_SYMBOLS_SAMPLED = 1000
+
+
+class Concepts(Papers):
+    def concepts(self, article: str | None = None, *, kind: str | None = None) -> list[ConceptEntry]:
+        """The store's concepts, or one article's, by name. `kind` is law, quantity, constant or concept."""
+        if article:
+            rows = self.store.rows("concept-entries", article=find_id(self.store, article) or self.paper(article).id)
+        else:
+            rows = self.store.rows("concept-names")
+        found = (ConceptEntry(row["qid"], row["label"], row["kind"], row["description"] or "") for row in rows)
+        return [concept for concept in found if kind in (None, concept.kind)]
+
+    def concept(self, name: str, *, limit: int | None = None, offset: int = 0) -> ConceptReport:
+        """A concept, by QID or name, with its neighbours, its symbols and a page of its equations."""
+        concept = self.find_concept(name)
+        edges = [edge for edge in self.store.graph("Concept", [concept.qid]).edges if edge.type in BROADER_EDGES]
+        parents = _stored(self.store, (edge.end for edge in edges))
+        broader = (Related(edge.end, parents[edge.end].label, edge.type) for edge in edges if edge.end in parents)
+        uses = _linked(self.store, [concept.qid], "DENOTES", _SYMBOLS_SAMPLED)
+        symbols = Counter(symbol for symbol, _ in sorted({(row["symbol"], row["article"]) for row in uses}))
+        return ConceptReport(
+            concept,
+            sorted(broader, key=lambda related: (related.relation, related.qid)),
+            [Related(**row) for row in self.store.rows("narrower", qids=[concept.qid])],
+            dict(symbols.most_common()),
+            page(occurrences(self.store, concept), limit, offset),
+            page(linked_articles(self.store, [concept.qid], "MENTIONS"), limit, 0),
+        )
+
+    def depends_on(self, name: str, *, limit: int | None = None, offset: int = 0) -> list[Dependent]:
+        """The results that rest on a law or quantity, or on a part or case of it, each with its route."""
+        return page(self.dependents(name), limit, offset)
+
+    def dependents(self, name: str) -> Iterator[Dependent]:
+        """The same, a paper at a time. Those that rest on it only through another paper come last."""
+        qids = latest = {self.find_concept(name).qid}
+        while latest := {row["qid"] for row in self.store.rows("narrower", qids=sorted(latest))} - qids:
+            qids = qids | latest
+        walk = DependentsWalk(self.store, sorted(qids))
+        for articles in growing_batches(linked_articles(self.store, sorted(qids), "EXPRESSES", "DENOTES")):
+            yield from walk.within(articles)
+        yield from walk.across()
+
+    def find_concept(self, name: str, *, any_qid: bool = False) -> Concept:
+        """A concept by QID or name. Of several senses of a name, the most usual one that the store has."""
+        qid = match[1].upper() if (match := _QID.fullmatch(name.strip())) else None
+        if qid and (stored := _stored(self.store, [qid])):
+            return stored[qid]
+        from mathkb.linking.vocabulary import load_vocabulary
+
+        vocabulary, remedy = load_vocabulary(), "`mathkb concepts` lists the store's"
+        if qid:
+            if qid in vocabulary.concepts or any_qid:
+                return vocabulary.concepts.get(qid) or Concept(qid, qid)
+            raise NotFoundError(f"{qid} is neither in the store nor in the vocabulary; {remedy}")
+        if senses := vocabulary.senses(name):
+            stored = _stored(self.store, (sense.qid for sense in senses))
+            return next((stored[sense.qid] for sense in senses if sense.qid in stored), senses[0])
+        rows = self.store.rows("concept-names")
+        names = {known: row["qid"] for row in rows for known in (*row["aliases"], row["label"])}
+        if qid := next((found for known, found in names.items() if fold(known) == fold(name)), None):
+            return _stored(self.store, [qid])[qid]
+        raise NotFoundError(f"no concept is called {name!r}{did_you_mean(name, names)}; {remedy}")
+
+
+def occurrences(reader: Reader, concept: Concept) -> Iterator[Occurrence]:
+    """The results that are about the concept, then those that merely have a symbol for it."""
+
+    def fetch(limit: int) -> list[Occurrence]:
+        rows = reader.rows("occurrences", qid=concept.qid, limit=limit)
+        links = (as_link(concept.qid, concept.label, row["link"]) for row in rows)
+        return [
+            Occurrence.of(
+                Result(*row["result"]), to.qid, to.label, row["role"] or "law", row["symbol"], to.score, to.evidence
+            )
+            for row, to in zip(rows, links, strict=True)
+        ]
+
+    return _in_growing_runs(fetch, lambda one: (one.role == "symbol", one.order, one.symbol or ""), set())
+
+
+def linked_articles(reader: Reader, qids: Sequence[str], *links: str) -> Iterator[str]:
+    """Each article that has an edge of one of these types to one of the concepts."""
+    seen: set[str] = set()
+    for link in links:
+        yield from _in_growing_runs(
+            lambda limit: [row["article"] for row in _linked(reader, qids, link, limit)],  # noqa: B023 (used at once)
+            str,
+            seen,
+        )
+
+
+def _in_growing_runs(fetch: Callable[[int], list[Any]], order: Callable[[Any], Any], seen: set[Any]) -> Iterator[Any]:
+    """Each row once. Rows are fetched in growing runs, so that a first page costs the same in any library."""
+    limit = _ROWS_AT_FIRST
+    while True:
+        rows = fetch(limit)
+        new = sorted(set(rows) - seen, key=order)
+        seen.update(new)
+        yield from new
+        if len(rows) < limit:
+            return
+        limit *= 8
+
+
+def _linked(reader: Reader, qids: Sequence[str], link: str, limit: int) -> list[dict[str, Any]]:
+    return reader.run(internal("linked").replace(":LINK", f":{link}"), {"qids": qids, "limit": limit})
+
+
+def _stored(reader: Reader, qids: Iterable[str]) -> dict[str, Concept]:
+    return {
+        node.key: Concept(
+            node.key,
+            known["label"],
+            known["kind"],
+            known.get("description", ""),
+            tuple(known["aliases"]),
+            formulas=(known["formula"],) if "formula" in known else (),
+            enwiki=known.get("enwiki"),
+        )
+        for node in reader.graph("Concept", qids).nodes
+        for known in [node.properties]
+    }

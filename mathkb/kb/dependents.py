@@ -1,0 +1,71 @@
+"""What rests on a concept, with the route to each result."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+from mathkb.kb.records import Dependent
+from mathkb.model.results import Result, breadth_first
+from mathkb.store.transaction import Reader
+
+Place = tuple[str, str]  # an article and an anchor
+
+
+class DependentsWalk:
+    """The walk of the named query `depends-on`, taken a few papers at a time so that it can stop after a page."""
+
+    def __init__(self, reader: Reader, qids: Sequence[str]) -> None:
+        self._reader, self._qids = reader, qids
+        self._results: dict[Place, tuple[Result, list[Place]]] = {}  # each with those that rest on it directly
+        self._given: set[Place] = set()
+        self._leaving: dict[Place, Dependent] = {}  # those on which a result of another paper rests
+
+    def within(self, articles: Sequence[str]) -> Iterator[Dependent]:
+        self._results.clear()
+        self._load(articles)
+        starts: dict[str, dict[Place, Dependent]] = {article: {} for article in articles}
+        rows = self._reader.rows("holders", ids=articles, qids=self._qids)
+        for row in sorted(rows, key=lambda row: (row["anchor"] is None, row["qid"])):
+            for place in ((row["article"], anchor) for anchor in [row["anchor"], *row["users"]]):
+                if place in self._results:
+                    result = self._results[place][0]
+                    about = (row["qid"], row["label"], row["role"] or ("law" if row["anchor"] else "symbol"))
+                    starts[place[0]].setdefault(place, Dependent.of(result, 0, (place[1],), (result.name,), *about))
+        for article in articles:
+            for found in self._from(starts[article], lambda place, onto: onto[0] == place[0]):
+                self._given.add(place := (found.article, found.anchor))
+                if any(onto[0] != article for onto in self._results[place][1]):
+                    self._leaving[place] = found
+                yield found
+
+    def across(self) -> list[Dependent]:
+        found = self._from(self._leaving, lambda _, onto: onto not in self._given)
+        return sorted((one for one in found if (one.article, one.anchor) not in self._given), key=lambda one: one.order)
+
+    def _from(self, starts: dict[Place, Dependent], follows: Callable[[Place, Place], bool]) -> list[Dependent]:
+        def onward(place: Place) -> list[tuple[Place, None]]:
+            places = [onto for onto in self._at(place)[1] if follows(place, onto)]
+            self._load({article for article, anchor in places if (article, anchor) not in self._results})
+            return [(onto, None) for onto in sorted(filter(self._results.get, places), key=self._order)]
+
+        found = dict(starts)
+        for place, (_, via, _) in breadth_first(sorted(starts, key=self._order), onward).items():
+            if via is not None:
+                result, last = self._results[place][0], found[via]
+                names = last.route_names
+                if place[0] != via[0]:
+                    names = (*names[:-1], f"{via[0]} {names[-1]}")
+                route = (last.depth + 1, (*last.route, result.anchor), (*names, result.name))
+                found[place] = Dependent.of(result, *route, last.qid, last.label, last.role)
+        return sorted(found.values(), key=lambda one: (one.depth, one.order))
+
+    def _order(self, place: Place) -> tuple[str, bool, int]:
+        return self._at(place)[0].order
+
+    def _at(self, place: Place) -> tuple[Result, list[Place]]:
+        if place not in self._results:
+            self._load([place[0]])
+        return self._results[place]
+
+    def _load(self, articles: Iterable[str]) -> None:
+        if ids := sorted(articles):
+            for fields, onto in self._reader.column("results-with-consequences", ids=ids)[0]:
+                self._results[fields[0], fields[1]] = Result(*fields), [tuple(place) for place in onto]

@@ -1,0 +1,59 @@
+"""Makes an article's entry. This runs in the workers, and never inside a transaction."""
+
+import os
+
+import msgspec
+from msgspec.structs import replace
+
+from mathkb import formula
+from mathkb.errors import InputError
+from mathkb.ingest import Source
+from mathkb.kb.catalogue import laid_over
+from mathkb.kb.matching import with_keys
+from mathkb.kb.search import formula_keys
+from mathkb.kb.versions import with_predictions
+from mathkb.model import Analysis, Metadata
+from mathkb.model.entry import Entry, ExtractorChoice
+from mathkb.pipeline.stages import Pipeline
+
+LONGEST_ID = 1000  # Neo4j cannot index much more
+
+
+def make_entry(pipeline: Pipeline, work: tuple[Source, str, dict[str, Metadata]]) -> Entry:
+    """Reads and analyses a paper, given its file's version and the catalogue's records for its likely ids."""
+    source, file, records = work
+    article = pipeline.read(source)
+    if len(article.id) + max((len(item.anchor) for item in article.results), default=0) > LONGEST_ID:
+        raise InputError(f"its id or an equation's is longer than {LONGEST_ID} characters; shorten it")
+    entry = Entry(Analysis(with_keys(article), pipeline.extractor), file=file)
+    return _linked(pipeline, _extracted(pipeline, laid_over(entry, records.get(article.id))))
+
+
+def analyse_again(pipeline: Pipeline, extract: bool, link: bool, entry: Entry) -> Entry:
+    """Runs the stages that are asked for, and any that the entry is waiting for."""
+    if extract or not entry.extraction:
+        chosen = pipeline
+        if entry.choice and not extract:
+            chosen = replace(pipeline, extractor=entry.choice.name, options=tuple(entry.choice.options.items()))
+        entry = with_predictions(_extracted(chosen, entry), entry, keep_extractor=False)
+    return _linked(pipeline, entry) if link or not entry.linker else entry
+
+
+def with_formula_keys(entry: Entry) -> Entry:
+    formulas = [equation.latex for equation in entry.article.equations]
+    return replace(
+        entry,
+        fingerprints=tuple(formula.fingerprint(latex) if latex else None for latex in formulas),
+        formula_keys=tuple(formula_keys(latex) if latex else () for latex in formulas),
+    )
+
+
+def _extracted(pipeline: Pipeline, entry: Entry) -> Entry:
+    analysis = pipeline.extract(entry.analysis)
+    options = msgspec.to_builtins(dict(pipeline.options), enc_hook=os.path.abspath)
+    choice = ExtractorChoice(analysis.extractor, options) if analysis.extractor != "default" or options else None
+    return replace(entry, analysis=analysis, extraction=pipeline.extraction_version(), choice=choice)
+
+
+def _linked(pipeline: Pipeline, entry: Entry) -> Entry:
+    return with_formula_keys(replace(entry, analysis=pipeline.link(entry.analysis), linker=pipeline.linker_version()))

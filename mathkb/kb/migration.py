@@ -1,0 +1,80 @@
+"""Brings a store of format 1 to the present format.
+
+Each batch of articles is one transaction, and the format's marker is written last, so a killed migration goes on where
+it stopped. Until then the store still holds all that the earlier mathkb reads.
+"""
+
+import logging
+import zlib
+from functools import partial
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from mathkb.cypher.declarations import OWNER
+from mathkb.cypher.schema import FORMAT_VERSION
+from mathkb.kb import projection, saving
+from mathkb.kb.backup_file import UPGRADE_NOTICE, converted
+from mathkb.model.graph import Edge, Graph, Node
+from mathkb.model.overlay import believed
+from mathkb.store.store import Store
+from mathkb.store.transaction import Transaction
+from mathkb.support.batches import batches, grouped
+
+_EQUATIONS_PER_TRANSACTION = 1500
+_LARGE_STORE = 200  # articles; its migration takes long enough to be announced
+
+_log = logging.getLogger("mathkb")
+
+
+def migrate(store: Store) -> None:
+    store.create_schema()
+    while pending := store.rows("format-1-ids"):
+        if len(pending) >= _LARGE_STORE:
+            _log.warning(f"Migrating {len(pending):,} articles to format {FORMAT_VERSION}. It is safe to interrupt.")
+        for some in batches(pending, _EQUATIONS_PER_TRANSACTION, lambda row: 20 + row["size"]):
+            rows = store.rows("format-1-articles", ids=[row["id"] for row in some])
+            store.write(partial(_write, rows, {row["id"]: _graph(row) for row in rows}))
+    while store.write(lambda transaction: transaction.column("format-1-library-edges")[0]):
+        pass
+    store.mark_format()
+    _log.warning(f"The store now has format {FORMAT_VERSION}. {UPGRADE_NOTICE}")
+    for ids in batches(store.column("kept-ids"), 200):
+        store.write(partial(Transaction.update, changes=[Node("MathKBText", id, {"data": None}) for id in ids]))
+
+
+def _graph(row: dict[str, Any]) -> Graph:
+    entry = row["data"] and msgspec.json.decode(zlib.decompress(row["data"]))
+    raw = {"id": row["id"], "entry": entry, "assertions": list(map(msgspec.json.decode, row["assertions"]))}
+    stored = converted(raw, 1).stored()
+    return projection.graph_of(stored, None if stored.removed else believed(stored))
+
+
+def _write(rows: list[dict[str, Any]], wanted: dict[str, Graph], transaction: Transaction) -> None:
+    # Another command may have migrated or changed some of them since they were read.
+    ids = [row["id"] for row in transaction.rows("format-1-articles", ids=list(wanted)) if row in rows]
+    keyed = (node for id in ids for node in wanted[id].nodes if "_key" in node.properties)
+    transaction.update(replace(node, properties={"_key": node.properties["_key"]}) for node in keyed)
+    transaction.update(Node("MathKBListing", id, {"stamp": None, "origin": None}) for id in ids)
+    stored = transaction.graphs(ids, to_change=True)
+    saving.write(transaction, [(id, _adopted(stored[id], wanted[id]), wanted[id]) for id in ids])
+
+
+def _adopted(stored: Graph, wanted: Graph) -> Graph:
+    """Format 1 left its edges unmarked. Ours are those that its records give; the rest are a user's."""
+
+    def ends(edge: Edge) -> tuple[str, str, str]:
+        return edge.type, edge.start, edge.end
+
+    unmarked = grouped((ends(edge), edge) for edge in stored.edges)
+    edges = []
+    for edge in wanted.edges:
+        if alike := unmarked.get(ends(edge)):
+            said = edge.properties.items()
+            ours = max(
+                alike, key=lambda old: (OWNER in old.properties, sum(old.properties.get(k) == v for k, v in said))
+            )
+            alike.remove(ours)
+            edges.append(replace(ours, properties={OWNER: False} | ours.properties))
+    return Graph(stored.nodes, [*edges, *(edge for alike in unmarked.values() for edge in alike)])

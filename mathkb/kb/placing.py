@@ -1,0 +1,137 @@
+"""Decides what becomes of each newly analysed paper: a new article, a new version of a stored one, or nothing."""
+
+from collections.abc import Callable, Collection, Iterable, Sequence
+from itertools import count
+
+from msgspec.structs import replace
+
+from mathkb.ingest import format_rank
+from mathkb.kb import identity, saving, versions
+from mathkb.kb.catalogue import with_record
+from mathkb.kb.records import Outcome
+from mathkb.kb.words import name_key
+from mathkb.model import Article, Metadata
+from mathkb.model.entry import Entry, StoredArticle
+from mathkb.store.transaction import Transaction
+from mathkb.support.digest import digest
+
+_CANDIDATES_PER_KEY = 8  # papers from one template share sentences
+_FORCE = "pass --force to replace it all the same"
+
+
+class Placement:
+    """One transaction's papers, each placed among the stored articles and those before it in the batch."""
+
+    def __init__(
+        self,
+        transaction: Transaction,
+        records: Callable[[Iterable[str]], Metadata | None],
+        given: Collection[str],
+        *,
+        force: bool,
+        chooses_extractor: bool,
+    ) -> None:
+        self._transaction = transaction
+        self._records = records
+        self._given = given  # the articles that this run has already met
+        self._force, self._chooses_extractor = force, chooses_extractor
+        self._articles: dict[str, StoredArticle | None] = {}  # as they are by now; None where there is none
+        self._changed: dict[str, list[str]] = {}  # each id to write → the stored ids that it takes the place of
+        self._by_key: dict[str, list[str]] = {}
+
+    def save(self, batch: Sequence[Entry]) -> list[Outcome]:
+        keys = [identity.lookup_keys(entry) for entry in batch]
+        self._look_up(set().union(*keys))
+        outcomes = [self._place(entry, own) for entry, own in zip(batch, keys, strict=True)]
+        changes = [(article, old) for id, old in self._changed.items() if (article := self._articles[id])]
+        papers = saving.save(self._transaction, changes)
+        return [outcome.with_paper(papers.get(outcome.article or "")) for outcome in outcomes]
+
+    def _place(self, entry: Entry, keys: set[str]) -> Outcome:
+        new = entry.article
+        ids = sorted({id for key in keys for id in self._by_key[key] if identity.may_be_same(id, new.id)})
+        same = [stored for stored in self._load(ids) if identity.is_same_paper(stored, entry)]
+        holder = self._holder(new.id)
+        if holder and holder not in same and not same:
+            old = holder.entry.article
+            if holder.removed or (identity.is_named_loosely(old) and not identity.is_named_loosely(new)):
+                self._put(self._renamed(holder, self._free_name(identity.stem_of(old), old)), [holder])
+            elif new.id_origin != "file" and self._force:
+                same = [holder]
+            elif new.id_origin != "file":
+                message = f"it seems to be another paper than the stored “{old.title}”, which has the same id"
+                return Outcome(new.source, "failed", None, f"{message}; rename the file, or {_FORCE}")
+        if same:
+            return self._merge(entry, same)
+        name = self._free_name(new.id, new)
+        self._put(self._renamed(StoredArticle(entry), name), [])
+        message = "" if name == new.id else f"stored as {name}, since {new.id} is another paper"
+        return Outcome(new.source, "added", name, message)
+
+    def _merge(self, entry: Entry, same: list[StoredArticle]) -> Outcome:
+        new = entry.article
+        best = max(same, key=lambda s: (not s.removed, format_rank(s.entry.article.format), s.id == new.id))
+        same = [best, *(other for other in same if other is not best and identity.may_be_same(other.id, best.id))]
+        old, reason = best.entry.article, None
+        if not best.removed and not self._force:
+            given = best.id in self._changed or best.id in self._given
+            reason = identity.reason_to_keep(old, new, given_in_this_run=given)
+            if not reason and (loss := identity.loss_by(old, new)):
+                return Outcome(new.source, "failed", None, f"{best.id} was not replaced: {loss}; {_FORCE}")
+        merged = best if reason else versions.succeeded(best, entry, chooses_extractor=self._chooses_extractor)
+        for other in same[1:]:
+            merged = versions.absorbed(merged, other)
+        articles = [stored.entry.article for stored in same]
+        articles += [new] if self._holder(new.id) in (None, *same) else []
+        named = min(articles, key=lambda article: ("arxiv", "doi", "file").index(article.id_origin))
+        aliases = sorted({name for article in articles for name in (article.id, *article.aliases)} - {named.id})
+        merged_entry = merged.entry.with_article(id=named.id, id_origin=named.id_origin, aliases=tuple(aliases))
+        if (merged := replace(merged, entry=merged_entry)) != best:
+            self._put(merged, same)
+        if reason:
+            return Outcome(new.source, "kept", named.id, f"{named.id} was not replaced: {reason}")
+        others = [stored.id for stored in same if stored.id != new.id and not stored.removed]
+        message = f"it is the same paper as {', '.join(others)}, and is stored as {named.id}"
+        is_news = others and new.id not in old.aliases and not best.id.startswith(f"{new.id}-")
+        return Outcome(new.source, "added" if best.removed else "replaced", named.id, message if is_news else "")
+
+    def _put(self, article: StoredArticle, replaced: Sequence[StoredArticle]) -> None:
+        olds = [old for stored in replaced for old in self._changed.pop(stored.id, [stored.id])]
+        self._articles |= dict.fromkeys(stored.id for stored in replaced)
+        record = None if article.removed else self._records([article.id, *article.entry.article.aliases])
+        self._articles[article.id] = article = with_record(article, record)
+        self._changed[article.id] = olds
+        keys = identity.lookup_keys(article.entry)
+        self._look_up(keys)
+        for key in keys:
+            self._by_key[key] = [*self._by_key[key][-_CANDIDATES_PER_KEY:], article.id]
+
+    def _holder(self, name: str) -> StoredArticle | None:
+        """The article that has this id or alias."""
+        self._look_up({name_key(name)})
+        found = self._load(self._by_key[name_key(name)])
+        return next((stored for stored in found if name in (stored.id, *stored.entry.article.aliases)), None)
+
+    def _free_name(self, wanted: str, article: Article) -> str:
+        salts = (article.checksum + str(attempt) if attempt else "" for attempt in count())
+        names = (f"{wanted}-{digest(article.title, salt, length=6)}" for salt in salts)
+        return wanted if not self._holder(wanted) else next(name for name in names if not self._holder(name))
+
+    @staticmethod
+    def _renamed(stored: StoredArticle, name: str) -> StoredArticle:
+        """The article under a name of its own, having given up the one that another paper has."""
+        if name == stored.id:
+            return stored
+        return replace(stored, entry=stored.entry.with_article(id=name, id_origin="file", aliases=()))
+
+    def _look_up(self, keys: set[str]) -> None:
+        if unknown := sorted(keys - self._by_key.keys()):
+            self._by_key |= {key: [] for key in unknown}
+            for row in self._transaction.rows("keyed", keys=unknown, limit=_CANDIDATES_PER_KEY):
+                self._by_key[row["key"]].append(row["article"])
+
+    def _load(self, ids: Iterable[str]) -> list[StoredArticle]:
+        ids = list(dict.fromkeys(ids))
+        if unknown := [id for id in ids if id not in self._articles]:
+            self._articles |= dict.fromkeys(unknown) | saving.load(self._transaction, unknown)
+        return [stored for id in ids if (stored := self._articles[id])]

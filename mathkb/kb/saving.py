@@ -1,0 +1,116 @@
+"""Loads stored articles, and saves changed ones. Every write of an article, whatever its cause, goes through `save`."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from msgspec.structs import replace
+
+from mathkb.cypher.schema import BROADER_EDGES, NODES, SET_ASIDE
+from mathkb.kb import projection
+from mathkb.kb.papers import decode_assertions, set_aside_warning, unpack
+from mathkb.model import Article, Concept
+from mathkb.model.entry import Entry, StoredArticle
+from mathkb.model.graph import Edge, Graph, Node
+from mathkb.model.overlay import believed
+from mathkb.model.paper import Paper
+from mathkb.store import writer
+from mathkb.store.transaction import Reader, Transaction
+
+NODES_PER_TRANSACTION = 5000
+_NODES_PER_ARTICLE = 20  # stands for its text and mentions, so that tiny papers do not make endless batches
+
+Change = tuple[StoredArticle, Sequence[str]]  # an article, and the ids of the stored ones that it takes the place of
+
+
+def weight(entry: Entry) -> int:
+    """About how many nodes it has."""
+    return _NODES_PER_ARTICLE + len(entry.article.equations) + len(entry.analysis.identifiers)
+
+
+def load(reader: Reader, ids: Iterable[str]) -> dict[str, StoredArticle]:
+    """Those of the articles that are kept, removed ones too."""
+    found = {}
+    for row in reader.rows("entries", ids=list(ids)):
+        entry = unpack(row["entry"], Entry)
+        entry = replace(entry, analysis=replace(entry.analysis, article=unpack(row["text"], Article)))
+        found[row["id"]] = StoredArticle(entry, decode_assertions(row["assertions"]), bool(row["removed"]))
+    return found
+
+
+def save(transaction: Transaction, changes: Sequence[Change], *, refresh_concepts: bool = True) -> dict[str, Paper]:
+    """Brings the graph into line with these articles, and returns the papers that it now holds for them."""
+    stored = transaction.graphs((old for _, olds in changes for old in olds), to_change=True)
+    papers = {article.id: believed(article) for article, _ in changes if not article.removed}
+    graphs = []
+    for article, olds in changes:
+        nodes, edges = [n for old in olds for n in stored[old].nodes], [e for old in olds for e in stored[old].edges]
+        graphs.append((article.id, Graph(nodes, edges), projection.graph_of(article, papers.get(article.id))))
+    labels = {qid: label for paper in papers.values() for qid, label in paper.concepts.items()}
+    _add_concepts(transaction, labels, refresh_concepts)
+    for id, nodes in write(transaction, graphs).items():
+        if id in papers:
+            papers[id].warnings[:0] = (set_aside_warning(node.properties) for node in nodes)
+    return papers
+
+
+def write(transaction: Transaction, graphs: Sequence[tuple[str, Graph, Graph]]) -> dict[str, list[Node]]:
+    """Writes articles' graphs, after those of the library's nodes that they bring along."""
+    shared: dict[tuple[str, str], Node] = {}
+    for _, _, wanted in graphs:
+        shared |= {(node.label, node.key): node for node in wanted.nodes if NODES[node.label].owner == "library"}
+    transaction.merge(shared[address] for address in sorted(shared))
+    own = [
+        (id, stored, Graph([node for node in wanted.nodes if NODES[node.label].owner != "library"], wanted.edges))
+        for id, stored, wanted in graphs
+    ]
+    return writer.write_articles(transaction, own)
+
+
+def save_one(transaction: Transaction, article: StoredArticle) -> Paper | None:
+    """Saves a change to one stored article. Of a removed one, nothing is kept unless something of the user's is."""
+    paper = save(transaction, [(article, [article.id])], refresh_concepts=False).get(article.id)
+    if not paper and not article.assertions and not transaction.graphs([article.id], [SET_ASIDE])[article.id].nodes:
+        erase(transaction, [article.id])
+    return paper
+
+
+def erase(transaction: Transaction, ids: Sequence[str]) -> None:
+    """Deletes all that is kept of removed articles."""
+    graphs = transaction.graphs(ids).values()
+    transaction.delete(node for graph in graphs for node in graph.nodes)
+    writer.prune(transaction, {(edge.end_label, edge.end) for graph in graphs for edge in graph.edges})
+
+
+def write_concepts(transaction: Transaction, nodes: Sequence[Node], edges: Iterable[Edge]) -> None:
+    """Adds or updates concepts, with their edges to broader ones."""
+    stored = transaction.graph("Concept", (node.key for node in nodes), to_change=True)
+    transaction.merge(nodes)
+    writer.write_edges(transaction, (edge for edge in stored.edges if edge.type in BROADER_EDGES), edges)
+
+
+def _add_concepts(transaction: Transaction, labels: Mapping[str, str], refresh: bool) -> None:
+    """Stores these concepts and all broader ones as the vocabulary describes them; with `refresh`, stored ones too."""
+
+    def versions(qids: Iterable[str]) -> dict[str, str | None]:
+        return {row["qid"]: row["vocabulary"] for row in transaction.rows("concept-versions", qids=sorted(qids))}
+
+    stored = versions(labels)
+    wanted = {qid for qid in labels if refresh or qid not in stored}
+    if not wanted:
+        return
+    from mathkb.linking.vocabulary import load_vocabulary
+
+    vocabulary = load_vocabulary()
+    known, seen = vocabulary.concepts, set(labels)
+    nodes: list[Node] = []
+    edges: list[Edge] = []
+    while wanted:
+        for qid in sorted(wanted):
+            if qid in known and stored.get(qid) != vocabulary.version:
+                nodes.append(projection.concept_node(known[qid], vocabulary.version))
+                edges += (edge for edge in projection.broader_edges(known[qid]) if edge.end in known)
+            elif qid not in stored:
+                nodes.append(projection.concept_node(Concept(qid, labels[qid]), None))
+        wanted = {edge.end for edge in edges} - seen
+        seen |= wanted
+        stored = versions(wanted) if wanted else {}
+    write_concepts(transaction, nodes, edges)

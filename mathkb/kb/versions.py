@@ -1,0 +1,80 @@
+"""What a new version of a paper inherits from the stored one."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from mathkb.kb.identity import is_gone
+from mathkb.kb.matching import match, traces, with_keys
+from mathkb.model import Article, Derivation
+from mathkb.model.entry import Entry, StoredArticle
+from mathkb.support.digest import digest
+
+_MOST_PATHS = 8
+_MOST_GONE = 200  # that no assertion is pinned to; a user's own edges may hang on these
+
+
+def succeeded(stored: StoredArticle, entry: Entry, *, chooses_extractor: bool) -> StoredArticle:
+    """The new entry with the keys, assertions and extractor of the stored one."""
+    old = stored.entry
+    before = traces(old.article)
+    carried = match(before, traces(entry.article), old.gone)
+    article = with_keys(entry.article, carried, {trace.key for trace in (*old.gone, *before)})
+    kept, pinned = set(carried.values()), {pin.key for given in stored.assertions for pin in given.pins}
+    gone = [trace for trace in (*before, *old.gone) if trace.key not in kept]
+    paths = [path for path in (*old.paths, old.article.source) if path != article.source and not is_gone(path)]
+    entry = replace(
+        entry,
+        analysis=replace(entry.analysis, article=article),
+        paths=tuple(dict.fromkeys(paths))[-_MOST_PATHS:],
+        gone=tuple(t for at, t in enumerate(gone) if t.key in pinned or at < max(_MOST_GONE, len(before))),
+    )
+    return StoredArticle(with_predictions(entry, old, keep_extractor=not chooses_extractor), stored.assertions)
+
+
+def with_predictions(new: Entry, old: Entry, *, keep_extractor: bool) -> Entry:
+    """Keeps what other extractors said of the equations that remain, and an extractor that the user chose."""
+    now = _anchors_now(old.article, new.article)
+    predictions = old.earlier | {old.analysis.extractor: old.analysis.derivations}
+    earlier = {name: _moved(edges, now) for name, edges in predictions.items() if old.article.sentences}
+    if keep_extractor and old.choice:
+        ranking = (*(now[anchor] for anchor in old.analysis.ranking if anchor in now), *new.analysis.ranking)
+        analysis = replace(
+            new.analysis,
+            extractor=old.analysis.extractor,
+            derivations=earlier[old.analysis.extractor],
+            ranking=tuple(dict.fromkeys(ranking)),
+        )
+        # Its edges stand until it has been run on the edited text.
+        extraction = old.extraction if old.article.checksum == new.article.checksum else ""
+        new = replace(new, analysis=analysis, choice=old.choice, extraction=extraction)
+    return replace(new, earlier={name: edges for name, edges in earlier.items() if name != new.analysis.extractor})
+
+
+def absorbed(stored: StoredArticle, other: StoredArticle) -> StoredArticle:
+    """The article with the assertions of another that turned out to be the same paper."""
+    theirs = traces(other.entry.article)
+    keys = {old: new for new, old in match(theirs, traces(stored.entry.article), other.entry.gone).items()}
+    gone = [
+        replace(trace, key=keys.setdefault(trace.key, digest(other.id, trace.key, length=8)), before=None, after=None)
+        for trace in (*theirs, *other.entry.gone)
+        if trace.key not in keys
+    ]
+    assertions = (
+        replace(given, pins=tuple(replace(pin, key=pin.key and keys.get(pin.key, pin.key)) for pin in given.pins))
+        for given in other.assertions
+    )
+    return replace(stored, entry=replace(stored.entry, gone=(*stored.entry.gone, *gone))).with_assertions(assertions)
+
+
+def _anchors_now(old: Article, new: Article) -> dict[str, str]:
+    anchors = {equation.key: equation.anchor for equation in new.equations}
+    return {equation.anchor: anchors[equation.key] for equation in old.equations if equation.key in anchors}
+
+
+def _moved(edges: Iterable[Derivation], now: dict[str, str]) -> tuple[Derivation, ...]:
+    return tuple(
+        replace(edge, premise=now[edge.premise], result=now[edge.result])
+        for edge in edges
+        if edge.premise in now and edge.result in now
+    )
