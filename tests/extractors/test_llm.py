@@ -2,6 +2,7 @@ import json
 import re
 import threading
 import time
+from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import pairwise
 
@@ -41,9 +42,10 @@ class Handler(BaseHTTPRequestHandler):
             choice = {"message": {"role": "assistant", "content": reply}, "finish_reason": self.server.finish_reason}
             tokens = sum(len(message["content"]) for message in body["messages"]) // 3
             reply = 200, json.dumps({"choices": [choice], "usage": {"prompt_tokens": self.server.read(tokens)}})
-        self.send_response(reply[0])
-        self.end_headers()
-        self.wfile.write(reply[1].encode())
+        with suppress(ConnectionError):  # the client may have timed out
+            self.send_response(reply[0])
+            self.end_headers()
+            self.wfile.write(reply[1].encode())
 
     def log_message(self, *arguments):
         pass
