@@ -36,12 +36,19 @@ _MOST_STANDING = 6
 def structural_dependencies(
     article: Article, owners: Sequence[Owner], derivations: Iterable[Derivation]
 ) -> Iterator[Derivation]:
+    # An appendix may give a result again, under the same name and a new number, with its proof.
+    proved = {
+        (one.kind, one.name): one
+        for one in article.statements
+        if one.proofs and " " in (one.name or "") and not one.citations
+    }
     used = {edge.premise for edge in derivations}
     for statement in article.statements:
         yield from _stated_equations(article, statement)
         for proof in statement.proofs:
             yield from _steps(article, statement, proof, owners, used)
-        for other in (article.statements[at] for at in statement.titled_after):
+        namesake = proved.get((statement.kind, statement.name))
+        for other in (*(article.statements[at] for at in statement.titled_after), *filter(None, [namesake])):
             if other.proofs and not statement.proofs:
                 yield Derivation(
                     other.anchor, statement.anchor, _RESTATED, f"{statement.heading} states {other.heading}"

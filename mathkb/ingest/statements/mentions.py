@@ -30,7 +30,8 @@ _ELSEWHERE_AFTER = re.compile(
 )
 _ELSEWHERE_BEFORE = re.compile(rf"(?:{CITATION},? ?\(?|\[[^\[\]]{{1,24}}, ?|\], ?|\d{{4}}[a-z]?\)?, |[Tt]heir )$")
 _RELATIVE = re.compile(
-    r"\b(?i:(?P<back>previous|preceding|last|above|foregoing|former|this|these)|(?P<on>next|following)|(?P<main>main)|the)"
+    r"\b(?i:(?P<back>previous|preceding|last|above|foregoing|former|this|these)|(?P<on>next|following)"
+    r"|(?P<main>main)|the)"
     r" (?:(?P<count>two|three) )?$"
 )
 _AFTERWARDS = re.compile(r" (?:(?P<back>above)|(?P<on>below))\b")

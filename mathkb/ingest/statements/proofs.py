@@ -13,9 +13,12 @@ from mathkb.model import Paragraph, Section, Sentence
 
 _PROVES = re.compile(r"(?i)\b(?:proofs? (?:of|for)|proving) ")
 _SUBJECT_ENDS = re.compile(r"(?i) (?:assuming|using|from|given|via|modulo|by|under|with|when|for|in the)\b.*")
-_ANNOUNCES = re.compile(r"(?i)\b(?:prove|proof of|proving|establish) (?:the |our )?(?:\w+ )?$")
-_PROVES_EQUATION = re.compile(r"of (?:(?i:eq)\S* )?\([\w.]+\)")
-_NAMES_A_NUMBER = re.compile(r"\b[A-Z]\w+\.? [A-Z]?\.?\d")
+_ANNOUNCES = re.compile(r"\b(?i:prove|proof of|proving|establish) (?:the |our )?(?:\w+ )?$|\bSee $")
+_PROVES_A_PART = re.compile(r"\bof (?:\S+ )?\(")
+_NAMES_SOMETHING_ELSE = re.compile(r"\b[A-Z]\w+\.? [A-Z]?\.?\d|\bof (?:\w+ )?\(")
+_BEGINS_PROOF = re.compile(
+    r"(?:Now,? we|We(?: \w+)? now|We are ready|Let us(?: now)?)(?: \w+){0,5}? (?:prove|proof of) [^,]{1,30}\.$"
+)
 
 
 class ProofFinder:
@@ -45,12 +48,14 @@ class ProofFinder:
                 continue
             section = around.get(-1 if block.section is None else block.section)
             owners = self._named(block) or self._implied(block, stated[block.parent], section)
-            if not owners and not block.parent and not _PROVES_EQUATION.search(block.heading):
+            if not owners and not block.parent and not _PROVES_A_PART.search(block.heading):
                 self.warnings.append(f"“{block.heading}” is the proof of no statement ({block.place(sections)})")
             self._assign(block, owners)
         for proof, _ in section_proofs:
             owners = self.owners.pop(proof)
             self._assign(proof, [one for one in owners if not any(_holds(proof, p) for p in self.proofs[one])])
+        if index.statements:
+            self._add_unmarked_proofs(blocks, paragraphs)
 
     def _assign(self, proof: Block, owners: list[Block]) -> None:
         self.owners[proof] = owners
@@ -104,13 +109,10 @@ class ProofFinder:
             return [original[proof.parent]]
         last = stated[-1] if stated else None
         adjacent = last is not None and last.stop >= proof.start
-        if not adjacent and proof.start:
-            text = self._sentences[proof.start - 1].text
-            for offset, blocks in self._mentioned(proof.start - 1):
-                if _ANNOUNCES.search(text, max(0, offset - 40), offset) and not self.proofs[blocks[0]]:
-                    return blocks
-            if _NAMES_A_NUMBER.search(proof.heading):
-                return []
+        if not adjacent and proof.start and (announced := self._announced(proof.start - 1)):
+            return announced
+        if not adjacent and _NAMES_SOMETHING_ELSE.search(proof.heading):
+            return []
         if last and adjacent and last.kind not in ("remark", "definition", "notation"):
             return [original[last]]
         for block in reversed(stated[-4:]):
@@ -122,7 +124,33 @@ class ProofFinder:
                 break
         if section and not adjacent and not proof.parent:
             return self.owners[section]
-        return [original[last]] if last and (adjacent or last.section == proof.section) and not proof.parent else []
+        if not last or proof.parent:
+            return []
+        # A second proof of one statement says that it is one, or comes straight after the first.
+        earlier = self.proofs[original[last]]
+        goes_on = not earlier or earlier[-1].stop >= proof.start - 2 or proof.heading.lower() != PROOF
+        return [original[last]] if adjacent or (goes_on and last.section == proof.section) else []
+
+    def _announced(self, sentence: int) -> list[Block]:
+        """The unproved statements of "We now prove Theorem 2", or of LaTeXML's "See 2" for a restatement."""
+        text = self._sentences[sentence].text
+        for offset, blocks in self._mentioned(sentence):
+            if _ANNOUNCES.search(text, max(0, offset - 40), offset) and not self.proofs[blocks[0]]:
+                return blocks
+        return []
+
+    def _add_unmarked_proofs(self, blocks: Sequence[Block], paragraphs: Sequence[Paragraph]) -> None:
+        """Prose that opens with "We now prove Theorem 2." is a proof, up to the next block or section."""
+        sentences = self._sentences
+        for at, sentence in enumerate(sentences):
+            paragraph = paragraphs[sentence.paragraph]
+            if paragraph.kind == "text" and _BEGINS_PROOF.match(sentence.text) and (owners := self._announced(at)):
+                following = bisect_left(blocks, at, key=lambda block: block.start)
+                stop, limit = at, blocks[following].start if following < len(blocks) else len(sentences)
+                while stop < limit and paragraphs[sentences[stop].paragraph].section == paragraph.section:
+                    stop += 1
+                if stop - at > 2:
+                    self._assign(Block(PROOF, "Proof", start=at + 1, stop=stop), owners)
 
 
 def _holds(outer: Block, inner: Block) -> bool:

@@ -21,7 +21,8 @@ _SAYS_DONE = re.compile(
     r"|(?:theorem|lemma|proposition|claim) is proved)(?: of [^.]{1,40})?\.$"
 )
 _GOES_ON = re.compile(
-    rf"[a-z{DISPLAY}]|\(?(?:[ivx]+|[a-z]|[A-Z]?\d)[).] |(?:Then|Moreover|Furthermore|In particular|In addition|Here)\b"
+    rf"[a-z{DISPLAY}]|\(?(?:[ivx]+|[a-z]|[A-Z]?\d)[).] |(?:Then|Moreover|Furthermore|In particular|In addition"
+    rf"|More generally|Here)\b"
 )
 _COMMENTS = re.compile(r"(?:Note|Before|We|This|The (?:proof|above|next|following)|Our|To|In (?:the|order|other))\b")
 _PARAGRAPHS_TO_PROOF = 4
@@ -50,6 +51,8 @@ def with_typed_headings(items: Sequence[Item], sections: Sequence[Section]) -> l
             continue
         if opened and item.paragraph.section != opened[-1].section:
             opened.clear()
+        if opened and item.paragraph.kind == "table" and not opened[-1].is_proof and first:
+            opened.pop()
         if not opened or item.paragraph.kind in ASIDES:
             continue
         if first and last and not opened[-1].is_proof and not _continues(items, at, first, last):
