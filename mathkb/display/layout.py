@@ -7,7 +7,6 @@ from itertools import accumulate, pairwise
 from typing import Literal
 
 import networkx
-from fast_sugiyama import from_edges
 from msgspec import Struct
 
 Point = tuple[float, float]
@@ -46,6 +45,10 @@ def _layered(edges: tuple[Pair, ...]) -> tuple[list[list[int]], list[Pair]]:
 
     fast-sugiyama is given one part at a time, as it may give a waypoint the number of another part's node.
     """
+    try:
+        from fast_sugiyama import from_edges
+    except ImportError:  # it has no build for Alpine or an old glibc
+        return _layered_plainly(edges), list(edges)
     routed = len(edges) <= _MOST_ROUTED_EDGES
     ranking: Literal["minimize", "up"] = "minimize" if routed else "up"
     [(places, _, _, links)] = from_edges(edges, dummy_vertices=routed, ranking_type=ranking, transpose=False)
@@ -53,6 +56,13 @@ def _layered(edges: tuple[Pair, ...]) -> tuple[list[list[int]], list[Pair]]:
     for node, (_, y) in sorted(places, key=lambda place: (-place[1][1], place[1][0])):
         layers[y].append(int(node))
     return list(layers.values()), [(int(start), int(end)) for start, end in (links if routed and links else edges)]
+
+
+def _layered_plainly(edges: tuple[Pair, ...]) -> list[list[int]]:
+    """Layers with no care for crossings. An edge that closes a cycle is taken the other way round."""
+    finished = {node: at for at, node in enumerate(networkx.dfs_postorder_nodes(networkx.DiGraph(edges)))}
+    downward = networkx.DiGraph((a, b) if finished[a] > finished[b] else (b, a) for a, b in edges if a != b)
+    return [sorted(layer) for layer in networkx.topological_generations(downward)]
 
 
 def _draw(

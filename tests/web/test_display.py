@@ -1,5 +1,6 @@
 """Layout, typesetting, and what notebooks show."""
 
+import sys
 from itertools import combinations
 
 import pytest
@@ -7,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from lxml import html
 
+from mathkb.display import layout
 from mathkb.display.layout import lay_out
 from mathkb.display.maths import extent, typeset_text
 from tests.formula.strategies import tex_soup
@@ -34,6 +36,13 @@ def test_premises_stand_above_their_results(edges):
         for (premise, result), route in drawing.routes.items():
             assert route[0][1] == pytest.approx(drawing.corners[premise][1] + size(premise)[1])
             assert route[0][1] < route[-1][1] == pytest.approx(drawing.corners[result][1])
+
+
+def test_graphs_are_drawn_where_the_layout_library_has_no_build(monkeypatch):
+    monkeypatch.setitem(sys.modules, "fast_sugiyama", None)
+    monkeypatch.setattr(layout, "_layered", layout._layered.__wrapped__)
+    test_any_graph_is_drawn_whole_with_no_box_on_another()
+    test_premises_stand_above_their_results()
 
 
 def test_a_dense_graph_is_drawn_too():
