@@ -21,6 +21,9 @@ _TOKEN = re.compile(
 )
 _ESCAPE = re.compile(r"\\\\|\\u+([\da-fA-F]{4})")
 _WRITES = {"create", "merge", "insert", "set", "remove", "delete", "drop", "alter", "grant", "deny", "revoke"}
+# No clause can begin after these, nor go on with those.
+_BEFORE_A_VALUE = {*"([,=<>+-/^", "as", "return", "with", "where", "by", "distinct", "unwind", "and", "or", "not", "in"}
+_AFTER_A_VALUE = {"", *".,)]}=<>+*/%^|"}
 _PROCEDURES = re.compile(
     r"db\.(labels|relationshiptypes|propertykeys|info|ping|schema\.\w+|index\.(fulltext|vector)\.query\w+)"
     r"|dbms\.components|(apoc\.)?(path|meta|algo)\.\w+|gds(\.\w+)+\.stream"
@@ -59,13 +62,18 @@ def _check_tokens(tokens: list[str]) -> None:
     triples = list(zip(["", *tokens], tokens, [*tokens[1:], ""], strict=False))
     # Cypher reserves no word, so `set` may be a variable.
     variables = {word for before, word, after in triples if before in ("as", "(", "[") and after != "("}
+    variables = set(filter(str.isidentifier, variables))
     for index, (before, word, after) in enumerate(triples):
         if word.endswith("load") and after == "csv":
             raise QueryError("LOAD CSV is refused: a query may not reach files or URLs; pass the data as parameters")
         if word == "terminate" and after in ("transaction", "transactions"):
             raise QueryError(READ_ONLY)
-        if word in _WRITES and word not in variables and before not in (".", ":", "$") and after != ":":
-            raise QueryError(READ_ONLY)
+        if word in _WRITES and before not in (".", ":", "$") and after != ":":
+            # The word before may itself be a variable, a property or a label that is spelt like a keyword.
+            is_name = before in variables or (before.isalpha() and triples[index - 1][0] in (".", ":", "$"))
+            is_value = after in _AFTER_A_VALUE or (before in _BEFORE_A_VALUE and not is_name)
+            if word not in variables or not is_value:
+                raise QueryError(READ_ONLY)
         if before == "call" and _is_name(word) and (after == "." or index == 1):
             _check_call(_dotted_name(tokens, index, step=1), _PROCEDURES)
         if after == "(" and _is_name(word) and (before in (".", "call") or "." in word):
