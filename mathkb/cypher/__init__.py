@@ -20,7 +20,7 @@ _INCLUDE = re.compile(r"<<([\w-]+)>>")
 _RESULT = re.compile(r"\bRESULT\((\w+)\)")
 _RESULT_FIELDS = (
     r"[\1.article, \1.anchor, \1.number, CASE WHEN \1:Statement THEN \1.text ELSE \1.latex END, "
-    r"CASE WHEN \1:Statement THEN \1.kind ELSE 'equation' END, \1.position, \1._key]"
+    r"CASE WHEN \1:Statement THEN \1.kind ELSE 'equation' END, \1.position, \1._key, \1._place]"
 )
 _PARAMETER = re.compile(r"^// \$(\w+) = (.+)$", re.MULTILINE)
 

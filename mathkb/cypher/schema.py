@@ -26,6 +26,7 @@ _PLACE = (
     Property("anchor", "Its id in the source, such as `S2.E7`"),
     Property("section", "The title of its section"),
     Property("page", "From 1, where the source has pages", "integer"),
+    Property("_place", "Where a reader finds it, if it has no number"),
     Property("_names", "The spellings that the named queries take", "list"),
     _KEY,
 )

@@ -26,6 +26,7 @@ class _Entry(Struct, omit_defaults=True):
     equations: list[str] = field(name="Equation ID", default_factory=list)
     numbers: dict[str, str | int | None] = field(name="Equation Number", default_factory=dict)
     key_equation: str | None = field(name="Most Important Equation", default=None)
+    unjudged: list[tuple[str, str]] = field(name="Unjudged Pairs", default_factory=list)
 
 
 def read_labels(path: str | os.PathLike[str]) -> list[LabelledGraph]:
@@ -90,6 +91,7 @@ def _graph(entry: _Entry) -> LabelledGraph:
         edges=tuple(sorted(set(edges), key=lambda edge: (order[edge[0]], order[edge[1]]))),
         numbers={anchor.strip(): str(number).strip() for anchor, number in entry.numbers.items() if number is not None},
         key_equation=(entry.key_equation or "").strip() or None,
+        unjudged=tuple(entry.unjudged),
     )
 
 
@@ -98,4 +100,5 @@ def _entry(graph: LabelledGraph) -> _Entry:
     for premise, result in graph.edges:
         results.setdefault(premise, []).append(result)
     adjacency: dict[str, list[str | None] | None] = {premise: found or [None] for premise, found in results.items()}
-    return _Entry(graph.article, adjacency, list(graph.equations), dict(graph.numbers), graph.key_equation)
+    numbers, unjudged = dict(graph.numbers), list(graph.unjudged)
+    return _Entry(graph.article, adjacency, list(graph.equations), numbers, graph.key_equation, unjudged)

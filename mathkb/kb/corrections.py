@@ -36,9 +36,13 @@ class Corrections(Concepts):
         equation: ResultName | None = None,
         symbol: str | None = None,
         role: Role | None = None,
+        replaces: str | None = None,
     ) -> Correction:
-        """Choose the concept of a symbol; else add one to an equation or statement; else to the article's prose."""
-        return self._judge_link(article, concept, "linked", equation, symbol, role)
+        """Choose the concept of a symbol; else add one to an equation or statement; else to the article's prose.
+
+        The link to the concept that it `replaces` goes in the same correction.
+        """
+        return self._judge_link(article, concept, "linked", equation, symbol, role, replaces)
 
     def unlink(
         self, article: str, concept: str, *, equation: ResultName | None = None, symbol: str | None = None
@@ -107,8 +111,10 @@ class Corrections(Concepts):
         equation: ResultName | None,
         symbol: str | None,
         role: Role | None,
+        replaces: str | None = None,
     ) -> Correction:
         concept = self.find_concept(name, any_qid=True)
+        replaced = self.find_concept(replaces, any_qid=True).qid if replaces else None
 
         def assertion(paper: Paper, blank: Assertion) -> Assertion:
             where = paper.result(equation) if equation is not None else None
@@ -125,6 +131,7 @@ class Corrections(Concepts):
                 name=meaning.name if meaning else None,
                 qid=concept.qid,
                 label=concept.label,
+                replaces=replaced,
                 role=role or ("quantity" if concept.kind in ("quantity", "constant") else "law"),
             )
 
@@ -140,7 +147,9 @@ class Corrections(Concepts):
             given = make(before, Assertion(digest(before.id, time, length=16), before.id, "accepted", USER, time))
             stored = saving.load(transaction, [before.id])[before.id]
             # Saying the same again is one correction, so that one undo takes it back.
-            others = tuple(old for old in stored.assertions if _gist(old) != _gist(given))
+            others = tuple(
+                old for old in stored.assertions if (_gist(old), old.replaces) != (_gist(given), given.replaces)
+            )
             after = saving.save_one(transaction, replace(stored, assertions=others).with_assertions([given])) or before
             return replace(_correction(given, after), warnings=tuple(_surprises(given, before, after)))
 

@@ -8,7 +8,7 @@ from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
 
-from mathkb.kb.gold import as_labels
+from mathkb.kb.gold import labelled_graphs
 from mathkb.kb.subgraph import Subgraph, Subgraphs
 from mathkb.store.user_query import QueryResult
 from mathkb.support.files import replacing
@@ -38,8 +38,8 @@ class Exporting(Subgraphs):
             if format is not None and format.strip().lower() == "labels":
                 from mathkb.ingest.labels import write_labels
 
-                source = part.selection.source
-                file.write(write_labels(as_labels(one, source, part.anchors_in(one.id)) for one in part.papers()))
+                papers = ((paper, part.anchors_in(paper.id)) for paper in part.papers())
+                file.write(write_labels(labelled_graphs(papers, part.selection.source)))
             else:
                 write(part, file, _format(format, to), base)
 

@@ -18,6 +18,8 @@ from mathkb.store.transaction import Transaction
 from mathkb.support.batches import batches
 from mathkb.support.digest import digest
 
+Pairs = list[tuple[str, str]]
+
 _GRAPHS_PER_TRANSACTION = 50
 
 
@@ -56,7 +58,7 @@ class Gold(Papers):
         if gold is None or gold not in sets:
             remedy = f"its gold sets are {', '.join(sets)}" if sets else "`mathkb import-edges` loads one"
             raise NotFoundError(f"{paper.id} has no gold set{f' called {gold!r}' if gold else ''}; {remedy}")
-        labelled = set(sets[gold].places(paper.by_key).values())
+        is_labelled = sets[gold].speaks_of(sets[gold].places(paper.by_key))
         wanted = {(claim.premise, claim.result): claim for claim in paper.according_to(gold).derivations}
         compared = []
         for claim in paper.according_to(source or paper.sources[0]).derivations:
@@ -64,21 +66,51 @@ class Gold(Papers):
             if wanted.pop(pair, None):
                 compared.append(ComparedEdge("agreed", claim))
             else:
-                compared.append(ComparedEdge("extra" if labelled.issuperset(pair) else "unlabelled", claim))
+                compared.append(ComparedEdge("extra" if is_labelled(pair) else "unlabelled", claim))
         return [*compared, *(ComparedEdge("missed", claim) for claim in wanted.values())]
 
 
-def as_labels(paper: Paper, source: str | None, only: set[str] | None) -> LabelledGraph:
-    """The believed graph over all equations, or one source's claims over the equations that it speaks of."""
-    paper = paper.according_to(source)
-    anchors, key = [equation.anchor for equation in paper.article.equations], paper.key_equation
-    if given := source and paper.gold_sets.get(paper.source_named(source)):
+def labelled_graphs(papers: Iterable[tuple[Paper, set[str] | None]], source: str | None) -> list[LabelledGraph]:
+    """The graphs of a label file, each among some of its paper's anchors or all.
+
+    They hold one source's claims if it is named, and else only what people have judged.
+    """
+    is_judged = source is None or source.casefold() == USER
+    graphs = (_judged(paper, only) if is_judged else _claimed(paper, source or "", only) for paper, only in papers)
+    if labelled := [graph for graph in graphs if graph.equations]:
+        return labelled
+    raise NotFoundError("no edge between equations has been judged here; accept or reject some, or import gold edges")
+
+
+def _judged(paper: Paper, only: set[str] | None) -> LabelledGraph:
+    """The equations that a gold set or a verdict speaks of. A prediction among them is listed as unjudged."""
+    verdicts = {(claim.premise, claim.result): claim for claim in paper.claims if claim.source == USER}
+    believed = {(claim.premise, claim.result): claim for claim in paper.derivations} | verdicts
+    edges = [pair for pair, claim in believed.items() if claim.kind not in ("predicted", "rejected")]
+    gold = [(given, given.places(paper.by_key)) for given in paper.gold_sets.values()]
+    judged = {anchor for pair in (*verdicts, *edges) for anchor in pair}.union(*(now.values() for _, now in gold))
+    anchors = [equation.anchor for equation in paper.article.equations if equation.anchor in judged]
+    key = next((now[given.key_equation] for given, now in reversed(gold) if given.key_equation in now), None)
+    unjudged = [pair for pair, claim in believed.items() if claim.kind == "predicted"]
+    return _graph(paper, anchors, only, edges, key, unjudged)
+
+
+def _claimed(paper: Paper, source: str, only: set[str] | None) -> LabelledGraph:
+    edges = [(claim.premise, claim.result) for claim in paper.according_to(source).derivations]
+    if given := paper.gold_sets.get(paper.source_named(source)):
         now = given.places(paper.by_key)
-        anchors, key = list(now.values()), now.get(given.key_equation or "")
+        unjudged = [(now.get(premise, ""), now.get(result, "")) for premise, result in given.unjudged]
+        return _graph(paper, now.values(), only, edges, now.get(given.key_equation or ""), unjudged)
+    return _graph(paper, (equation.anchor for equation in paper.article.equations), only, edges, paper.key_equation, [])
+
+
+def _graph(
+    paper: Paper, anchors: Iterable[str], only: set[str] | None, edges: Pairs, key: str | None, unjudged: Pairs
+) -> LabelledGraph:
     numbers = {anchor: paper.by_anchor[anchor].number for anchor in anchors if only is None or anchor in only}
-    edges = tuple((c.premise, c.result) for c in paper.derivations if c.premise in numbers and c.result in numbers)
+    said, silent = (tuple(pair for pair in pairs if numbers.keys() >= set(pair)) for pairs in (edges, unjudged))
     printed = {anchor: number for anchor, number in numbers.items() if number is not None}
-    return LabelledGraph(paper.id, tuple(numbers), edges, printed, key if key in numbers else None)
+    return LabelledGraph(paper.id, tuple(numbers), said, printed, key if key in numbers else None, silent)
 
 
 def _import(
@@ -101,7 +133,8 @@ def _import(
                 for anchor in graph.equations
             )
             given = Assertion(digest(paper.id, name, time, length=16), paper.id, "gold", name, time, pins, graph.edges)
-            stored[paper.id] = stored[paper.id].with_assertions([replace(given, key_equation=graph.key_equation)])
+            given = replace(given, key_equation=graph.key_equation, unjudged=graph.unjudged)
+            stored[paper.id] = stored[paper.id].with_assertions([given])
     after = saving.save(transaction, [(article, [id]) for id, article in stored.items()], refresh_concepts=False)
     return {name: (before[id], after[id]) for name, id in ids.items() if id in after}
 
@@ -132,6 +165,6 @@ def _account(report: ImportReport, graph: LabelledGraph, before: Paper, after: P
         report.renumbered[after.id] = other
     was, now = ({(c.premise, c.result) for c in paper.derivations if c.kind == "gold"} for paper in (before, after))
     for name, given in before.gold_sets.items():
-        spoke_of = set(given.places(before.by_key).values()).issuperset
+        spoke_of = given.speaks_of(given.places(before.by_key))
         if name != report.name and any(map(spoke_of, was ^ now)):
             report.overridden.setdefault(name, []).append(after.id)

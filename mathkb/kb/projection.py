@@ -128,6 +128,7 @@ def _results(paper: Paper, entry: Entry) -> Elements:
             "position": item.position,
             "section": section.title if section else None,
             "page": item.page,
+            "_place": item.place,
             "_names": exact_names(item),
             "_key": item.key,
         }

@@ -35,6 +35,7 @@ class LabelledGraph(Struct, frozen=True):
     edges: tuple[tuple[str, str], ...]  # (premise, result)
     numbers: dict[str, str] = {}  # anchor → printed number
     key_equation: str | None = None
+    unjudged: tuple[tuple[str, str], ...] = ()  # but not of these
 
 
 class Concept(Struct, frozen=True, omit_defaults=True):

@@ -93,10 +93,11 @@ class Equation(Struct, ShownInNotebook, frozen=True, omit_defaults=True, gc=Fals
     continues: bool = False  # its row began with a relation, and took the left side of the row above
     page: int | None = None  # from 1, where the source has pages
     key: str = ""  # given by the store; it stays the same when an edit moves or renumbers the equation
+    place: str | None = None  # where a reader finds an unnumbered one: `display 2 after (3.1)`
 
     @property
     def name(self) -> str:
-        return equation_name(self.anchor, self.number)
+        return self.place or equation_name(self.anchor, self.number)
 
 
 class Statement(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -115,6 +116,7 @@ class Statement(Struct, frozen=True, omit_defaults=True, gc=False):
     citations: tuple[Citation, ...] = ()  # those in its heading
     titled_after: tuple[int, ...] = ()  # the statements that its name refers to, as in "Theorem A (Theorem 4.2)"
     key: str = ""  # as for an equation
+    place: str | None = None  # where a reader finds an unnumbered one: `Remark in §2`
 
     @property
     def heading(self) -> str:

@@ -1,6 +1,6 @@
 """What people and label sets said. It cannot be recomputed, so it is kept as given, and outlives its article."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from datetime import UTC, datetime
 from typing import Literal, Self
 
@@ -22,14 +22,15 @@ class Pin(Struct, frozen=True, omit_defaults=True):
     latex: str | None = None
     key: str | None = None  # None if the article did not have it
     type: str = EQUATION
+    place: str | None = None
 
     @classmethod
     def of(cls, result: Result) -> Self:
-        return cls(result.anchor, result.number, result.latex, result.key, result.type)
+        return cls(result.anchor, result.number, result.latex, result.key, result.type, result.place)
 
     @property
     def name(self) -> str:
-        return Result("", self.anchor, self.number, "", self.type, 0, "").name
+        return Result("", self.anchor, self.number, "", self.type, 0, "", self.place).name
 
 
 class Assertion(Struct, frozen=True, omit_defaults=True):
@@ -41,16 +42,23 @@ class Assertion(Struct, frozen=True, omit_defaults=True):
     pins: tuple[Pin, ...] = ()
     edges: tuple[tuple[str, str], ...] = ()  # (premise, result), by the pins' anchors
     key_equation: str | None = None
+    unjudged: tuple[tuple[str, str], ...] = ()  # the pairs on which a gold set is silent, though it has both ends
     symbol: str | None = None  # a link is of this symbol, else of the one pinned result, else of the article
     name: str | None = None  # the symbol's meaning at the time
     qid: str | None = None
     label: str | None = None
+    replaces: str | None = None  # the QID whose link gives way to this one
     role: Role | None = None
     metadata: Metadata | None = None
 
     def places(self, by_key: Mapping[str, Result]) -> dict[str, str]:
         """Each pin's anchor → the anchor that it has now. Pins that are gone are left out."""
         return {pin.anchor: by_key[pin.key].anchor for pin in self.pins if pin.key and pin.key in by_key}
+
+    def speaks_of(self, now: Mapping[str, str]) -> Callable[[tuple[str, str]], bool]:
+        """Tells whether a gold set labels a pair of today's anchors, given its `places`."""
+        labelled, silent = set(now.values()), {(now.get(a), now.get(b)) for a, b in self.unjudged}
+        return lambda pair: labelled.issuperset(pair) and pair not in silent
 
     def describe(self, by_key: Mapping[str, Result]) -> str:
         """One line, with today's numbers."""

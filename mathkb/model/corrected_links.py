@@ -10,6 +10,9 @@ def with_link(analysis: Analysis, assertion: Assertion, now: dict[str, str]) -> 
     """The analysis with one link chosen or removed, or None if what it spoke of is gone."""
     if assertion.pins and not now:
         return None
+    if assertion.replaces and assertion.symbol is None:  # a symbol has but one link anyway
+        removal = replace(assertion, kind="unlinked", qid=assertion.replaces, replaces=None)
+        analysis = with_link(analysis, removal, now) or analysis
     anchor = next(iter(now.values()), None)
     chosen = None
     if assertion.kind == "linked":
@@ -57,8 +60,11 @@ def _of_equation(analysis: Analysis, assertion: Assertion, anchor: str, chosen: 
 
 
 def _of_statement(analysis: Analysis, assertion: Assertion, anchor: str, chosen: Link | None) -> Analysis:
-    kept = (found for found in analysis.statement_links if (found.statement, found.link.qid) != (anchor, assertion.qid))
-    added = [StatementLink(anchor, "theorem" if assertion.role == "law" else "defines", chosen)] if chosen else []
+    same = [one for one in analysis.statement_links if (one.statement, one.link.qid) == (anchor, assertion.qid)]
+    kept = (found for found in analysis.statement_links if found not in same)
+    # To confirm that a proof uses a theorem is not to say that it states it.
+    role = same[0].role if same else "theorem" if assertion.role == "law" else "defines"
+    added = [StatementLink(anchor, role, chosen)] if chosen else []
     return replace(analysis, statement_links=(*added, *kept))
 
 

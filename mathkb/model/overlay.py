@@ -69,10 +69,10 @@ def _derivations(analysis: Analysis, fitted: Sequence[Fitted], verdicts: dict[Pa
     predicted = list(analysis.derivations)
     for given, now in fitted:
         if given.kind == "gold":
-            labelled = set(now.values())
-            settled = {pair: claim for pair, claim in settled.items() if not labelled.issuperset(pair)}
+            is_labelled = given.speaks_of(now)
+            settled = {pair: claim for pair, claim in settled.items() if not is_labelled(pair)}
             settled |= {_pair(claim): claim for claim in _asserted(given, now)}
-            predicted = [edge for edge in predicted if not labelled.issuperset(_pair(edge))]
+            predicted = [edge for edge in predicted if not is_labelled(_pair(edge))]
     return _settle(analysis.extractor, predicted, settled | verdicts)
 
 

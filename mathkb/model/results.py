@@ -30,10 +30,13 @@ class Result(Struct, frozen=True):
     type: str  # `equation`, or a statement's kind
     position: int  # among the article's equations, or among its statements
     key: str  # `@KEY` names it even after an edit has moved it
+    place: str | None  # where a reader finds one that has no number
 
     @property
     def name(self) -> str:
-        """What a reader calls it: `(7)` or `Theorem 2.1`, with the anchor where no number is printed."""
+        """What a reader calls it: `(7)` or `Theorem 2.1`, and where no number is printed, its place."""
+        if self.place:
+            return self.place
         if self.type == EQUATION:
             return equation_name(self.anchor, self.number)
         return f"{self.type.capitalize()} {self.number or f'[{self.anchor}]'}"
@@ -64,13 +67,13 @@ class Result(Struct, frozen=True):
 
 def as_result(article: Article, item: Equation | Statement) -> Result:
     text, kind = (item.latex, EQUATION) if isinstance(item, Equation) else (article.statement_text(item), item.kind)
-    return Result(article.id, item.anchor, item.number, text, kind, item.position, item.key)
+    return Result(article.id, item.anchor, item.number, text, kind, item.position, item.key, item.place)
 
 
 def exact_names(item: Equation | Statement) -> list[str]:
     """The spellings under which Cypher finds it."""
     printed = item.number if isinstance(item, Equation) else item.heading
-    return list(dict.fromkeys(filter(None, (printed, item.anchor, f"@{item.key}", *item.aliases))))
+    return list(dict.fromkeys(filter(None, (printed, item.anchor, f"@{item.key}", *item.aliases, item.place))))
 
 
 def find(article: Article, name: str | int) -> Equation | Statement:
@@ -93,7 +96,7 @@ def find(article: Article, name: str | int) -> Equation | Statement:
     if typed.startswith("@"):
         raise NotFoundError(f"{article.id} has been edited, and no longer has {typed}; reload the page or list")
     parts = [e.name for e in article.equations if e.number and e.number[:-1] == number and e.number[-1].isalpha()]
-    names = (known for item in items for known in exact_names(item) if known[0] != "@")
+    names = (known for item in items for known in exact_names(item) if known[0] != "@" and known != item.place)
     hint = f" (its parts are {', '.join(parts)})" if parts else did_you_mean(number, names)
     what = "equation or statement" if article.statements else "equation"
     raise NotFoundError(f"{article.id} has no {what} {typed}{hint}; `mathkb show {article.id}` lists them")

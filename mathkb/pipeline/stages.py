@@ -16,6 +16,7 @@ from mathkb.linking.citations.taken import taken_from
 from mathkb.linking.phrases.options import LIVE, PhraseOptions
 from mathkb.linking.vocabulary import load_vocabulary, vocabulary_version
 from mathkb.model import Analysis, Article
+from mathkb.model.places import with_places
 from mathkb.pipeline import versions
 from mathkb.support.digest import digest
 
@@ -31,7 +32,7 @@ class Pipeline(Struct, frozen=True):
         return self.analyze(self.read(source))
 
     def read(self, source: Source) -> Article:
-        return ingest.read(source)
+        return with_places(ingest.read(source))
 
     def analyze(self, article: Article) -> Analysis:
         return self.link(self.extract(Analysis(article, self.extractor)))

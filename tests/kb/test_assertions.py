@@ -138,6 +138,22 @@ def test_the_review_queue_offers_the_least_certain_and_drops_what_was_judged(kb,
 def test_corrections_export_as_labels(kb, spring, tmp_path):
     kb.ingest(write(tmp_path / "2301.00001.html", **GAS))
     kb.accept("spring", 1, 3)
+    kb.accept("spring", 4, 5)
+    kb.reject("spring", 5, 6)
     kb.export(tmp_path / "labels.json", kb.subgraph(corrected=True), format="labels")
     [graph] = read_labels(tmp_path / "labels.json")
-    assert set(graph.edges) == set(gold("spring", [(1, 3), *CHAIN]).edges)
+    assert graph.edges == gold("spring", [(1, 3), (4, 5)]).edges
+    assert ([anchor[-1] for anchor in graph.equations], graph.unjudged) == (list("13456"), (("S1.E3", "S1.E4"),))
+    kb.import_edges([graph])
+    assert believed(kb)[3, 4] == "predicted"
+
+
+def test_one_correction_puts_a_concept_in_place_of_another(kb, spring):
+    def concepts():
+        return [found.qid for found in kb.equations("spring", 2)[0].concepts]
+
+    before = concepts()
+    kb.link("spring", "Q170282", equation=2, replaces=before[0])
+    assert (concepts(), len(kb.corrections())) == (["Q170282", *before[1:]], 1)
+    kb.undo()
+    assert concepts() == before

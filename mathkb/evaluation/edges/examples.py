@@ -106,6 +106,7 @@ def _with_anchors(graph: LabelledGraph, article: Article) -> LabelledGraph:
         graph,
         equations=tuple(dict.fromkeys(map(anchor, graph.equations))),
         edges=tuple(dict.fromkeys((anchor(premise), anchor(result)) for premise, result in graph.edges)),
+        unjudged=tuple((anchor(premise), anchor(result)) for premise, result in graph.unjudged),
         key_equation=graph.key_equation and anchor(graph.key_equation),
     )
 

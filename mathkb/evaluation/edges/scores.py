@@ -65,9 +65,10 @@ def calibration(graphs: Iterable[LabelledGraph], predictions: Predictions, bins:
     outcomes: list[list[tuple[float, bool]]] = [[] for _ in range(bins)]
     for graph in graphs:
         for edge in predictions[graph.article].derivations:
-            if edge.premise in graph.equations and edge.result in graph.equations:
+            pair = (edge.premise, edge.result)
+            if edge.premise in graph.equations and edge.result in graph.equations and pair not in graph.unjudged:
                 band = max(0, min(int(edge.score * bins), bins - 1))
-                outcomes[band].append((edge.score, (edge.premise, edge.result) in graph.edges))
+                outcomes[band].append((edge.score, pair in graph.edges))
     return [
         CalibrationBin(
             f"{band / bins:.1f}–{(band + 1) / bins:.1f}",
@@ -88,10 +89,11 @@ def score(graphs: Collection[LabelledGraph], predictions: Predictions, scorer: S
         prediction, labelled = predictions[graph.article], set(graph.equations)
         gold = set(graph.edges)
         edges = {(e.premise, e.result) for e in prediction.derivations if labelled >= {e.premise, e.result}}
+        edges -= set(graph.unjudged)
         if scorer == "paper":
             gold, edges = _with_dead_ends(gold, labelled), _with_dead_ends(edges, labelled)
         else:
-            rejected += len(labelled) * (len(labelled) - 1) - len(gold | edges)
+            rejected += len(labelled) * (len(labelled) - 1) - len(gold | edges) - len(graph.unjudged)
         hits, found, wanted = hits + len(gold & edges), found + len(edges), wanted + len(gold)
         if graph.key_equation and prediction.ranking:
             keys.append(prediction.ranking[0] == graph.key_equation)

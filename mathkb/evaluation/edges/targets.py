@@ -17,6 +17,9 @@ class Targets:
     def __init__(self, example: LabelledArticle) -> None:
         position = {equation.anchor: equation.position for equation in example.article.equations}
         self._labelled = [{position.get(anchor) for anchor in graph.equations} for graph in example.graphs]
+        self._silent = Counter(
+            (position.get(a), position.get(b)) for graph in example.graphs for a, b in graph.unjudged
+        )
         self._votes = Counter(
             (position[premise], position[result])
             for graph in example.graphs
@@ -27,7 +30,8 @@ class Targets:
     def edge(self, premise: int, result: int) -> float:
         """The share of the label sets that draw this edge, of those that label both its ends."""
         voters = sum(premise in labelled and result in labelled for labelled in self._labelled)
-        return self._votes[premise, result] / voters if voters else nan
+        voters -= self._silent[premise, result]
+        return self._votes[premise, result] / voters if voters > 0 else nan
 
     def pairs(self, context: EquationContext) -> Matrix:
         return _matrix([(self.edge(one, other), self.edge(other, one)) for one, other in context.pairs], 2)
