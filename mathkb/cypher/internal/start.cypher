@@ -1,2 +1,3 @@
 // The equation or statement that a walk starts from.
-MATCH (start:Equation|Statement {article: $article, _mathkb: true}) WHERE toString($equation) IN start._names
+MATCH (:Article {id: $article, _mathkb: true})-[:HAS_EQUATION|HAS_STATEMENT]->(start)
+WHERE toString($equation) IN start._names
