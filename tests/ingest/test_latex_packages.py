@@ -35,6 +35,9 @@ def rows(article):
         ("{article}", r"\includecomment{comment}", r"\begin{comment}New\end{comment}"),
         ("{article}", r"\NewDocumentEnvironment{hide}{m +b}{#1}{}", rf"\begin{{hide}}{{New}}{GONE}\end{{hide}}"),
         ("{article}", r"\NewDocumentEnvironment{late}{m}{}{#1}", r"\begin{late}{w}Ne\end{late}"),
+        ("{article}", r"\usepackage[long]{optional}", rf"\opt{{web,long}}{{New}}\opt{{short}}{{{GONE}}}"),
+        ("{article}", r"\usepackage{tagging}\usetag{a}", rf"\tagged{{a}}{{New}}\untagged{{a}}{{{GONE}}}"),
+        ("{article}", r"\usepackage{versions}\excludeversion{a}", rf"New\processifversion{{a}}{{{GONE}}}"),
         ("{article}", r"\newif\iflong", rf"\unless\iflong New\else {GONE}\fi"),
         ("{article}", "", rf"\ifthenelse{{1>2 \OR \(\equal{{a}}{{a}} \AND \NOT\isodd{{2}}\)}}{{New}}{{{GONE}}}"),
     ],
@@ -80,6 +83,8 @@ RENUMBER = r"\setcounter{equation}{0}\renewcommand\theequation{S\arabic{equation
             rf"{E}\begin{{equation}}y\label{{y}}\end{{equation}}\begin{{tikzpicture}}\eqref{{y}}\end{{tikzpicture}}",
             "1",
         ),
+        ("{article}", r"\usepackage{endnotes}", rf"A\endnote{{{E}}}\setcounter{{equation}}{{4}}{E}\theendnotes", "5 6"),
+        ("{article}", r"\usepackage{breqn}", r"\begin{dgroup}\begin{dmath}a\end{dmath}\end{dgroup}", "1a"),
         ("{article}", rf"\AtEndDocument{{{RENUMBER}{E}}}", E, "1 S1"),
         (
             "{article}",
@@ -130,8 +135,11 @@ def test_rows(typed, expected):
 
 
 def test_words_that_link_to_an_equation_refer_to_it():
-    article = paper(r"\begin{equation}a=b\label{a}\end{equation} Now use \hyperref[a]{the law}.")
-    assert (prose(article)[-1], article.sentences[-1].references[0].anchors) == ("Now use the law (1).", ("S0.E1",))
+    article = paper(
+        r"\begin{equation}a=b\label{a}\end{equation} Now use \hyperref[a]{the law}, or \hyperref[a]{Eq.~1}."
+    )
+    assert prose(article)[-1] == "Now use the law (1), or Eq. (1)."
+    assert [each.anchors for each in article.sentences[-1].references] == [("S0.E1",)] * 2
 
 
 def test_commands_that_latex_takes_in_prose_are_known():
@@ -171,7 +179,12 @@ def test_a_macro_written_in_latex3_keeps_its_name():
 
 
 @pytest.mark.parametrize(
-    "setting", [r"\def\input@path{{a/}{b/}}", r"\providecommand*{\input@path}{}\g@addto@macro\input@path{{b/}}"]
+    "setting",
+    [
+        r"\def\input@path{{a/}{b/}}",
+        r"\def\d{b}\edef\input@path{{\d/}\input@path}",
+        r"\providecommand*{\input@path}{}\g@addto@macro\input@path{{b/}}",
+    ],
 )
 def test_files_are_found_along_the_input_path(tmp_path, setting):
     (tmp_path / "b").mkdir()
@@ -199,3 +212,23 @@ def test_every_file_is_read_in_the_declared_encoding(declared, codec, word):
     files = {"main.tex": document(r"\input{part}", r"\input{head}"), "head.tex": preamble, "part.tex": word}
     article = latex.read(Source("paper", {path: text.encode(codec) for path, text in files.items()}, "main.tex"))
     assert prose(article) == [word]
+
+
+@pytest.mark.parametrize(
+    ("preamble", "codec", "word"),
+    [
+        (r"\usepackage[latin2]{inputenx}", "iso8859-2", "Wrocław"),
+        (r"\PassOptionsToPackage{cp1250}{inputenc}", "cp1250", "Śląsk"),
+        (r"\usepackage[utf8]{inputenc}\inputencoding{cp866}", "cp866", "Теплота"),
+        ("% !TeX encoding = ISO-8859-2", "iso8859-2", "Wrocław"),
+        (r"\AtBeginDocument{\begin{CJK*}{GBK}{song}}", "gbk", "速度"),
+    ],
+)
+def test_other_ways_to_declare_an_encoding(preamble, codec, word):
+    assert prose(latex.read(Source("paper", {"a.tex": document(word, preamble).encode(codec)}, "a.tex"))) == [word]
+
+
+def test_a_tagged_part_of_a_file_is_taken_in(tmp_path):
+    (tmp_path / "shared.tex").write_text(f"{GONE}\n%<*one>\n{E}\n%</one>\n{GONE}")
+    (tmp_path / "main.tex").write_text(document(r"\ExecuteMetaData[shared.tex]{one}"))
+    assert rows(read_file(tmp_path / "main.tex")) == [("1", "x=1")]

@@ -81,6 +81,14 @@ def numbers(article):
             "lemma 1, lemma 2",
         ),
         ("{article}", "", use("Lemma", "defn", "theorem*"), "lemma 1, definition 1, theorem"),
+        (
+            "{article}",
+            r"\usepackage{ntheorem}\theoremnumbering{Alph}\newtheorem{t}{Theorem}"
+            r"\theoremstyle{nonumberplain}\newtheorem{c}{Claim}",
+            use("t", "t*", "c"),
+            "theorem A, theorem, claim",
+        ),
+        ("{article}", r"\declaretheoremstyle[numbered=no]{s}\declaretheorem[style=s]{remark}", use("remark"), "remark"),
         ("{llncs}", "", use("theorem", "lemma", "claim"), "theorem 1, lemma 1, claim"),
         (
             "[envcountsame,envcountsect]{llncs}",
@@ -115,6 +123,11 @@ def test_a_statement_has_its_name_labels_anchor_and_citation():
     assert prose(article)[lemma.sentences[1] :] == ["After, by 1.1(i)."]
 
 
+def test_a_theorem_that_is_headed_by_its_name():
+    (lemma,) = paper(use("zorn"), r"\newtheorem*{zorn}{Zorn's Lemma}").statements
+    assert (lemma.kind, lemma.name) == ("lemma", "Zorn’s Lemma")
+
+
 def test_thmtools_takes_a_name_and_a_label_as_options():
     article = paper(r"\begin{fact}[name=Small, label=f]It holds.\end{fact}", r"\declaretheorem{fact}")
     assert [(each.name, each.aliases) for each in article.statements] == [("Small", ("f",))]
@@ -136,6 +149,7 @@ def test_proofs_nest_and_may_stand_far_from_their_statements():
         ("", r"\noindent{\it Proof.} One.\par Two. \qed\par"),
         ("", r"\proof One.\par Two. \endproof\par"),
         ("", r"{\bf Proof. }One.\par Two. \hfill\rule{2mm}{2mm}\par"),
+        (r"\renewenvironment{proof}[1]{\emph{Proof of #1.}}{}", r"\begin{proof}{\cref{t}}One.\par Two.\end{proof}"),
         (r"\newenvironment{pf}{\par\textsc{Proof:}}{}", r"\begin{pf}One.\par Two.\end{pf}"),
         (r"\newenvironment{of}[1]{\proof[Proof of #1]}{\endproof}", r"\begin{of}{\cref{t}}One.\par Two.\end{of}"),
         (

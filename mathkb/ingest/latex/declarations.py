@@ -3,20 +3,29 @@
 import posixpath
 import re
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 
 from mathkb.ingest.latex.tokens import Tokens, tokenize
 from mathkb.ingest.source import Source
 from mathkb.support.text import decode
 
-_INPUTENC = re.compile(rb"\[([^\]\[]{1,200})\]\s*\{[^{}]{0,200}inputenc|\\inputencoding\s*\{(\w+)\}")
+# inputenc's options, given to it or to the class; the CJK package's encoding; and the comment that editors read.
+_DECLARATION = re.compile(
+    rb"\\(?:usepackage|RequirePackage)\s*\[([^\]]{1,200})\]\s*\{[^{}]{0,200}inputen[cx]"
+    rb"|\\documentclass\s*\[([^\]]{1,200})|% ?!(?i:TeX encoding) *= *([\w-]+)"
+    rb"|\\(?:inputencoding|begin\{CJK\*?\}|PassOptionsToPackage)\s*\{([\w, -]{1,80})\}"
+)
 _OWN_COMMENT = re.compile(
     rb"\\(?:(?:sp|re)?newtheorem|declaretheorem|(?:re)?newenvironment|includecomment|specialcomment)\*?\s*"
     rb"(?:\[[^\]]{0,300}\])?\s*\{comment\}"
 )
 _EMBEDDED = re.compile(rb"\\begin\{filecontents\*?\}\s*(?:\[[^\]]{0,80}\])?\s*\{([^{}]{1,200})\}")
-# inputenc's names that Python lacks, and those that it shares. Latin-1 needs none: the default reads it.
+# The names that Python lacks, and those that it shares. Latin-1 needs none, since the default reads it.
 _CODECS = {"applemac": "mac_roman", "macce": "mac_latin2", "maccyr": "mac_cyrillic", "koi8-ru": "koi8_r"}
-_SINGLE_BYTE = re.compile(r"latin(?:[2-59]|10)|cp(?:437|85[0258]|86[56]|125[0-7])|koi8-[ru]")
+_CODECS |= {"macosroman": "mac_roman", "gb": "gbk", "bg5": "big5", "ks": "euc_kr", "jis": "euc_jp", "cp437de": "cp437"}
+_SHARED_NAME = re.compile(
+    r"latin(?:[2-9]|10)|iso-8859-(?:[2-9]|1[3-6])|cp(?:437|85[02578]|86[56])|(?:cp|windows-)125[0-7]|koi8-[ru]|gbk|sjis"
+)
 
 
 class ProjectFiles:
@@ -24,26 +33,30 @@ class ProjectFiles:
 
     def __init__(self, source: Source) -> None:
         self.data = _with_embedded_files(source.files, source.main)
-        self._encoding = _declared_encoding(self.data, source.main)
+        self._main = source.main
         self._has_own_comments = _defines_comment(self.data)
 
     def text(self, path: str) -> str:
         """Editors save a file as UTF-8 and leave its old declaration. Text in another encoding is never valid UTF-8."""
         data = self.data[path]
-        is_declared = self._encoding and "\ufffd" in data.decode(errors="replace")
-        return decode(data, self._encoding if is_declared else None)
+        if "\ufffd" not in data.decode(errors="replace"):
+            return decode(data)
+        return decode(data, _declared_encoding(data) or self._encoding)
+
+    @cached_property
+    def _encoding(self) -> str | None:
+        paths = (self._main, *_tex_files(self.data))
+        return next(filter(None, (_declared_encoding(self.data[path]) for path in paths)), None)
 
     def tokens(self, path: str) -> Tokens:
         return tokenize(self.text(path), self._has_own_comments)
 
 
-def _declared_encoding(files: Mapping[str, bytes], main: str) -> str | None:
-    """The Python codec of the encoding that the project gives to `inputenc`."""
-    for path in dict.fromkeys([main, *_tex_files(files)]):
-        for found in _uncommented(_INPUTENC, files[path]) if b"inputenc" in files[path] else ():
-            name = (found[1] or found[2]).decode(errors="replace").split(",")[-1].strip()
-            return _CODECS.get(name) or (name if _SINGLE_BYTE.fullmatch(name) else None)
-    return None
+def _declared_encoding(data: bytes) -> str | None:
+    """The Python codec of the last encoding other than UTF-8 that a file declares."""
+    listed = b",".join(found[found.lastindex or 0] for found in _uncommented(_DECLARATION, data))
+    names = (name.strip().lower() for name in reversed(listed.decode(errors="replace").split(",")))
+    return next((_CODECS.get(name, name) for name in names if name in _CODECS or _SHARED_NAME.fullmatch(name)), None)
 
 
 def _defines_comment(files: Mapping[str, bytes]) -> bool:

@@ -48,6 +48,8 @@ def define(tex: Expander, name: str, meaning: Meaning, globally: bool = False) -
 def _does_more_than_restyle(tex: Expander, name: str, meaning: Meaning) -> bool:
     """Whether a new meaning calls the old one, turns one display or citation into another, or resets a counter."""
     body = meaning.body if isinstance(meaning, Macro) else [meaning] if isinstance(meaning, str) else []
+    if name == r"\begin{proof}":  # one that takes the theorem as an argument
+        return isinstance(meaning, Macro) and Parameter() in meaning.parameters and not tex.in_style
     if name.endswith("}"):
         return bool(_DISPLAY.match(name)) and any(token != name and _DISPLAY.match(token) for token in body)
     if (

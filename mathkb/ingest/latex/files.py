@@ -23,6 +23,7 @@ MAX_FILE_NESTING = 15  # TeX's own limit
 MAX_TEX_BYTES = 8 * MB
 MAX_TOKENS = 1_000_000
 
+_CHARACTERS_SEARCHED_PER_UNIT = 1000
 _BARE_NAME = re.compile(r" *[^ ]+")
 _SYSTEM_FILE = re.compile(r"(?:epsf|xy|xypic|amssym|psfig|pdfcolor|glyphtounicode|Qcircuit)(?:\.\w+)?|.*\.(?:bbl|def)")
 _OTHER_DIALECT = re.compile(r"(?:harvmac|lanlmac|amstex)(?:\.tex)?")  # these set equations with commands of their own
@@ -76,7 +77,7 @@ def close_file(reader: Reader, token: str) -> None:
 def find(reader: Reader, name: str) -> str | None:
     reader.tex.spend(len(reader.files.data) // 4)
     root = posixpath.dirname(reader.source.main)
-    searched = groups(reader.tex.string([r"\input@path"])) if r"\input@path" in reader.tex.meanings else []
+    searched = groups(reader.tex.string([r"\input@path"]))
     folders = [root, *map(posixpath.dirname, reversed(reader.open_files))]
     return find_file(reader.files.data, name, folders + [posixpath.join(root, folder) for folder in searched])
 
@@ -97,6 +98,20 @@ def input_file(reader: Reader, token: str) -> None:
     elif not _SYSTEM_FILE.fullmatch(name):
         reader.warn(f"{token}{{{name}}} was skipped: no such file is in the paper's folder")
         reader.missing_files += [] if reader.in_preamble else [name]
+
+
+@COMMANDS.on(r"\ExecuteMetaData")
+def _input_tagged(reader: Reader, token: str) -> None:
+    """Read the lines of a file that stand between `%<*tag>` and `%</tag>`."""
+    tex = reader.tex
+    tex.accept("*")
+    name, tag = tex.string(tex.optional() or [r"\jobname"]), tex.string()
+    text = reader.files.text(path) if (path := find(reader, name)) else ""
+    tex.spend(len(text) // _CHARACTERS_SEARCHED_PER_UNIT)
+    _, found, rest = text.partition(f"%<*{tag}>")
+    tex.push(tokenize(rest.partition(f"%</{tag}>")[0]))
+    if not found:
+        reader.warn(f"the part {tag} of {name} was skipped: the paper's folder has no such file, or that no such part")
 
 
 @COMMANDS.on(r"\IfFileExists \InputIfFileExists")

@@ -22,7 +22,7 @@ def _set_aside(tex: Expander, token: str) -> str:
 
 def _add(tex: Expander, name: str, code: Tokens, at_start: bool) -> None:
     old = tex.meanings.get(name)
-    if tex.in_style or not name.startswith("\\"):
+    if (tex.in_style and name != r"\input@path") or not name.startswith("\\"):
         return
     if isinstance(old, Macro):
         tex.spend(len(old.body))

@@ -23,6 +23,7 @@ from mathkb.ingest.latex.events import (
     words,
 )
 from mathkb.ingest.latex.reader import Reader
+from mathkb.ingest.statements.kinds import KINDS, kind_of
 
 _UNKNOWN = LabelTarget("", "??")
 _DEEPEST_REFERENCE = 3  # a number or a title may hold a reference, even to itself
@@ -30,6 +31,7 @@ _LONGEST_TITLE = 30  # events
 _SAME_KIND = {"subsection": "section", "subsubsection": "section", "paragraph": "section", "subfigure": "figure"}
 _SAME_KIND |= dict.fromkeys(("enumi", "enumii", "enumiii", "enumiv"), "item")
 _ABBREVIATIONS = {"equation": "eq.", "figure": "fig."}
+_NAMED = re.compile(rf"(?i)(?!main |key ).+ (?:{'|'.join(KINDS)})")  # "Zorn's Lemma"
 _HEAD = re.compile(
     r"(?P<kind>[^\d(]*?[^\W\d]\.?) (?P<number>(?:[A-Z]{0,4}[.-]?\d[\w.-]*?|[A-Z]|[IVX]+)['’′*]*)[.:]? ?"
     r"(?:[(\[](?P<name>.*)[)\]])?|(?P<bare>[^(]*?) ?(?:\((?P<note>.*)\))?"
@@ -87,9 +89,13 @@ class Printer:
         """A statement's printed word, number and name. Its title may hold all three, as in "Theorem A (Main)"."""
         title = " ".join(self.plain(start.title).split()).strip(" .:")
         note = self.plain(start.note) if start.note else None
+        if not title:
+            title, note = note or "", None
         parts = None if start.number else _HEAD.fullmatch(title)
         if parts is None:
             return title, self.resolved(start.number or "") or None, note
+        if parts["bare"] and not note and not parts["note"] and _NAMED.fullmatch(title):
+            return kind_of(title).capitalize(), None, title
         return parts["kind"] or parts["bare"], parts["number"], note or parts["name"] or parts["note"]
 
     def _target(self, name: str) -> LabelTarget:

@@ -7,7 +7,6 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 
 from mathkb.ingest.formats import LATEX_SUFFIXES, suffix_of
-from mathkb.ingest.latex.tokens import groups
 
 _COMMENT = re.compile(r"(?<!\\)%.*")
 _CLASS = re.compile(r"\\document(?:class|style)\s*(?:\[[^\]]{0,2000}\])?\s*\{\s*([^{}]{0,200}?)\s*\}")
@@ -15,13 +14,13 @@ _BEGIN_DOCUMENT = re.compile(r"\\begin\s*\{document\}")
 _INCLUSION = re.compile(
     r"\\(?:(?:sub)?(?:import|inputfrom|includefrom)\*?\s*\{(?P<folder>[^{}]*)\}\s*\{(?P<imported>[^{}]+)\}"
     r"|(?:input|include|subfile|subfileinclude|InputIfFileExists|includestandalone)\s*\{(?P<braced>[^{}]+)\}"
+    r"|(?:CatchFileDef\s*\{?\\\w+\}?\s*\{|ExecuteMetaData\*?\[)(?P<caught>[^{}\]]+)"
     r"|input\s+(?P<bare>[^\s{}\\]+)"
     r"|(?P<loader>usepackage|RequirePackage|documentclass|LoadClass)\s*(?:\[[^\]]{0,2000}\])?\s*\{(?P<styles>[^{}]+)\})"
 )
 _DATABASES = re.compile(
     r"\\(?:(?:default)?bibliography|addbibresource|addglobalbib|bibselect)\s*(?:\[[^\]]{0,200}\])?\s*\{([^{}]+)\}"
 )
-_INPUT_PATH = re.compile(r"\\input@path\}?\s*\{((?:\s*\{[^{}]*\})+)")
 _NOT_PAPER_CLASSES = {"standalone", "subfiles", "letter", "scrlttr2", "beamer", "moderncv", "minimal"}
 # One of these words in its name marks a document as no paper, unless its title is about that very thing.
 _SIDE_WORD = re.compile(
@@ -87,14 +86,21 @@ def included_files(files: Mapping[str, bytes], main: str) -> list[str]:
     root = posixpath.dirname(main)
     found = dict.fromkeys([main])
     pending = [main]
-    searched: list[str] = []
+    unfound: list[str] = []
+    has_search_path = False
     while pending:
         path = pending.pop()
         code = _code(files[path])
-        searched += (posixpath.join(root, folder) for listed in _INPUT_PATH.findall(code) for folder in groups(listed))
-        for name in _included_names(code):
-            target = find_file(files, name, (root, posixpath.dirname(path), *searched))
-            if target is not None and target not in found:
+        has_search_path |= "input@path" in code
+        targets = [(name, find_file(files, name, (root, posixpath.dirname(path)))) for name in _included_names(code)]
+        unfound += (name for name, target in targets if target is None)
+        new = [target for _, target in targets if target]
+        if has_search_path and unfound:  # only the reader can tell which folders that names
+            endings = tuple(f"/{name.strip()}{suffix}" for name in unfound for suffix in (".tex", ""))
+            new += (other for other in files if other.endswith(endings))
+            unfound = []
+        for target in new:
+            if target not in found:
                 found[target] = None
                 pending += [] if target.endswith((".bib", ".bbl")) else [target]
     if any(_DATABASES.search(_code(files[path])) for path in found if not path.endswith(".bib")):
@@ -139,7 +145,12 @@ def _included_names(text: str) -> Iterable[str]:
             suffix = ".cls" if "class" in match["loader"].lower() else ".sty"
             yield from (style.strip() + suffix for style in match["styles"].split(","))
         else:
-            yield match["braced"] or match["bare"] or posixpath.join(match["folder"], match["imported"])
+            yield (
+                match["braced"]
+                or match["caught"]
+                or match["bare"]
+                or posixpath.join(match["folder"], match["imported"])
+            )
 
 
 def _title(text: str) -> str:

@@ -53,7 +53,15 @@ def declare(tex: Expander, name: str, title: Tokens, shared: str = "", within: s
 def _new_theorem(tex: Expander) -> None:
     starred = tex.accept("*")
     name, shared, title, within = tex.string(), tex.optional(), tex.argument(), tex.optional()
-    declare(tex, name, title, tex.string(shared or []), tex.string(within or []), numbered=not starred)
+    is_ntheorem = "ntheorem" in tex.packages
+    numbered = not starred and not (is_ntheorem and tex.string([r"\@theoremstyle"]).startswith(("nonumber", "empty")))
+    parent = tex.string(within or [])
+    if is_ntheorem:
+        declare(tex, f"{name}*", title, numbered=False)
+        if not shared and (style := tex.string([r"\@theoremnumbering"])):
+            prefix = rf"\csname the{parent}\endcsname." if parent else ""
+            tex.push(tokenize(rf"\csgdef{{the{name}}}{{{prefix}\{style}{{{name}}}}}"))
+    declare(tex, name, title, tex.string(shared or []), parent, numbered)
     # A paper's own environment may open and close a theorem by these commands.
     for command, token in ((rf"\{name}", rf"\begin{{{name}}}"), (rf"\end{name}", rf"\end{{{name}}}")):
         if not tex.is_defined(command) and name.isalpha() and not tex.in_built_in_style:
@@ -64,6 +72,8 @@ def _new_theorem(tex: Expander) -> None:
 def _declare_theorem(tex: Expander) -> None:
     before, names, after = tex.optional(), tex.string(), tex.optional()
     options = key_values(before or []) | key_values(after or [])
+    if isinstance(style := tex.meanings.get(rf"\@style{options.get('style')}"), Macro):
+        options = key_values(style.body) | options
 
     def option(*keys: str) -> str:
         return next((options[key] for key in keys if key in options), "")
@@ -100,7 +110,7 @@ def guess_environment(reader: Reader, token: str) -> bool:
     """Read an environment that no file here defines as a theorem or a proof, if it is named like one."""
     name = environment_name(token)
     word = name.rstrip("*").lower()
-    if word in ("pf", "prf", "proof"):
+    if word in ("pf", "prf") or is_proof_heading(word):
         _proof(reader, token)
     elif word in KINDS and len(word) > 2:
         reader.tex.push([token])
@@ -119,7 +129,11 @@ def _theorem(reader: Reader, token: str) -> None:
         unnamed = (key for key, value in options.items() if not value)
         note = tokenize(options.get("name") or options.get("note") or options.get("title") or next(unnamed, ""))
     block = _begin(reader, name)
-    number = counters.step_for_reference(tex, counter) if counter else None
+    number = None
+    if "continues" in options:
+        number = counters.plain(rf"\ref{{{options['continues']}}}")
+    elif counter:
+        number = counters.step_for_reference(tex, counter)
     counters.set_label(tex, name, number or "")
     head = reader.capture(title)
     in_section = any(counter in tex.counters[unit].inner for unit in ("chapter", "section", "subsection"))

@@ -1,5 +1,7 @@
 """The recorded events → the article."""
 
+import re
+
 from msgspec.structs import replace
 
 from mathkb.ingest.builder import ArticleBuilder
@@ -143,7 +145,9 @@ class Transcript:
         if target and target.block:
             self._builder.reference(link.label, self._printer.plain(link.events))
         elif target and target.on_display:
-            self._events([*link.events, " ", Ref((link.label,), "bracketed")])
+            *rest, last = link.events or [""]
+            last = re.sub(rf"\(?(?<![\w.]){re.escape(target.number)}\)?$", "", last) if isinstance(last, str) else last
+            self._events([*rest, last, " ", Ref((link.label,), "bracketed")])
         else:
             self._events(link.events)
 
