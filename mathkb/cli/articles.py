@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from mathkb.cli.citations import source_rows
 from mathkb.cli.options import RESULT_NAMES, ArticleId, Db, Json, Offset, opened
 from mathkb.cli.output import note, print_json, print_rows, print_table, say, say_hanging, warn
 from mathkb.support.wording import plural
@@ -70,6 +71,7 @@ def _show_result(paper: "Paper", result: "Result") -> None:
         "Symbols": symbols,
         "Concepts": concepts,
         "Derived from" if is_equation else "Rests on": _neighbour_rows(paper, result, to_premises=True),
+        "Taken from": [row for source in paper.sources_of(result) for row in source_rows(source)],
         "Leads to": _neighbour_rows(paper, result, to_premises=False),
     }
     for heading, rows in blocks.items():
@@ -99,6 +101,7 @@ def _show_article(paper: "Paper") -> None:
         premises = [premise for premise, _ in paper.neighbours(result.anchor, to_premises=True)]
         notes = ["key equation"] if result.anchor == paper.key_equation else []
         notes += [f"from {', '.join(premise.name_in(paper.id) for premise in premises)}"] if premises else []
+        notes += [f"taken from {source.name}" for source in paper.sources_of(result)]
         notes += [f"{found.link.label} ({found.link.qid})" for found in paper.links_of(result)]
         say_hanging(f"{result.name:<8} ", result.excerpt)
         if notes:

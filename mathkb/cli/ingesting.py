@@ -14,17 +14,16 @@ from mathkb.cli.options import ArticleId, Db, ExtractorName, ExtractorOptions, J
 from mathkb.cli.output import fail, note, print_json, print_rows, say, warn
 from mathkb.cli.progress import progress_bar
 from mathkb.cli.wikidata import Lemmatise, Ngram, Titles
+from mathkb.errors import UsageError
 from mathkb.support.wording import plural
 
 if TYPE_CHECKING:
     from mathkb.kb.records import ImportReport, IngestReport, Outcome, Progress
 
-Papers = Annotated[
-    list[str],
-    typer.Argument(
-        metavar="PATH|ARXIV_ID...", help="Files, folders, archives, metadata files, arXiv ids, or - for standard input."
-    ),
-]
+_PAPERS = typer.Argument(
+    metavar="PATH|ARXIV_ID...", help="Files, folders, archives, metadata files, arXiv ids, or - for standard input."
+)
+Papers = Annotated[list[str], _PAPERS]
 
 BackEnd = Annotated[
     str, typer.Option(metavar="NAME", help="How phrases are linked: vocabulary, titles, pywikibot or sparql.")
@@ -42,7 +41,11 @@ _NAMES_PER_LINE = 8
 
 @interruptible(_KEPT)
 def ingest(
-    inputs: Papers,
+    inputs: Annotated[list[str] | None, _PAPERS] = None,
+    references_of: Annotated[
+        str | None, typer.Option(metavar="ARTICLE", help="Fetch the arXiv papers that its results rest on.")
+    ] = None,
+    limit: Annotated[int, typer.Option(min=1, help="With --references-of, fetch at most this many.")] = 10,
     extractor: ExtractorName = None,
     option: ExtractorOptions = None,
     phrases: BackEnd = "vocabulary",
@@ -65,10 +68,13 @@ def ingest(
     from mathkb.linking.phrases.options import phrase_options
     from mathkb.pipeline.analyze import set_up
 
+    if bool(inputs) == (references_of is not None):
+        raise UsageError("give either papers to read or --references-of ARTICLE")
     began, options = time.monotonic(), key_values(option)
     linker = phrase_options(phrases, ngram, lemmatise, titles=titles)
     _, workers = set_up(extractor or "default", options, linker, jobs, timeout, scheduler)
     workers.check()  # a wrong call must not leave an empty store behind
+    inputs = inputs or _references_to_fetch(db, references_of or "", limit)
     outcomes: list[Outcome] | None = [] if as_json else None
     with opened(db, create=True) as kb, _showing_progress(outcomes) as progress:
         report = kb.ingest(
@@ -168,6 +174,16 @@ def remove(
         removed = kb.remove(article, forget=forget)
     fate = "went with it" if forget else "are kept; --forget deletes them"
     say(f"Removed {removed}. Any gold labels and corrections {fate}.")
+
+
+def _references_to_fetch(db: str | None, article: str, limit: int) -> list[str]:
+    with opened(db) as kb:
+        absent, wanted = kb.absent_works(article), kb.references_to_fetch(article, limit=None)
+    if unknown := sum(work.arxiv is None for work in absent):
+        note(f"No arXiv id is given for {plural(unknown, 'work')}; `mathkb references {article} --absent` lists them.")
+    rest = f" of {len(wanted)}; raise --limit for the rest" if len(wanted) > limit else ""
+    note(f"Fetching {plural(len(wanted[:limit]), 'paper')} from arXiv{rest}.")
+    return wanted[:limit]
 
 
 def summary(report: "IngestReport", seconds: float) -> str:

@@ -1,22 +1,29 @@
 """Commands that follow derivation edges."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from mathkb.cli.options import RESULT_NAMES, ArticleId, Db, EquationName, Json, Source, opened
-from mathkb.cli.output import note, print_rows, say_hanging
+from mathkb.cli.citations import source_rows
+from mathkb.cli.options import RESULT_NAMES, ArticleId, Db, EquationName, Json, Offset, Source, opened
+from mathkb.cli.output import note, note_if_more, print_rows, print_table, say, say_hanging
 
 if TYPE_CHECKING:
     from mathkb.kb.walks import Steps
-    from mathkb.model.paper import Claim
+    from mathkb.model.paper import Claim, ResultSource
     from mathkb.model.results import Result
 
 Local = Annotated[bool, typer.Option("--local", help="Stay within the paper.")]
 Depth = Annotated[int | None, typer.Option(min=1, help="Follow at most this many steps.")]
+StepLimit = Annotated[
+    int | None, typer.Option(min=0, help="At most this many steps; 0 for all. Default: all with --json, else 1000.")
+]
 Premise = Annotated[str, typer.Argument(metavar="FROM", help=f"The premise. {RESULT_NAMES}")]
 Consequence = Annotated[str, typer.Argument(metavar="TO", help="The result.")]
 
+_COLUMNS = ("depth", "article", "type", "number", "latex")
+_STEPS_FOR_A_READER = 1000
 _WIDEST_INDENT = 80  # a chain of hundreds of steps must still fit a terminal
 
 
@@ -26,16 +33,21 @@ def ancestors(
     depth: Depth = None,
     source: Source = None,
     local: Local = False,
+    limit: StepLimit = None,
+    offset: Offset = 0,
     db: Db = None,
     as_json: Json = False,
 ) -> None:
     """Show what an equation or theorem rests on."""
+    limit = _step_limit(limit, as_json)
     with opened(db) as kb:
-        steps = kb.ancestors(article, equation, depth=depth, source=source, local=local)
-    if as_json:
-        print_rows(steps, as_json)
+        steps = kb.ancestors(article, equation, depth=depth, source=source, local=local, limit=limit, offset=offset)
+        sources = [] if as_json or offset else kb.taken_from([steps.start, *steps])
+    if as_json or offset:
+        print_rows(steps, as_json, _COLUMNS)
     else:
-        print_tree(steps, to_premises=True)
+        print_tree(steps, to_premises=True, sources=sources)
+    note_if_more(steps, limit)
 
 
 def descendants(
@@ -44,16 +56,20 @@ def descendants(
     depth: Depth = None,
     source: Source = None,
     local: Local = False,
+    limit: StepLimit = None,
+    offset: Offset = 0,
     db: Db = None,
     as_json: Json = False,
 ) -> None:
     """Show what rests on an equation or theorem."""
+    limit = _step_limit(limit, as_json)
     with opened(db) as kb:
-        steps = kb.descendants(article, equation, depth=depth, source=source, local=local)
-    if as_json:
-        print_rows(steps, as_json)
+        steps = kb.descendants(article, equation, depth=depth, source=source, local=local, limit=limit, offset=offset)
+    if as_json or offset:
+        print_rows(steps, as_json, _COLUMNS)
     else:
         print_tree(steps, to_premises=False)
+    note_if_more(steps, limit)
 
 
 def path(
@@ -73,7 +89,11 @@ def path(
         say_hanging(f"{step.name_in(steps.start.article)}  ", step.excerpt)
 
 
-def print_tree(steps: "Steps", *, to_premises: bool) -> None:
+def _step_limit(limit: int | None, as_json: bool) -> int | None:
+    return _STEPS_FOR_A_READER if limit is None and not as_json else limit or None
+
+
+def print_tree(steps: "Steps", *, to_premises: bool, sources: "Sequence[ResultSource]" = ()) -> None:
     """Prints every edge. A result that several edges reach is expanded once, where it is nearest the root."""
     root, onward_from = steps.start, steps.neighbours(to_premises=to_premises)
     reached_via = {(step.article, step.anchor): (step.via_article, step.via) for step in steps}
@@ -85,7 +105,7 @@ def print_tree(steps: "Steps", *, to_premises: bool) -> None:
 
     say_hanging(f"{root.name}  ", root.excerpt)
     pending = branches(root, "")
-    if not pending:
+    if not pending and not sources:
         note("No premise was found for it." if to_premises else "Nothing was found to rest on it.")
     while pending:
         parent, other, claim, indent, is_last = pending.pop()
@@ -98,3 +118,14 @@ def print_tree(steps: "Steps", *, to_premises: bool) -> None:
         say_hanging(lead, other.excerpt + elsewhere, margin)
         say_hanging(margin, claim.reason, margin)
         pending += onward if expands else []
+    _print_sources(steps, sources)
+
+
+def _print_sources(steps: "Steps", sources: "Sequence[ResultSource]") -> None:
+    """The cited works at which the walk ends, since they are absent or the result was not found in them."""
+    results = {(result.article, result.anchor): result for result in (steps.start, *steps)}
+    followed = {(result.article, result.anchor, premise.article) for premise, result, _ in steps.edges}
+    for source in sources:
+        if not any((source.article, source.result, cited) in followed for cited in source.held):
+            say(f"\n{results[source.article, source.result].name_in(steps.start.article)} is taken from {source.name}")
+            print_table(((text,) for _, text in source_rows(source)), indent="    ")

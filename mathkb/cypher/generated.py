@@ -108,6 +108,12 @@ def delete_our_edges(label: str) -> str:
     return f"UNWIND $values AS value MATCH {_node('n', label, 'value')}-[r {_OURS}]-() WITH DISTINCT r DELETE r"
 
 
+def references_with(name: str) -> str:
+    """The entries whose lookup key of this name is among $values."""
+    match = f"MATCH {_node('n', 'Reference', 'value', name)}"
+    return f"UNWIND $values AS value {match} RETURN n.article AS article, n.key AS key"
+
+
 def listings(buckets: tuple[str, ...]) -> str:
     """A page of the articles that hold $word0, $word1, … in these buckets; those with them in the title first.
 

@@ -7,13 +7,16 @@ SET_ASIDE = "MathKBSetAside"
 
 # Neither a list's items nor a text's words can be indexed on both servers, so both are spread over properties.
 FORMULA_KEYS = tuple(f"_key{slot}" for slot in range(5))
+# The property of a Reference that holds each kind of lookup key. No entry has two that share one.
+REFERENCE_KEYS = {"arxiv": "_arxiv", "doi": "_doi", "title": "_title", "start": "_authors", "team": "_authors"}
+REFERENCE_KEYS |= {"printed": "_printed", "named": "_printed"}
 WORD_BUCKETS = tuple(f"words{bucket}" for bucket in range(8))
 
 _SCORE = Property("score", "Confidence from 0 to 1; 1 for what a person or a gold set said", "float")
 _EVIDENCE = Property("evidence", "Why: the sentence, or the symbols shared")
 _CLAIM = (
     Property("kind", "`predicted`, `gold`, `accepted` or `rejected`"),
-    Property("source", "The extractor or label set; `user` for a correction"),
+    Property("source", "The extractor or label set; `user`; across papers `citation` or `same-formula`"),
     _SCORE,
     _EVIDENCE,
 )
@@ -48,6 +51,7 @@ _NODES = (
             Property("format", "The format that it was read in"),
             Property("checksum", "A hash of the source's bytes"),
             Property("licence", "As the paper or its catalogue record states it"),
+            Property("_work", "What the entries of bibliographies are matched against, as JSON"),
         ),
     ),
     NodeType(
@@ -62,6 +66,9 @@ _NODES = (
             Property("is_key", "Whether it is the article's key equation", "boolean"),
             Property("fingerprint", "Equal for the same formula in other notation", indexed=True),
             *(Property(name, "A coarser key to find the formula by", indexed=True) for name in FORMULA_KEYS),
+            Property("_needs", "How many marks a twin must share; absent if it says too little to have one", "float"),
+            Property("_marks", "Hashes of its letters and meanings, each in its role", "list"),
+            Property("_offsets", "Likewise, for what counts against a twin", "list"),
         ),
     ),
     NodeType(
@@ -74,6 +81,25 @@ _NODES = (
             Property("name", "Its bracketed title"),
             Property("text", "What it says, with maths as `$TeX$`"),
             Property("position", "Its place among the article's statements, from 0", "integer"),
+        ),
+    ),
+    NodeType(
+        "Reference",
+        "An entry of an article's bibliography.",
+        properties=(
+            Property("id", "`ARTICLE#ref:KEY`"),
+            _ARTICLE,
+            Property("key", "What the source cites it by"),
+            Property("label", "As printed, without brackets: `12`, `AB99`"),
+            Property("text", "The whole entry"),
+            Property("title", "With maths as `$TeX$`"),
+            Property("authors", "Names, in the paper's order", "list"),
+            Property("year", "Of publication", "integer"),
+            Property("arxiv", "The arXiv id that it gives"),
+            Property("doi", "The DOI that it gives"),
+            Property("_position", "Its place in the bibliography", "integer"),
+            *(Property(name, "A lookup key", indexed=True) for name in dict.fromkeys(REFERENCE_KEYS.values())),
+            _KEY,
         ),
     ),
     NodeType(
@@ -173,6 +199,20 @@ _NODES = (
         public=False,
     ),
     NodeType(
+        "MathKBVoucher",
+        "That an entry with a journal reference matches an article. Entries that give nothing more follow it.",
+        properties=(
+            Property("id", "A hash of the others"),
+            Property("citing", "The id of the entry's article", indexed=True),
+            Property("entry", "Its key"),
+            Property("journal", "A hash of its volume, page and first author", indexed=True),
+            Property("known", "The id of the article, where the match is sure", indexed=True),
+            Property("guessed", "Or where it rests on authors and year", indexed=True),
+        ),
+        owner="store",
+        public=False,
+    ),
+    NodeType(
         SET_ASIDE,
         "A node that its article no longer has, kept for the properties or edges that a user gave it.",
         properties=(Property("id", "Opaque"), _ARTICLE, Property("_label", "The label that it had"), _KEY),
@@ -231,6 +271,17 @@ _EDGES = (
         ("Equation",),
         "Everything that any extractor, label set or person said, from a result to its premise.",
         properties=_CLAIM,
+    ),
+    EdgeType("HAS_REFERENCE", "Article", ("Reference",), "The article's bibliography has the entry."),
+    EdgeType("REFERS_TO", "Reference", ("Article",), "The entry means the article.", properties=(_SCORE, _EVIDENCE)),
+    EdgeType("CITES", "Article", ("Article",), "Some entry of the one refers to the other."),
+    EdgeType(
+        "TAKEN_FROM",
+        "Equation",
+        ("Reference",),
+        "The result is taken from the cited work or rests on it, whether or not the library holds that.",
+        properties=(Property("locator", "The place in that work: `Theorem 2.1`, `Eq. (7)`, `§4`"), _SCORE, _EVIDENCE),
+        other_starts=("Statement",),
     ),
     EdgeType(
         "EXPRESSES",

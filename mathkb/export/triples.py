@@ -17,6 +17,8 @@ from mathkb.model.ids import parse_arxiv_id
 DEFAULT_BASE = "urn:mathkb:"
 PREFIXES = {
     "mkb": "urn:mathkb:ontology#",
+    "cito": "http://purl.org/spar/cito/",
+    "biro": "http://purl.org/spar/biro/",
     "dc": "http://purl.org/dc/elements/1.1/",
     "dcterms": "http://purl.org/dc/terms/",
     "doco": "http://purl.org/spar/doco/",
@@ -42,7 +44,12 @@ Value = Iri | str | bool | int | float
 Fact = tuple[Iri, Value]
 Description = tuple[Iri, list[Fact]]  # a subject, and things said of it
 
-_CLASSES = {"Equation": ("doco:Formula", "prov:Entity"), "Statement": ("prov:Entity",), "Category": ("skos:Concept",)}
+_CLASSES = {
+    "Equation": ("doco:Formula", "prov:Entity"),
+    "Statement": ("prov:Entity",),
+    "Reference": ("biro:BibliographicReference",),
+    "Category": ("skos:Concept",),
+}
 _PREDICATES = {
     ("Article", "title"): "dcterms:title",
     ("Article", "authors"): "dc:creator",
@@ -50,6 +57,8 @@ _PREDICATES = {
     ("Article", "abstract"): "dcterms:abstract",
     ("Article", "source"): "dc:source",
     ("Article", "licence"): "dc:rights",
+    ("Reference", "title"): "dcterms:title",
+    ("Reference", "authors"): "dc:creator",
     ("Category", "code"): "skos:notation",
     ("Concept", "label"): "rdfs:label",
     ("Concept", "aliases"): "skos:altLabel",
@@ -62,8 +71,10 @@ _LINKS = {
     "MENTIONS": "oa:tagging",
     "IN_CATEGORY": "oa:classifying",
 }
+# The standard predicates that are given beside our own.
+_STANDARD = {"CITES": "cito:cites", "REFERS_TO": "biro:references", "TAKEN_FROM": "cito:citesAsSourceDocument"}
 _XSD = {"integer": "integer", "float": "double", "boolean": "boolean"}
-_TELLS_PARALLEL_EDGES_APART = ("kind", "role", "source")
+_TELLS_PARALLEL_EDGES_APART = ("kind", "role", "source", "locator")
 _BASE = re.compile(r"(?P<scheme>[a-zA-Z][a-zA-Z\d+.-]+):[^\s\x00-\x1f\x7f<>\"{}|^`\\#]*#?")
 
 
@@ -131,6 +142,8 @@ def _describe_edge(edge: Edge, base: str) -> Iterator[Description]:
     start, end = node_iri(edge.start_label, edge.start, base), node_iri(edge.end_label, edge.end, base)
     values = exported(edge)
     relation = _own_term(edge.type)
+    if edge.type in ("DERIVED_FROM", "DEPENDS_ON") and edge.start.partition("#")[0] != edge.end.partition("#")[0]:
+        yield start, [(_term("cito:usesConclusionsFrom"), end)]
     if edge.type == "DERIVED_FROM":
         own = Iri(f"{base}derivation/{_path(edge.start)}/from/{_path(edge.end)}")
         yield start, [(_term("prov:wasDerivedFrom"), end), (_term("prov:qualifiedDerivation"), own)]
@@ -141,7 +154,7 @@ def _describe_edge(edge: Edge, base: str) -> Iterator[Description]:
     elif edge.type == "USES":
         yield start, [(relation, end), *([(_term("mkb:defines"), end)] if values.get("defines") else [])]
     else:
-        yield start, [(relation, end)]
+        yield start, [(relation, end), *([(_term(_STANDARD[edge.type]), end)] if edge.type in _STANDARD else [])]
         if values:
             link = [
                 *_types("mkb:Link", "oa:Annotation"),

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from mathkb.kb.categories import Categories
+from mathkb.kb.citations import Citations
 from mathkb.kb.papers import find_id
 from mathkb.kb.records import IngestReport, Progress
 from mathkb.store.transaction import Transaction
@@ -16,9 +17,11 @@ if TYPE_CHECKING:
     from mathkb.linking.phrases.options import PhraseOptions
     from mathkb.pipeline.analyze import Inputs
 
+REFERENCES_TO_FETCH = 10
+
 
 # Each method imports what it needs, so that a quick question does not pay for loading the models.
-class Adding(Categories):
+class Adding(Categories, Citations):
     def ingest(
         self,
         inputs: Inputs,
@@ -44,6 +47,10 @@ class Adding(Categories):
         stages = set_up(extractor or "default", options, phrases, jobs, timeout, scheduler)
         run = Ingestion(self.store, *stages, progress, force=force, chooses_extractor=bool(extractor or options))
         return self._related(run.ingest(find_sources(listed(inputs))))
+
+    def references_to_fetch(self, article: str, *, limit: int | None = REFERENCES_TO_FETCH) -> list[str]:
+        """The absent arXiv papers that an article's results rest on, as `ingest` takes them; the most used first."""
+        return [f"arXiv:{work.arxiv}" for work in self.absent_works(article) if work.arxiv][:limit]
 
     def ingest_bytes(self, name: str, data: bytes, *, progress: Progress | None = None) -> IngestReport:
         """Add an uploaded file. Its name is only a label."""

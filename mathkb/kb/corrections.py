@@ -21,7 +21,11 @@ from mathkb.support.digest import digest
 
 class Corrections(Concepts):
     def accept(self, article: str, premise: ResultName, result: ResultName) -> Correction:
-        """Confirm an edge, or add one."""
+        """Confirm an edge, or add one.
+
+        A result of another paper is `ARTICLE#NAME`. An entry of the bibliography is `ref:12`: as the premise, it is
+        what the result is taken from; as the result, its premise is the article that it refers to.
+        """
         return self._judge_edge(article, premise, result, "accepted")
 
     def reject(self, article: str, premise: ResultName, result: ResultName) -> Correction:
@@ -89,7 +93,15 @@ class Corrections(Concepts):
     def _judge_edge(
         self, article: str, premise: ResultName, result: ResultName, kind: Literal["accepted", "rejected"]
     ) -> Correction:
+        from mathkb.kb.cited_names import elsewhere_in, owner_of
+
+        article, premise, result = owner_of(self, article, premise, result)
+        far = elsewhere_in(self, article, premise, result)
+
         def assertion(paper: Paper, blank: Assertion) -> Assertion:
+            if far:
+                pins = () if far.entry and far.article else (Pin.of(paper.result(result)),)
+                return replace(blank, kind=kind, pins=pins, elsewhere=far)
             start, end = paper.result(premise), paper.result(result)
             if start == end:
                 raise UsageError(f"{start.name} cannot be derived from itself; name two results")
@@ -164,7 +176,8 @@ def _correction(given: Assertion, paper: Paper | None) -> Correction:
 
 
 def _gist(given: Assertion) -> tuple[object, ...]:
-    return given.kind, [pin.key for pin in given.pins], given.symbol, given.name, given.qid, given.role
+    pins = [pin.key for pin in given.pins]
+    return given.kind, pins, given.symbol, given.name, given.qid, given.role, given.elsewhere
 
 
 def _surprises(assertion: Assertion, before: Paper, after: Paper) -> Iterator[str]:

@@ -12,6 +12,7 @@ from mathkb.kb.catalogue import laid_over
 from mathkb.kb.matching import with_keys
 from mathkb.kb.search import formula_keys
 from mathkb.kb.versions import with_predictions
+from mathkb.linking.citations.twins import formula_traits
 from mathkb.model import Analysis, Metadata
 from mathkb.model.entry import Entry, ExtractorChoice
 from mathkb.pipeline.stages import Pipeline
@@ -45,6 +46,7 @@ def with_formula_keys(entry: Entry) -> Entry:
         entry,
         fingerprints=tuple(formula.fingerprint(latex) if latex else None for latex in formulas),
         formula_keys=tuple(formula_keys(latex) if latex else () for latex in formulas),
+        traits=tuple(formula_traits(entry.analysis)),
     )
 
 

@@ -16,7 +16,7 @@ from mathkb.kb.words import name_key
 from mathkb.model import Article, FormulaLink, Identifier, Link, Mention, StatementLink
 from mathkb.model.assertions import USER, Assertion
 from mathkb.model.ids import canonical_id
-from mathkb.model.paper import Claim, Paper
+from mathkb.model.paper import Claim, Paper, ResultSource
 from mathkb.model.results import Result
 from mathkb.store.store import Store
 from mathkb.store.transaction import Reader
@@ -166,6 +166,7 @@ def _paper(row: dict[str, Any]) -> Paper:
         assertions=decode_assertions(row["assertions"]),
         unfit=row["unfit"],
         crossings=crossings,
+        taken_from=ResultSource.of_rows(row["taken_from"]),
     )
 
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import zip_longest
 from typing import Any
 
 import msgspec
@@ -10,6 +11,7 @@ from msgspec.structs import replace
 from mathkb.cypher.schema import FORMULA_KEYS
 from mathkb.kb.identity import lookup_keys
 from mathkb.kb.papers import pack
+from mathkb.kb.reference_nodes import front_matter, reference_elements
 from mathkb.kb.words import in_buckets, searchable
 from mathkb.model import Article, Concept, Equation, Link, Statement
 from mathkb.model.analysis import links_among
@@ -29,6 +31,7 @@ def graph_of(stored: StoredArticle, paper: Paper | None) -> Graph:
     parts = [_kept(stored, paper)]
     if paper:
         parts += (part(paper, stored.entry) for part in (_article, _results, _identifiers, _derivations, _listing))
+        parts.append(reference_elements(stored, addresses(paper.article)))
     graph = Graph()
     for element in (element for part in parts for element in part):
         graph.nodes.append(element) if isinstance(element, Node) else graph.edges.append(element)
@@ -101,6 +104,7 @@ def _article(paper: Paper, _: Entry) -> Elements:
         format=article.format,
         checksum=article.checksum,
         licence=article.licence,
+        _work=front_matter(article),
     )
     for identity, category in {f"{c.scheme}:{c.code}": c for c in reversed(article.categories)}.items():
         yield category_node(identity)
@@ -133,7 +137,7 @@ def _results(paper: Paper, entry: Entry) -> Elements:
             "_key": item.key,
         }
 
-    for equation in article.equations:
+    for equation, traits in zip_longest(article.equations, entry.traits):
         yield node(
             "Equation",
             **place(equation, equation.sentence),
@@ -142,6 +146,9 @@ def _results(paper: Paper, entry: Entry) -> Elements:
             is_key=equation.anchor == paper.key_equation,
             fingerprint=entry.fingerprints[equation.position],
             **dict(zip(FORMULA_KEYS, entry.formula_keys[equation.position], strict=False)),
+            _needs=traits and traits.needs,
+            _marks=traits and list(traits.marks),
+            _offsets=traits and list(traits.offsets),
         )
         yield Edge("HAS_EQUATION", "Article", paper.id, *at[equation.anchor])
     for statement in article.statements:

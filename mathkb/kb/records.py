@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from mathkb.model import Category, Concept, Equation, Identifier, Link, Role, Statement
-from mathkb.model.paper import Claim, Paper
+from mathkb.model.paper import Claim, Paper, ResultSource
 from mathkb.model.results import EQUATION, Result
 
 Status = Literal["added", "replaced", "unchanged", "kept", "failed"]
@@ -124,6 +124,7 @@ class EquationReport(Result, frozen=True):
     concepts: list[ConceptLink]
     derived_from: list[Claim]  # the same as `premises`
     identifiers: list[Symbol]  # the same as `symbols`
+    taken_from: list[ResultSource]
 
     @classmethod
     def of_paper(cls, paper: Paper, result: Result) -> Self:
@@ -139,7 +140,8 @@ class EquationReport(Result, frozen=True):
         article, at = paper.article, result.position
         items = (article.equations[at], None) if result.type == EQUATION else (None, article.statements[at])
         is_key = result.anchor == paper.key_equation
-        return cls.of(result, *items, is_key, premises, results, symbols, concepts, premises, symbols)
+        sources = paper.sources_of(result)
+        return cls.of(result, *items, is_key, premises, results, symbols, concepts, premises, symbols, sources)
 
 
 class Step(Result, frozen=True):

@@ -25,6 +25,13 @@ class Steps(list[Step], ShownInNotebook):
         self.start = start
         self.edges = edges
 
+    def page(self, limit: int | None, offset: int) -> "Steps":
+        """Some of the steps, with the edges among them and all nearer ones."""
+        end = None if limit is None else offset + limit
+        near = {(result.article, result.anchor) for result in (self.start, *self[:end])}
+        edges = [edge for edge in self.edges if all((one.article, one.anchor) in near for one in edge[:2])]
+        return Steps(self[offset:end], self.start, edges)
+
     def neighbours(self, *, to_premises: bool) -> dict[Result, list[tuple[Result, Claim]]]:
         return _neighbours(self.edges, to_premises=to_premises)
 
@@ -38,12 +45,14 @@ class Walks(Papers):
         depth: int | None = None,
         source: str | None = None,
         local: bool = False,
+        limit: int | None = None,
+        offset: int = 0,
     ) -> Steps:
         """What an equation or statement rests on, nearest first.
 
         `source` follows one extractor or label set. With `local`, the walk stays in the paper.
         """
-        return self._walk(article, equation, True, depth, source, local)
+        return self._walk(article, equation, True, depth, source, local).page(limit, offset)
 
     def descendants(
         self,
@@ -53,9 +62,11 @@ class Walks(Papers):
         depth: int | None = None,
         source: str | None = None,
         local: bool = False,
+        limit: int | None = None,
+        offset: int = 0,
     ) -> Steps:
         """What rests on an equation or statement, nearest first."""
-        return self._walk(article, equation, False, depth, source, local)
+        return self._walk(article, equation, False, depth, source, local).page(limit, offset)
 
     def path(self, article: str, start: ResultName, end: ResultName, *, source: str | None = None) -> Steps:
         """The shortest chain of steps between two results, whichever is the premise; empty if there is none.

@@ -33,6 +33,19 @@ class Pin(Struct, frozen=True, omit_defaults=True):
         return Result("", self.anchor, self.number, "", self.type, 0, "", self.place).name
 
 
+class Elsewhere(Struct, frozen=True, omit_defaults=True):
+    """What a verdict speaks of beyond the article's own results: another paper, a result of it, or an entry."""
+
+    article: str | None = None
+    result: Pin | None = None
+    entry: str | None = None  # the `_key` of a Reference node
+    label: str = ""  # that entry's, at the time
+
+    @property
+    def name(self) -> str:
+        return f"{self.article} {self.result.name}" if self.result else self.article or f"[{self.label}]"
+
+
 class Assertion(Struct, frozen=True, omit_defaults=True):
     id: str
     article: str
@@ -50,6 +63,11 @@ class Assertion(Struct, frozen=True, omit_defaults=True):
     replaces: str | None = None  # the QID whose link gives way to this one
     role: Role | None = None
     metadata: Metadata | None = None
+    elsewhere: Elsewhere | None = None  # the premise of the one pinned result; with no pin, what an entry refers to
+
+    @property
+    def evidence(self) -> str:
+        return f"labelled in {self.source}" if self.kind == "gold" else f"{self.kind} on {self.time[:10]}"
 
     def places(self, by_key: Mapping[str, Result]) -> dict[str, str]:
         """Each pin's anchor → the anchor that it has now. Pins that are gone are left out."""
@@ -70,6 +88,8 @@ class Assertion(Struct, frozen=True, omit_defaults=True):
             return f"gold set {self.source}"
         if self.kind == "metadata":
             return f"metadata from {self.source}"
+        if self.elsewhere:
+            return f"{self.kind} {self.elsewhere.name} → {next(iter(names.values()), f'[{self.elsewhere.label}]')}"
         if self.edges:
             return f"{self.kind} {names[self.edges[0][0]]} → {names[self.edges[0][1]]}"
         subject = self.symbol or next(iter(names.values()), "the article")

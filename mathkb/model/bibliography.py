@@ -36,3 +36,8 @@ class TakenFrom(Struct, frozen=True, omit_defaults=True, gc=False):
     score: float
     evidence: str
     locator: str | None = None  # one place in the cited work: `Theorem 2.1`, `Eq. (7)`
+
+
+def fetch_command(arxiv: str | None) -> str | None:
+    """The command that adds a cited work to the library, where its arXiv id is known."""
+    return f"mathkb ingest {arxiv}" if arxiv else None

@@ -23,6 +23,14 @@ class Trace(Struct, frozen=True, omit_defaults=True):
     after: str | None = None
 
 
+class Traits(Struct, frozen=True, omit_defaults=True, gc=False):
+    """Two equations are twins if their shared `marks`, less their shared `offsets`, reach both `needs`."""
+
+    needs: float
+    marks: tuple[str, ...] = ()
+    offsets: tuple[str, ...] = ()
+
+
 class ExtractorChoice(Struct, frozen=True):
     """An extractor that the user named for an article, which stays until another is named."""
 
@@ -34,6 +42,7 @@ class Entry(Struct, frozen=True, omit_defaults=True):
     analysis: Analysis
     fingerprints: tuple[str | None, ...] = ()  # one for each equation
     formula_keys: tuple[tuple[str, ...], ...] = ()  # for each equation, the coarser keys to find it by
+    traits: tuple[Traits | None, ...] = ()  # for each equation; None for one that says too little to have a twin
     file: str = ""  # a hash of the source and its reader
     extraction: str = ""  # the version of the extractor, with its options; empty if the edges must be found again
     linker: str = ""  # the version of the vocabulary and linker; empty if it must be linked again

@@ -42,6 +42,14 @@ def canonical_id(text: str) -> str:
     return bare.lower() if re.match(r"10\.\d+/", bare) else bare
 
 
+def first_appeared(article: str, date: str | None) -> str | None:
+    """The month in an arXiv id, else the date. A paper's own date may be the day on which it was last typeset."""
+    if parse_arxiv_id(article) != (article, None):
+        return date
+    serial = article.rpartition("/")[2]
+    return f"{19 if serial[:2] > '90' else 20}{serial[:2]}-{serial[2:4]}"
+
+
 def _id_and_version(match: re.Match[str] | None) -> tuple[str, int | None] | None:
     if match is None:
         return None

@@ -102,7 +102,6 @@ def _predicted(source: str, edges: Iterable[Derivation]) -> Iterator[Claim]:
 
 
 def _asserted(given: Assertion, now: dict[str, str]) -> Iterator[Claim]:
-    evidence = f"labelled in {given.source}" if given.kind == "gold" else f"{given.kind} on {given.time[:10]}"
     for premise, result in dict.fromkeys(given.edges):
         if premise in now and result in now:
-            yield Claim(now[premise], now[result], given.kind, given.source, 1.0, evidence)
+            yield Claim(now[premise], now[result], given.kind, given.source, 1.0, given.evidence)

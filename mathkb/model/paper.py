@@ -1,6 +1,7 @@
 """An article as the graph holds it: its text, with its edges, symbols and links."""
 
 from functools import cached_property
+from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -9,6 +10,7 @@ from mathkb.errors import NotFoundError
 from mathkb.model.analysis import FormulaLink, Identifier, Link, Mention, StatementLink, links_among
 from mathkb.model.article import Article, Equation
 from mathkb.model.assertions import USER, Assertion
+from mathkb.model.bibliography import fetch_command
 from mathkb.model.results import Result, as_result, breadth_first, find
 from mathkb.support.batches import grouped
 from mathkb.support.notebook import ShownInNotebook
@@ -31,6 +33,33 @@ class Claim(Struct, frozen=True, omit_defaults=True):
         return f"{self.score:.2f}: {self.evidence}" if self.kind == "predicted" else self.evidence
 
 
+class ResultSource(Struct, frozen=True):
+    """The entry of its article's bibliography that a result is taken from."""
+
+    article: str
+    result: str  # an anchor
+    locator: str | None
+    score: float
+    evidence: str
+    key: str  # of the entry, as are the next four
+    label: str
+    text: str
+    arxiv: str | None
+    doi: str | None
+    held: list[str]  # the id of the work, if the library has it
+    fetch: str | None  # else the command that would add it
+
+    @property
+    def name(self) -> str:
+        return f"[{self.label or self.key}]" + (f", {self.locator}" if self.locator else "")
+
+    @classmethod
+    def of_rows(cls, rows: list[list[Any]]) -> list["ResultSource"]:
+        found = (cls(*row, None) for row in rows)
+        found = (one if one.held else replace(one, fetch=fetch_command(one.arxiv)) for one in found)
+        return sorted(found, key=lambda one: (-one.score, one.key, one.locator or "", one.result))
+
+
 class Paper(Struct, ShownInNotebook, frozen=True, dict=True):
     article: Article
     key_equation: str | None
@@ -46,6 +75,7 @@ class Paper(Struct, ShownInNotebook, frozen=True, dict=True):
     assertions: tuple[Assertion, ...]  # oldest first
     unfit: list[str]  # the ids of those that speak of a result or symbol that is gone
     crossings: list[tuple[Result, Claim]] = []  # the edges to and from other papers, each with its far end
+    taken_from: list[ResultSource] = []
 
     def __repr__(self) -> str:
         return f"<Paper {self.id}: {self.article.title}>"
@@ -133,6 +163,9 @@ class Paper(Struct, ShownInNotebook, frozen=True, dict=True):
 
     def symbols_of(self, equation: Equation | Result) -> list[Identifier]:
         return self._symbols.get(equation.anchor, [])
+
+    def sources_of(self, result: Equation | Result) -> list[ResultSource]:
+        return [source for source in self.taken_from if source.result == result.anchor]
 
     def links_of(self, result: Equation | Result) -> list[FormulaLink | StatementLink]:
         return self._links.get(result.anchor, [])

@@ -13,7 +13,7 @@ from fastapi.staticfiles import StaticFiles
 from mathkb import __version__, display
 from mathkb.kb import KnowledgeBase
 from mathkb.kb.jobs import Jobs
-from mathkb.web.api import adding, classifying, correcting, exporting, reading
+from mathkb.web.api import adding, citations, classifying, correcting, exporting, reading
 from mathkb.web.api.description import describe_records
 from mathkb.web.failures import explain_failures
 from mathkb.web.guard import Guard
@@ -22,7 +22,7 @@ from mathkb.web.rendering import TEMPLATES
 from mathkb.web.settings import Settings, is_loopback
 
 _PAGES = (library, article, concepts, categories, review, console, manual)
-_API = (reading, classifying, adding, correcting, exporting)
+_API = (reading, citations, classifying, adding, correcting, exporting)
 
 
 def create_app(kb: KnowledgeBase, settings: Settings) -> FastAPI:

@@ -2,7 +2,7 @@
 UNWIND $ids AS id
 MATCH (text:MathKBText {id: id, _mathkb: true}) MATCH (article:Article {id: id, _mathkb: true})
 RETURN id, article.title AS title, text.text AS text, text.sources AS sources, text.warnings AS warnings,
-       text.unfit AS unfit,
+       text.unfit AS unfit, <<sources-of-article>> AS taken_from,
        COLLECT { MATCH (assertion:Assertion {article: id, _mathkb: true}) RETURN assertion.data } AS assertions,
        COLLECT { MATCH (node:MathKBSetAside {article: id, _mathkb: true}) RETURN properties(node) } AS set_aside,
        [(article)-[link:MENTIONS]->(concept:Concept {_mathkb: true})

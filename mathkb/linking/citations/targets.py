@@ -36,12 +36,13 @@ def find_targets(
 ) -> list[Target]:
     """The edges that the claims on one entry give. `fingerprints` are those of the cited paper's equations."""
     best: dict[tuple[str, str], Target] = {}
-    for target in sorted(_Search(citing, entry, claims, cited, fingerprints).targets(), key=_rank):
+    for target in sorted(_Search(citing, entry, claims, cited, fingerprints).targets(), key=target_rank):
         best.setdefault((target.result, target.premise), target)
     return list(best.values())
 
 
-def _rank(target: Target) -> tuple[bool, float]:
+def target_rank(target: Target) -> tuple[bool, float]:
+    """Sorts the better of two edges between the same results first."""
     return target.source != CITATION_SOURCE, -target.score
 
 

@@ -21,13 +21,17 @@ def title_words(title: str) -> list[str]:
     return [word for word in map(folded, re.split(r"[\s/–—-]+", spelt)) if word]
 
 
+def telling_words(title: str) -> list[str]:
+    return [word for word in title_words(title) if word not in _SMALL_WORDS]
+
+
 def title_key(title: str) -> str:
     return "".join(title_words(title))
 
 
 def nearly_same_title(one: str, other: str) -> bool:
     """Whether they differ only by small words, a misprint or a subtitle. "II" and "Erratum" make another work."""
-    words, others = ([word for word in title_words(title) if word not in _SMALL_WORDS] for title in (one, other))
+    words, others = telling_words(one), telling_words(other)
     if "".join(words) == "".join(others):
         return True
     if list(filter(_COUNTS.fullmatch, words)) != list(filter(_COUNTS.fullmatch, others)):

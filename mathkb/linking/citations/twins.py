@@ -9,13 +9,12 @@ from collections.abc import Mapping
 from math import exp
 from zlib import crc32
 
-from msgspec import Struct
-
 from mathkb.formula import parse
 from mathkb.formula.information import information
 from mathkb.formula.notation import letter
 from mathkb.formula.structure import normal_forms
 from mathkb.model import Analysis, Identifier
+from mathkb.model.entry import Traits
 from mathkb.support.wording import plural
 
 # The weights of a logistic fit to model-labelled pairs, in marks.
@@ -27,14 +26,6 @@ _LETTER, _SYMBOL, _MEANING, _STATED, _ALL_MEANINGS, _LAW = "lsmtaq"
 _VAGUE = frozenset(
     {"constant", "coefficient", "factor", "parameter", "number", "function", "field", "vector", "tensor"}
 )
-
-
-class Traits(Struct, frozen=True, omit_defaults=True, gc=False):
-    """Two equations are twins if their shared `marks`, less their shared `offsets`, reach both `needs`."""
-
-    needs: float
-    marks: tuple[str, ...] = ()
-    offsets: tuple[str, ...] = ()
 
 
 def formula_traits(analysis: Analysis) -> list[Traits | None]:

@@ -6,12 +6,13 @@ So either side finds the other by equality, whichever came first and however lar
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import product
 
 from msgspec import Struct
 
-from mathkb.linking.citations.titles import nearly_same_title, title_key, title_words
+from mathkb.linking.citations.titles import nearly_same_title, telling_words, title_key, title_words
 from mathkb.model import Article, BibEntry
-from mathkb.model.ids import parse_arxiv_id
+from mathkb.model.ids import first_appeared, parse_arxiv_id
 from mathkb.model.names import folded, surname
 
 _BY_ID, _BY_JOURNAL, _BY_TITLE, _BY_TITLE_ALONE, _BY_NEAR_TITLE = 1.0, 0.97, 0.97, 0.9, 0.88
@@ -19,7 +20,7 @@ BY_AUTHORS = 0.8  # the one rule that guesses
 # A team of one or two writes several papers a year, and a fifth of such guesses would be wrong.
 _TEAM, _TEAM_ON_TOPIC, _TOPIC_WORDS = 4, 3, 2
 _YEARS_TO_PRINT = range(-1, 3)  # a few papers are posted only once they are in print
-_TITLE_END, _TELLING_TITLE, _LONGEST_KEY = 18, 30, 150  # characters
+_TITLE_START, _TELLING_TITLE = 10, 30  # characters
 _DOI_WITH_PAGE = re.compile(r"10\.1103/(?:phys|rev)[a-z]+\.(\d+)\.(\w+)")
 _JOURNAL_WORD = re.compile(r"[A-Z]")
 _AND_OTHERS = re.compile(r"\bet\.? ?al\b|and others")
@@ -34,16 +35,23 @@ class WorkMatch(Struct, frozen=True):
 
 
 def article_keys(article: Article) -> list[str]:
+    """Each key is `KIND:VALUE`."""
     ids = [name for name in (article.id, article.doi, *article.aliases) if name and _is_public(name)]
-    keys = [*(f"id:{name}" for name in ids), *_title_keys(_title_of(article), article.authors)]
-    for volume, page, journal in _publications(article):
-        keys += [_publication_key(volume, page, journal, authors) for authors in (article.authors, ())]
+    keys = [f"{'doi' if name.startswith('10.') else 'arxiv'}:{name}" for name in ids]
+    keys += _title_keys(_title_of(article), article.authors)
+    for publication, authors in product(_publications(article), (article.authors, ())):
+        keys += (f"{kind}:{_publication_key(*publication, authors)}" for kind in ("printed", "named"))
     return list(dict.fromkeys([*keys, *_team_key(article.authors)]))
 
 
 def reference_keys(entry: BibEntry) -> list[str]:
-    keys = [*(f"id:{name}" for name in (entry.arxiv, entry.doi) if name), *_title_keys(entry.title, entry.authors)]
-    keys += filter(None, [publication_key(entry)])
+    """At most one of each kind. Its journal reference is `named` beside a title or id, and else `printed`."""
+    stated = {
+        "arxiv": entry.arxiv,
+        "doi": entry.doi,
+        "named" if names_work(entry) else "printed": publication_key(entry),
+    }
+    keys = [*(f"{kind}:{value}" for kind, value in stated.items() if value), *_title_keys(entry.title, entry.authors)]
     return keys if names_work(entry) else [*keys, *_team_key(entry.authors)]
 
 
@@ -120,17 +128,10 @@ def _is_only_work_of_team(entry: BibEntry, citing: Article, article: Article) ->
 
 
 def _fits_team(entry: BibEntry, article: Article) -> bool:
-    year, team = year_of(article), _team_key(article.authors)
+    date, team = first_appeared(article.id, article.date), _team_key(article.authors)
+    year = int(date[:4]) if date else None
     is_timely = year is not None and entry.year is not None and entry.year - year in _YEARS_TO_PRINT
     return is_timely and bool(team) and _team_key(entry.authors) == team
-
-
-def year_of(article: Article) -> int | None:
-    """When it first appeared. A paper's own date may be that of the day on which it was last typeset."""
-    if parse_arxiv_id(article.id):
-        short = int(article.id.rpartition("/")[2][:2])
-        return short + (1900 if short > 90 else 2000)
-    return int(article.date[:4]) if article.date else None
 
 
 def _cited_for(entry: BibEntry, citing: Article) -> set[str]:
@@ -161,18 +162,18 @@ def _title_of(article: Article) -> str | None:
 
 
 def _title_keys(title: str | None, authors: tuple[str, ...]) -> list[str]:
-    """The whole title, and each end of it with an author, under which a variant is still found."""
+    """The whole title, and its start with the first author, under which a variant is still found."""
     key = title_key(title or "")
     author = surname(authors[0]) if authors else ""
     # Many works are called "Quantum Mechanics", so a short title is a key only with its author.
-    keys = [f"title:{key[:_LONGEST_KEY]}"] if len(key) >= _TELLING_TITLE else []
+    keys = [f"title:{key}"] if len(key) >= _TELLING_TITLE else []
     if author and key:
-        keys += [f"start:{key[:_TITLE_END]}:{author}", f"end:{key[-_TITLE_END:]}:{author}"]
+        keys.append(f"start:{''.join(telling_words(title or ''))[:_TITLE_START]}:{author}")
     return keys
 
 
 def _team_key(authors: tuple[str, ...]) -> list[str]:
-    return [f"team:{':'.join(map(surname, authors))}"[:_LONGEST_KEY]] if len(authors) >= _TEAM_ON_TOPIC else []
+    return [f"team:{':'.join(map(surname, authors))}"] if len(authors) >= _TEAM_ON_TOPIC else []
 
 
 def _publications(article: Article) -> Iterator[tuple[str, str, str]]:
@@ -185,7 +186,7 @@ def _publications(article: Article) -> Iterator[tuple[str, str, str]]:
 
 def _publication_key(volume: str, page: str, journal: str, authors: tuple[str, ...]) -> str:
     who = surname(authors[0]) if authors else "".join(_JOURNAL_WORD.findall(journal))
-    return f"in:{_digits(volume)}:{_digits(page)}:{who}"
+    return f"{_digits(volume)}:{_digits(page)}:{who}"
 
 
 def _digits(number: str) -> str:

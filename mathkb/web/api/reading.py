@@ -23,6 +23,7 @@ from mathkb.web.parameters import ArticleId, EquationName, Kb, Limit, Offset, So
 api = Api("Reading")
 
 Local = Annotated[bool, Query(description="Stay within the paper.")]
+AnyLimit = Annotated[int | None, Query(ge=1, description="At most this many steps; by default all.")]
 Depth = Annotated[int | None, Query(ge=1, description="At most this many steps away.")]
 
 
@@ -50,18 +51,32 @@ def get_equation(kb: Kb, article: ArticleId, equation: EquationName, source: Sou
 
 @api.route("GET", "/ancestors")
 def ancestors(
-    kb: Kb, article: ArticleId, equation: EquationName, depth: Depth = None, source: Source = None, local: Local = False
+    kb: Kb,
+    article: ArticleId,
+    equation: EquationName,
+    depth: Depth = None,
+    source: Source = None,
+    local: Local = False,
+    limit: AnyLimit = None,
+    offset: Offset = 0,
 ) -> list[Step]:
     """What an equation or statement rests on, nearest first."""
-    return kb.ancestors(article, equation, depth=depth, source=source, local=local)
+    return kb.ancestors(article, equation, depth=depth, source=source, local=local, limit=limit, offset=offset)
 
 
 @api.route("GET", "/descendants")
 def descendants(
-    kb: Kb, article: ArticleId, equation: EquationName, depth: Depth = None, source: Source = None, local: Local = False
+    kb: Kb,
+    article: ArticleId,
+    equation: EquationName,
+    depth: Depth = None,
+    source: Source = None,
+    local: Local = False,
+    limit: AnyLimit = None,
+    offset: Offset = 0,
 ) -> list[Step]:
     """What rests on an equation or statement, nearest first."""
-    return kb.descendants(article, equation, depth=depth, source=source, local=local)
+    return kb.descendants(article, equation, depth=depth, source=source, local=local, limit=limit, offset=offset)
 
 
 @api.route("GET", "/path")

@@ -1,0 +1,122 @@
+"""Commands that look across papers: at their bibliographies, and at the formulas that they share."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from mathkb.cli.options import RESULT_NAMES, ArticleId, Db, Json, Limit, Offset, opened, row_limit
+from mathkb.cli.output import note, note_if_more, print_rows, print_table, say, say_hanging
+from mathkb.support.wording import plural
+
+if TYPE_CHECKING:
+    from mathkb.kb.citations import AbsentWork, ReferenceReport
+    from mathkb.kb.shared_formulas import Twin
+    from mathkb.model.paper import ResultSource
+
+AnyArticle = Annotated[str | None, typer.Argument(metavar="[ARTICLE]", help="Leave out for the whole library.")]
+
+_MARGIN = " " * 6
+_TWINS_SHOWN = 8
+
+
+def references(
+    article: AnyArticle = None,
+    absent: Annotated[bool, typer.Option("--absent", help="Only the absent works that its results rest on.")] = False,
+    limit: Limit = None,
+    offset: Offset = 0,
+    db: Db = None,
+    as_json: Json = False,
+) -> None:
+    """List what an article cites, or the absent works that the library leans on."""
+    is_bibliography = article is not None and not absent
+    limit = (limit or None) if is_bibliography else row_limit(limit, as_json)
+    with opened(db) as kb:
+        entries = kb.references(article, limit=limit, offset=offset) if article and is_bibliography else []
+        works = [] if is_bibliography else kb.absent_works(article, limit=limit, offset=offset)
+    if as_json:
+        print_rows([*entries, *works], as_json)
+    else:
+        for entry in entries:
+            _print_entry(entry)
+        for work in works:
+            _print_absent(work)
+    if not entries and not works:
+        note("No bibliography was found in it." if is_bibliography else "No result rests on a work that is absent.")
+    note_if_more([*entries, *works], limit)
+
+
+def cited_by(article: ArticleId, limit: Limit = None, offset: Offset = 0, db: Db = None, as_json: Json = False) -> None:
+    """List the articles that cite one, with their results that rest on it."""
+    limit = row_limit(limit, as_json)
+    with opened(db) as kb:
+        entries = kb.cited_by(article, limit=limit, offset=offset)
+    if as_json:
+        print_rows(entries, as_json)
+    else:
+        for entry in entries:
+            say_hanging(f"{entry.article}  ", f"{entry.article_title}  [{entry.label}]")
+            _print_results(entry)
+    if not entries:
+        note("No article in the store cites it.")
+    note_if_more(entries, limit)
+
+
+def formulas(
+    article: AnyArticle = None,
+    equation: Annotated[str | None, typer.Argument(metavar="[EQUATION]", help=RESULT_NAMES)] = None,
+    limit: Limit = None,
+    offset: Offset = 0,
+    db: Db = None,
+    as_json: Json = False,
+) -> None:
+    """List the formulas that articles share, or the twins of one equation."""
+    limit = row_limit(limit, as_json)
+    with opened(db) as kb:
+        twins = kb.twins(article, equation, limit=limit, offset=offset) if article and equation else []
+        shared = [] if equation else kb.formulas(article, limit=limit, offset=offset)
+    if as_json:
+        print_rows([*twins, *shared], as_json)
+    else:
+        print_table((*_twin_row(twin), twin.latex) for twin in twins)
+        for formula in shared:
+            say_hanging(f"{plural(formula.articles, 'article')}  ", formula.latex)
+            print_table(((*_twin_row(twin), twin.title) for twin in formula.equations[:_TWINS_SHOWN]), indent=_MARGIN)
+            if more := formula.equations[_TWINS_SHOWN:]:
+                say(f"{_MARGIN}and {len(more)} more")
+    if not twins and not shared:
+        note("No other article believably has the same formula; `mathkb search --formula` finds near variants.")
+    note_if_more([*twins, *shared], limit)
+
+
+def source_rows(source: "ResultSource") -> list[tuple[str, str]]:
+    """Where a result is taken from, why we think so, and how to get that work."""
+    whereabouts = (
+        f"in the store as {', '.join(source.held)}" if source.held else source.fetch and f"get it: {source.fetch}"
+    )
+    notes = (f"{source.score:.2f}: {source.evidence}", whereabouts)
+    return [(source.name, source.text), *(("", text) for text in notes if text)]
+
+
+def _print_entry(entry: "ReferenceReport") -> None:
+    say_hanging(f"{f'[{entry.label or entry.key}]':<5} ", entry.text)
+    for cited in entry.refers_to:
+        say_hanging(_MARGIN, f"in the store as {cited.article} ({cited.score:.2f}: {cited.evidence})")
+    _print_results(entry)
+    if entry.fetch and entry.results:
+        say(f"{_MARGIN}get it: {entry.fetch}")
+
+
+def _print_results(entry: "ReferenceReport") -> None:
+    for result in entry.results:
+        traced = ", ".join(premise.name_in(entry.article) for premise in result.premises)
+        say_hanging(_MARGIN, f"{result.name} rests on {result.locator or 'it'}" + f" → {traced}" * bool(traced))
+
+
+def _print_absent(work: "AbsentWork") -> None:
+    say_hanging(f"{plural(work.results, 'result')} in {plural(len(work.articles), 'article')}  ", work.text, _MARGIN)
+    if work.fetch:
+        say(f"{_MARGIN}get it: {work.fetch}")
+
+
+def _twin_row(twin: "Twin") -> tuple[str | None, str, str, str]:
+    return twin.date, twin.article, twin.name, f"{twin.score:.2f}"
