@@ -54,10 +54,12 @@ class FirstPassGraph:
         self._premises = _Neighbours.of(self._size, results[drawn], premises[drawn], strengths[drawn])
         self._results = _Neighbours.of(self._size, premises[drawn], results[drawn], strengths[drawn])
 
-    def features(self) -> Matrix:
-        """One row for each plausible pair."""
-        density = np.full(len(self.plausible), self._strengths.sum() / self._size)
-        return np.array([*self._rivals(), *self._surroundings(), density], dtype=np.float32).T
+    def features(self, chosen: Indexes | slice = slice(None)) -> Matrix:
+        """One row for each plausible pair, or for those `chosen` of them."""
+        earlier, later = self._earlier[chosen], self._later[chosen]
+        rivals = self._rivals(earlier, later, self._forward[chosen], self._backward[chosen])
+        density = np.full(len(earlier), self._strengths.sum() / self._size)
+        return np.array([*rivals, *self._surroundings(earlier, later), density], dtype=np.float32).T
 
     def bridges(self) -> dict[tuple[int, int], float]:
         """The pairs of numbered equations that unnumbered steps join more surely than an edge of their own."""
@@ -80,9 +82,9 @@ class FirstPassGraph:
         inside = (results >= 0) & (results < self._size)
         return look_up(self._keys, self._strengths, np.where(inside, premises * self._size + results, -1))
 
-    def _rivals(self) -> list[np.ndarray]:
+    def _rivals(self, earlier: Indexes, later: Indexes, forward: Matrix, backward: Matrix) -> list[np.ndarray]:
         """The other edges of the two equations."""
-        earlier, later, forward, runs = self._earlier, self._later, self._forward, self._context.runs
+        runs = self._context.runs
         premises, results = self._premises.at(later), self._results.at(earlier)
         onward, back = self._results.at(later), self._premises.at(earlier)
         into = premises.strengths * ((premises.positions < later) & (premises.positions != earlier))
@@ -103,7 +105,7 @@ class FirstPassGraph:
         best_into, best_out_of = into.max(axis=0), out_of.max(axis=0)
         return [
             forward,
-            self._backward,
+            backward,
             into.sum(axis=0),
             best_into,
             forward - best_into,
@@ -114,9 +116,9 @@ class FirstPassGraph:
             *np.sum(totals, axis=1),
         ]
 
-    def _surroundings(self) -> list[np.ndarray]:
+    def _surroundings(self, earlier: Indexes, later: Indexes) -> list[np.ndarray]:
         """Paths between the two, relatives in common, and the edges between their neighbours."""
-        earlier, later, premises, results = self._earlier, self._later, self._premises, self._results
+        premises, results = self._premises, self._results
         pairs = list(zip(earlier.tolist(), later.tolist(), strict=True))
         ones = np.array([earlier, earlier, earlier - 1, earlier + 1])
         others = np.array([later - 1, later + 1, later, later])

@@ -14,6 +14,7 @@ from mathkb.extractors.learned.wording import Matrix, WordingModel, citing_terms
 from mathkb.extractors.model_file import Arrays
 
 VERSION = 2  # raise it whenever a term or a feature changes its meaning
+_WORTH_A_SECOND_PASS = 0.06  # it hardly ever lifts a pair from below this to an edge
 
 
 class EdgeModel(Struct, frozen=True):
@@ -32,10 +33,12 @@ class EdgeModel(Struct, frozen=True):
         rows = pair_features(context, display_roles, citing_roles)
         probabilities = both_ways(rows, self.draft_forward, self.draft_backward)
         first_pass = FirstPassGraph(context, probabilities)
-        if len(first_pass.plausible):
-            rows = np.hstack([rows[first_pass.plausible], first_pass.features()])
+        chosen = np.flatnonzero(np.maximum(*probabilities[first_pass.plausible].T) > _WORTH_A_SECOND_PASS)
+        if len(chosen):
+            again = first_pass.plausible[chosen]
+            rows = np.hstack([rows[again], first_pass.features(chosen)])
             by_trees = both_ways(rows, self.forward, self.backward)
-            probabilities[first_pass.plausible] = (by_trees + self.network.probabilities(rows)) / 2
+            probabilities[again] = (by_trees + self.network.probabilities(rows)) / 2
         return probabilities
 
     def to_arrays(self) -> Arrays:

@@ -38,19 +38,19 @@ class WordingModel(Struct, frozen=True, dict=True):
 
 
 def display_terms(passage: Passage) -> list[str]:
-    lead, before, follow = (_stems(part.words) for part in (passage.lead, passage.before, passage.follow))
+    lead, before, follow = map(_stems, (passage.lead.words, passage.before.words[:12], passage.follow.words[:12]))
     opening = "new" if before else "stop" if passage.after_stop else "on"
     terms = [
-        f"opening {opening}",
+        "opening " + opening,
         f"first {opening} {' '.join(lead[:1])}",
-        *(f"start {' '.join(lead[:length])}" for length in (1, 2, 3)),
-        *(f"end {' '.join(lead[-length:])}" for length in (1, 2, 3)),
-        *(f"near {word}" for word in lead[-6:]),
+        *["start " + " ".join(lead[:length]) for length in (1, 2, 3)],
+        *["end " + " ".join(lead[-length:]) for length in (1, 2, 3)],
+        *map("near ".__add__, lead[-6:]),
         *lead,
         *map(" ".join, pairwise(lead)),
-        *(f"before {word}" for word in before[:12]),
-        *(f"then {' '.join(follow[:length])}" for length in (1, 2)),
-        *(f"after {word}" for word in follow[:12]),
+        *map("before ".__add__, before),
+        *["then " + " ".join(follow[:length]) for length in (1, 2)],
+        *map("after ".__add__, follow),
     ]
     return list(dict.fromkeys(terms))
 
@@ -67,8 +67,8 @@ def citing_terms(citing: ReferenceInText) -> list[str]:
         f"around {' '.join(left[-1:])} | {' '.join(right[:1])}",
         f"start {' '.join(left[:1])}",
         f"end {' '.join(right[-1:])}",
-        *(f"before {word}" for word in left[-8:]),
-        *(f"after {word}" for word in right[:8]),
+        *map("before ".__add__, left[-8:]),
+        *map("after ".__add__, right[:8]),
         *left,
         *right,
     ]
