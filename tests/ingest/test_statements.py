@@ -72,6 +72,7 @@ def test_a_statement_has_its_text_terms_and_proof():
         ("<theorem 1>A.</> <lemma 2>B.</> <proof of Theorem 1 assuming Lemma 2>Q.</>", [["Q."], []]),
         ("<lemma 1>A.</> <lemma 2>B.</> <proof of Lemmas 1 and 2>Q.</>", [["Q."], ["Q."]]),
         ("<theorem 1>A.</> <lemma 2>B.</> We can now prove Theorem 1. <proof>Q.</>", [["Q."], []]),
+        ("<lemma 1>A.</> <definition 2>B.</> <proof>P.</>", [[], ["P."]]),
         ("<theorem 1 a>A.</> <lemma 2>B.</> Recall: See @a <proof>Q.</>", [["Q."], []]),
         ("<theorem 1>A.</> <lemma 2>B.</> We now prove Theorem 1. One. Two.", [["One. Two."], []]),
         ("<lemma 1>A.</> <proof>P.</> Text. <proof of claim (a)>Q.</>", [["P."]]),

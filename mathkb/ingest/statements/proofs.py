@@ -113,7 +113,7 @@ class ProofFinder:
             return announced
         if not adjacent and _NAMES_SOMETHING_ELSE.search(proof.heading):
             return []
-        if last and adjacent and last.kind not in ("remark", "definition", "notation"):
+        if last and adjacent and last.kind not in ("remark", "notation"):
             return [original[last]]
         for block in reversed(stated[-4:]):
             if section and block.start < section.start:
