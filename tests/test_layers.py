@@ -19,7 +19,7 @@ LAYERS = [
     "store",
     "kb",
     "display",
-    "web",
+    "web mcp",
     "cli",
     "__init__ __main__",
 ]

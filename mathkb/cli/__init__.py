@@ -43,6 +43,7 @@ COMMANDS = {
     "corrections": "correcting:corrections",
     "undo": "correcting:undo",
     "serve": "serve:serve",
+    "mcp": "mcp:mcp",
     "connect": "servers:connect",
     "stop": "servers:stop",
     "backup": "servers:backup",
