@@ -5,6 +5,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from mathkb.cypher.schema import NODES
 from mathkb.kb.papers import Papers, find_id
 from mathkb.model.bibliography import fetch_command
 from mathkb.model.names import folded, surname
@@ -99,17 +100,18 @@ class Citations(Papers):
 
 
 def _report(row: dict[str, Any]) -> ReferenceReport:
-    said = row["reference"]
+    said = NODES["Reference"].declared(row["reference"])
     cited = [CitedArticle(*fields) for fields in sorted(row["cited"])]
     held = {one.article for one in cited}
-    results = [
-        TakenResult(*result, *taken, [Result(*one) for one in sorted(premises, key=str) if one[0] in held])
-        for result, taken, premises in row["results"]
-    ]
+    results = []
+    for result, taken, premises in row["results"]:
+        traced = sorted((Result(*one) for one in premises if one[0] in held), key=lambda premise: premise.order)
+        results.append(TakenResult.of(Result(*result), *taken, traced))
     return ReferenceReport(
-        said["article"],
-        row["title"],
-        *(said.get(name) for name in ("key", "label", "text", "title", "authors", "year", "arxiv", "doi")),
+        article_title=row["title"],
+        **{name: said.get(name, "") for name in ("article", "key", "label", "text")},
+        **{name: said.get(name) for name in ("title", "year", "arxiv", "doi")},
+        authors=said.get("authors", []),
         refers_to=cited,
         fetch=None if cited else fetch_command(said.get("arxiv")),
         results=sorted(results, key=lambda result: (result.order, result.locator or "")),

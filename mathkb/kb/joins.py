@@ -5,9 +5,10 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from mathkb.kb.lookups import Library
 from mathkb.kb.projection import addresses
 from mathkb.kb.reference_nodes import CITES, WORK, believed_claims, reference_id
-from mathkb.kb.resolving import Library, Resolution
+from mathkb.kb.resolving import Resolution
 from mathkb.linking.citations.targets import find_targets, target_rank
 from mathkb.linking.citations.works import WorkMatch
 from mathkb.model import Article
@@ -29,7 +30,8 @@ def mend(transaction: Transaction, changes: Sequence[tuple[StoredArticle, Graph,
     replaced = written | {node.key for _, old, _ in changes for node in old.nodes if node.label == "MathKBText"}
     rewritten = [(article, old, new) for article, old, new in changes if _texts(old) != _texts(new)]
     graphs = [graph for _, old, new in rewritten for graph in (old, new)]
-    places, whole = library.citing({key.removeprefix(WORK) for key in _keys(graphs) if key.startswith(WORK)})
+    keys = {key.removeprefix(WORK) for key in _keys(graphs) if key.startswith(WORK)}
+    places, whole = library.citing(library.telling(keys))
     present = [article.id for article, old, _ in rewritten if old.nodes and not article.removed]
     places.update((row["article"], row["key"]) for row in library.rows("referring", present))
     named = {key.rpartition(":")[2] for key in _keys(graphs) if key.removeprefix(CITES).startswith("named:")}
@@ -104,8 +106,8 @@ class _Joins:
             for match in found:
                 said = {"score": match.score, "evidence": match.evidence}
                 yield Edge("REFERS_TO", "Reference", id, "Article", match.article, said)
-        for cited in sorted({cited for some in self._referred.values() for cited in some} & self._touched):
-            yield Edge("CITES", "Article", self._citing.id, "Article", cited)
+        for id in sorted({cited for some in self._referred.values() for cited in some} & self._touched):
+            yield Edge("CITES", "Article", self._citing.id, "Article", id)
         verdicts = self._verdicts()
         for cited in self._library.load([*self.to_search, *verdicts]).values():
             claims = {(c.premise, c.result): c for c in (*self._found(cited), *verdicts.get(cited.id, ()))}

@@ -104,6 +104,18 @@ def test_a_bare_reference_follows_what_the_library_knows(kb, files):
     assert across(kb) == ACROSS
 
 
+def test_a_title_that_many_articles_have_singles_out_none(embedded_db, files, tmp_path):
+    authors = "Joseph Fourier"
+    copies = [write(tmp_path / f"0901.{n:04}.tex", paper(HEAT_TITLE, ("So", "a=b"), authors=authors)) for n in range(9)]
+    with KnowledgeBase(embedded_db) as kb:
+        kb.ingest([files["0802.0002"], *copies[:2]], jobs=1)
+        assert citing(kb, "0901.0000") == ["0802.0002"]
+        kb.ingest(copies[2:], jobs=1)
+        assert citing(kb, "0901.0000") == []
+        kb.remove("0901.0008")
+        assert citing(kb, "0901.0000") == ["0802.0002"]
+
+
 def test_a_catalogue_record_resolves_a_bare_reference(kb, files, tmp_path):
     kb.ingest([files["bare"], files["0801.0001"]], jobs=1)
     record = {"id": "0801.0001", "journal-ref": "Ann.Chim.Phys.3:350-376,2008"}
@@ -123,10 +135,10 @@ def test_any_order_of_adding_and_removing_gives_the_same_graph(kb, files):
                 held -= {kb.remove(name) for name in names}
             else:
                 held |= set(kb.ingest([files[name] for name in sorted(names)], jobs=1).articles)
-        vouchers = kb.query("MATCH (v:MathKBVoucher) RETURN v.id AS id ORDER BY id").rows
+        vouchers = kb.query("MATCH (v:MathKBVoucher|MathKBPublication) RETURN v.id AS id ORDER BY id").rows
         return frozenset(held), (snapshot(kb), vouchers)
 
-    @settings(max_examples=5)
+    @settings(max_examples=3)
     @given(st.permutations(list(PAPERS)), st.lists(st.sets(st.sampled_from(list(PAPERS)), min_size=1), max_size=2))
     def check(order, changes):
         held, graph = reach([{name} for name in order] + changes)

@@ -1,4 +1,5 @@
-// The front matter of the articles that have these lookup keys.
-UNWIND $values AS key MATCH (found:MathKBKey {key: key, _mathkb: true})
-MATCH (article:Article {id: found.article, _mathkb: true})
-RETURN key, article._work AS work
+// The front matter of the articles that have these lookup keys, a few for each key.
+UNWIND $values AS key
+CALL (key) { MATCH (found:MathKBKey {key: key, _mathkb: true}) RETURN found.article AS id LIMIT $limit }
+MATCH (article:Article {id: id, _mathkb: true})
+RETURN key, id AS article, article._work AS work
