@@ -15,6 +15,7 @@ from mathkb.ingest.limits import MAX_PAPER_BYTES, too_large
 from mathkb.ingest.pdf.bibliography import mark_references
 from mathkb.ingest.pdf.boxes import PICTURE
 from mathkb.ingest.pdf.displays import recover_numbers
+from mathkb.ingest.pdf.floats import mark_footnotes
 from mathkb.ingest.pdf.front import read_front
 from mathkb.ingest.pdf.furniture import mark_furniture
 from mathkb.ingest.pdf.headings import mark_headings
@@ -45,6 +46,8 @@ def article_of(pages: Pages, source: Source) -> Article:
     read_front(
         [line for page in filled[:_FRONT_PAGES] for line in page], pages.margin, pages.stated_title, style, builder
     )
+    for page in filled:
+        mark_footnotes(page, style)
     lines = [line for page in filled for line in page if line.role not in ("ignored", "front")]
     mark_headings([line for line in lines if line.role != "footnote"], style)
     mark_references([line for line in lines if line.role in ("text", "display", "heading", "footnote")], style)

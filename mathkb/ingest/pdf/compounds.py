@@ -128,6 +128,9 @@ def _overlaid(first: Box, second: Box) -> Box | None:
     overlap = min(first.x1, second.x1) - max(first.x0, second.x0)
     if pair == (r"\bar", "h") and first.bottom < second.top - 0.05 * size and overlap > 0:
         return symbol_box([first, second], r"\hbar", ORDINARY, second)
+    if pair[0] == "/" and second.text[0] in "lL" and not second.glyph.is_math and overlap > 0.15 * size:
+        second.text = {"l": "ł", "L": "Ł"}[second.text[0]] + second.text[1:]
+        return second
     if overlap < (-0.05 if first.glyph.tex in _HALVES else 0.25 if "/" in pair else 0.09) * size:
         return None
     if pair in _OVERLAPS and (abs(first.y - second.y) < 0.05 * size or r"\sim" in pair or r"\not" in pair):

@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from mathkb.ingest.pdf.boxes import SANS, Box
+from mathkb.ingest.pdf.boxes import BOLD, SANS, Box
+from mathkb.ingest.pdf.headings import is_plain_heading
 from mathkb.ingest.pdf.lines import Line
 from mathkb.ingest.pdf.style import Style
 
@@ -31,6 +32,10 @@ def mark_tables(lines: Sequence[Line], rules: Sequence[Box], style: Style) -> No
         )
         has_cells = 3 * sum(line.gaps > 0 for line in inside) >= len(inside)
         is_listing = any(line.text.startswith("Algorithm") and 0 < line.y - upper.y < 3 * em for line in lines)
+        is_listing &= not any(
+            rule.y > upper.y and rule.y - upper.y > 4 * em for rule in wide[max(0, at - 1) : at]
+        ) and not any(map(is_plain_heading, inside))
+        has_cells &= not any(is_plain_heading(line) or CAPTION.match(line.text) and full > 1 for line in inside)
         if is_listing or (
             has_cells and 2 * full < len(inside) and not is_formula and not any(line.number for line in inside)
         ):
@@ -93,6 +98,8 @@ def mark_float_contents(lines: Sequence[Line], style: Style) -> None:
 
 
 def _is_running_text(line: Line, style: Style) -> bool:
+    if is_plain_heading(line) or (line.style == BOLD and line.text.isupper() and not line.gaps and line.words > 1):
+        return True
     if abs(line.size - style.size) > 0.06 * style.size and line.size < style.size:
         return line.words > 6 and line.slack < style.size and not line.gaps
     is_flush = line.indent < 2.6 * style.size and not line.gaps

@@ -90,7 +90,7 @@ def _is_first_section(line: Line) -> bool:
     return title.lower() == "introduction" or (
         number in ("1", "I")
         and line.words < 9
-        and "," not in title
+        and not re.search(r",|^[A-Z]\. |[a-z] and [A-Z]\.", title)
         and not _AFFILIATION.search(title)
         and not _NAME.fullmatch(line.text)
     )
@@ -123,10 +123,19 @@ def _front_and_abstract(lines: Sequence[Line], style: Style) -> tuple[int, list[
             and not _SMALL_PRINT.search(block[0].text)
         )
         if is_headed or is_prose:
+            for _, more in takewhile(lambda pair: _goes_on(block, pair[1]), blocks[at + 1 :] if has_section else ()):
+                block = block + more
             return start, block if heads or _is_set_apart(block, style, len(blocks) - at < 5 and has_section) else []
         if any(line.number for line in block):
             return start, []
     return length if has_section else 0, []
+
+
+def _goes_on(abstract: Sequence[Line], block: Sequence[Line]) -> bool:
+    """Whether a block is a further paragraph of the abstract."""
+    is_alike = abs(block[0].size - abstract[-1].size) < 0.1 and abs(block[-1].indent - abstract[-1].indent) < 2
+    is_other = _AFTER_ABSTRACT.match(block[0].text.lstrip("$")) or _SMALL_PRINT.search(block[0].text)
+    return is_alike and len(block) > 1 and _is_sentences(block) and not is_other
 
 
 def _is_set_apart(block: Sequence[Line], style: Style, precedes_section: bool) -> bool:

@@ -12,8 +12,9 @@ from mathkb.ingest.statements.kinds import KINDS, PLURALS, is_proof_heading
 _NUMBERED = re.compile(
     r"(?:(?:Appendix|APPENDIX|Chapter|CHAPTER|Section|§) ?(?P<named>[A-Z](?:\.?\d{1,2})*|\d{1,2})"
     r"(?:[.:]| ?[—–])?(?: |$)"
-    r"|(?P<number>\d{1,2}(?:\.\d{1,2}){0,3}|[A-Z](?:\.?\d{1,2}){1,3}|[IVX]{1,5}(?=\.)|[A-Z](?=\.| [A-Z][a-z]))"
-    r"\.?(?: \|)? (?=[^\sa-z=]|[a-z]+[A-Z]))"
+    r"|(?P<number>\d{1,2}(?:\.\d{1,2}){0,3}|[A-Z](?:\.?\d{1,2}){1,3}"
+    r"|[IVX]{1,5}(?:\.\d{1,2})+|[IVX]{1,5}(?=\.)|[A-Z](?=\.| [A-Z][a-z]| (?:PROOF|ADDITIONAL|APPENDIX)))"
+    r"\.?(?: \|)? (?=[^\s=]))"
 )
 _USUAL = re.compile(
     r"(?i)(?:introduction|conclusions?|discussion|summary|acknowledge?ments?|references|bibliography|appendix|appendices"
@@ -36,6 +37,11 @@ def _opens_statement(text: str) -> bool:
     return bool(word and (word[0] in KINDS or word[0] in PLURALS or word[0] in ("case", "step"))) or is_proof_heading(
         text
     )
+
+
+def is_plain_heading(line: Line) -> bool:
+    """Whether a line is a heading by its own look, wherever it stands."""
+    return line.style in _BOLDS and line.gaps < 2 and line.word_share > 0.4 and bool(_NUMBERED.match(line.text))
 
 
 def mark_headings(lines: Sequence[Line], style: Style) -> None:
@@ -66,7 +72,7 @@ def _goes_on(above: Line, line: Line, space: float) -> bool:
         and space < 0.25 * line.size
         and not is_plain
         and not is_new
-        and above.x1 - above.x0 > 0.5 * above.column.width
+        and (above.x1 - above.x0 > 0.5 * above.column.width or (above.is_centred and line.is_centred))
     )
 
 
@@ -77,7 +83,7 @@ def _is_heading(line: Line, below: Line | None, style: Style) -> bool:
         line.words > _MOST_WORDS
         or line.gaps > 1 + bool(found)
         or line.size < 0.75 * style.size
-        or line.word_share < 0.4
+        or line.word_share < (0.15 if found else 0.4)
     ):
         return False
     if not found and (_opens_statement(title) or not title[0].isupper()):
@@ -87,10 +93,12 @@ def _is_heading(line: Line, below: Line | None, style: Style) -> bool:
     is_large = line.size > 1.12 * style.size
     is_capitals = re.sub(r"\$.*?\$", "", title).isupper() and len(title) > 5
     after = below.space_below(line, style.leading) if below else None
-    stands_alone = after is None or after > 0.12 * style.size or line.slack > 3 * style.size
+    stands_alone = after is None or after > 0.12 * style.size or line.slack > 3 * style.size or line.is_centred
     if _USUAL.fullmatch(title):
         return bool(found) or is_large or is_capitals or line.is_centred or line.style != "roman"
-    if (title.endswith((",", ";", ":")) or (title.count(",") > 1 and line.style == SMALL_CAPS)) and not is_large:
+    if (title.endswith((",", ";", ":")) or (title.count(",") > 1 and line.style == SMALL_CAPS)) and not (
+        is_large or is_plain_heading(line)
+    ):
         return False
     if found:
         is_marked = (
@@ -98,14 +106,18 @@ def _is_heading(line: Line, below: Line | None, style: Style) -> bool:
             or is_capitals
             or (is_uniform and line.style in (*_BOLDS, SMALL_CAPS, SANS) and line.family != style.family)
         )
-        is_italic = is_uniform and line.style == ITALIC and stands_alone and not title.endswith(".")
+        is_subsection = "." in (found["number"] or "") and len(found["number"]) > 2
+        is_italic = is_uniform and line.style == ITALIC and (stands_alone or is_subsection) and not title.endswith(".")
         is_plain = (
-            (line.is_centred or "." in (found["number"] or ""))
+            (line.is_centred or is_subsection)
             and stands_alone
             and line.slack > style.size
             and not re.search(r"[.,] |\.$", title)
         )
-        return is_marked or is_italic or (is_plain and after is not None and after > 0.2 * style.size)
+        is_capitalised = not title[:1].islower()
+        return is_marked or (
+            is_capitalised and (is_italic or (is_plain and after is not None and after > 0.2 * style.size))
+        )
     if not is_uniform or not stands_alone or (line.slack < 0.5 * style.size and not is_large):
         return False
     is_placed = line.is_centred or line.indent < 0.5 * style.size
@@ -128,13 +140,15 @@ def run_in_heading(line: Line) -> tuple[str, list[Piece]] | None:
     if (
         not (found := _NUMBERED.match(line.text))
         or "." not in (found["number"] or "")
-        or _opens_statement(line.text[found.end() :])
+        or (_opens_statement(line.text[found.end() :]) and not is_proof_heading(line.text[found.end() :]))
     ):
         return None
     for at, piece in enumerate(line.pieces):
         title = plain_text(line.pieces[: at + 1])
         if piece.kind == "text" and len(title) > found.end():
-            if not piece.is_emphasised:
+            if not piece.is_emphasised and re.search(r"[^\W\d]", piece.text):
+                if piece.text.startswith(". ") and any(other.is_emphasised for other in line.pieces[:at]):
+                    return plain_text(line.pieces[:at]), without_lead(line.pieces[at:], 2)
                 return None
             if title.endswith((".", ":")):
                 return title, line.pieces[at + 1 :]

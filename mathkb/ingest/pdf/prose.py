@@ -149,6 +149,9 @@ class ProseReader:
             )
         if style == boxes.TYPEWRITER or not text.isascii():
             return WORD
+        near = (atom.base for atom in atoms[max(0, at - 4) : at + 5])
+        if style == boxes.BOLD and not has_scripts and sum(_is_word_in(other, style) for other in near) > 1:
+            return WORD
         if has_scripts and len(text) < 4:
             return MATH
         beside_operator = _is_operator(before) or _is_operator(after) or (leads_on and atoms[at + 1].gap < _SPACE)
@@ -254,6 +257,7 @@ class ProseReader:
                 continue
             joins = (
                 _is_operator(box)
+                or any(other and other.text == ":" for other in (box, before))
                 or _is_operator(before)
                 or (before and before.kind in (PUNCTUATION, boxes.OPERATOR, boxes.BAR))
                 or (box and box.kind == boxes.BAR)
@@ -283,10 +287,10 @@ def _trimmed(atoms: Sequence[Atom], start: int, end: int) -> tuple[int, int]:
         or atoms[end - 1].above
     ):
         return start, end
-    depth = 0
+    depth, is_statement = 0, any(atom.base and atom.base.kind == RELATION for atom in atoms[start:end])
     for atom in atoms[start + 1 : end - 1]:
         depth += (atom.base.kind == OPEN) - (atom.base.kind == CLOSE) if atom.base else 0
-        if depth < 0 or (not depth and atom.base and atom.base.text in (",", ";")):
+        if depth < 0 or (not depth and not is_statement and atom.base and atom.base.text in (",", ";")):
             return start, end
     return start + 1, end - 1
 

@@ -137,7 +137,7 @@ class ArticleWriter:
         if number is None:
             level = 1 + any(round(line.size) < size for size in self._top_size)
         elif self._has_roman_numbers and not text.lower().startswith("appendix"):
-            level = 1 if re.fullmatch("[IVX]+", number) else 2 if number.isalpha() else 3
+            level = 1 if re.fullmatch("[IVX]+", number) else 3 if number.isdigit() else 2
         else:
             level = len(re.findall(r"\d+|[A-Z]+", number))
         self._builder.page = line.page
