@@ -20,7 +20,7 @@ FAMILIES = {
 }
 # Fonts that a PDF may hold as nameless bitmaps, to be told by the shapes of their glyphs' boxes.
 MEASURED = (
-    "cmr5 cmr6 cmr7 cmr8 cmr9 cmr10 cmr12 cmr17 cmbx10 cmbx12 cmti8 cmti10 cmti12 cmsl10 "
+    "cmr5 cmr6 cmr7 cmr8 cmr9 cmr10 cmr12 cmr17 cmbx7 cmbx10 cmbx12 cmti8 cmti10 cmti12 cmsl10 "
     "cmcsc10 cmss10 cmtt10 cmbxti10 "
     "cmmi5 cmmi6 cmmi7 cmmi8 cmmi10 cmmi12 cmmib10 cmsy5 cmsy6 cmsy7 cmsy8 cmsy10 cmex10 msam10 msbm10 eufm10"
 )

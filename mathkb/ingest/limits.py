@@ -13,6 +13,7 @@ MAX_ARCHIVE_NESTING = 4
 MAX_ZIP_DIRECTORY_BYTES = 8 * MB  # about 100,000 files
 
 MAX_PDF_PAGES = 2000
+MAX_PDF_UNPACKED_BYTES = 256 * MB  # of text, drawings and fonts
 MAX_PAGE_OBJECTS = 400_000  # paths, pictures and runs of text; a page with more is left out, with a warning
 MAX_PAGE_CHARACTERS = 50_000
 

@@ -38,9 +38,12 @@ def read(source: Source) -> Article:
 def article_of(pages: Pages, source: Source) -> Article:
     builder, style = ArticleBuilder(source), pages.style
     filled = [page for page in pages.lines if page]
-    if not filled:
-        reason = next(iter(pages.left_out.values()), None)
-        raise InputError(f"no page can be read: {reason}" if reason else f"this PDF has no text; {SCAN_ADVICE}")
+    if not any(line.words > 3 or line.number for page in filled for line in page):
+        reason = next(iter(pages.left_out.values()), "it is damaged; download it again" if pages.is_damaged else None)
+        no_text = f"this PDF has no running text; if it is a paper and no figure, {SCAN_ADVICE}"
+        raise InputError(f"no page of this PDF can be read: {reason}" if reason else no_text)
+    if pages.is_damaged:
+        builder.warn("the file is damaged or cut short, so parts may be missing; download it again", located=False)
     mark_furniture(filled, style)
     recover_numbers([line for page in filled for line in page])
     read_front(

@@ -3,17 +3,21 @@
 Old PDFs, and new ones made without some font's outlines, hold such fonts as bitmaps.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import cache
+from string import ascii_letters, ascii_lowercase, digits
 
 import numpy as np
 from numpy.typing import NDArray
 
-from mathkb.ingest.pdf.document import Characters, Floats
+from mathkb.ingest.pdf.content import USUAL_BEARING, Characters, Floats
 from mathkb.ingest.pdf.fonts import Font
 from mathkb.ingest.pdf.glyphs import tables
 
 _TOLERANCE = 0.06  # ems by which a glyph's edges may differ from the metrics
+_ALPHANUMERIC = list((ascii_letters + digits).encode())
+_SURE = 12  # different glyphs
 _PLAUSIBLE_SIZES = (4, 40)
 _BLACKBOARD_CODES = frozenset(b"1kABCDEFGHIJKLMNOPQRSTUVWXYZ")
 
@@ -28,17 +32,22 @@ class BitmapFonts:
     def __init__(self, fonts: list[Font]) -> None:
         self._fonts = fonts
         self._seen: dict[int, dict[int, Floats]] = {}  # by font and code, a glyph's box in units of the stated size
+        self._sure_sizes: set[float] = set()
         self._scales: dict[int, float] = {}
 
     def identify(self, characters: Characters) -> bool:
         """Name this page's nameless fonts, and put their sizes right. Returns whether any font was named anew."""
         changed = False
-        for index in np.unique(characters.fonts).tolist():
+        for index, _ in (
+            Counter(characters.fonts.tolist()).most_common() if any(font.is_nameless for font in self._fonts) else ()
+        ):
             if not self._fonts[index].is_nameless:
                 continue
             own = np.flatnonzero((characters.fonts == index) & (characters.turns == 0) & (characters.sizes > 0))
-            codes, firsts = np.unique(characters.codes[own], return_index=True)
-            at = own[firsts]
+            # A stated character is at its own code only if it is a letter or digit.
+            coded = own[~characters.is_unicode[own] | np.isin(characters.codes[own], _ALPHANUMERIC)]
+            codes, firsts = np.unique(characters.codes[coded], return_index=True)
+            at = coded[firsts]
             boxes = (characters.ink[at] - np.tile(characters.origins[at], 2)) / characters.sizes[at, None]
             seen = self._seen.setdefault(index, {})
             if not seen.keys() >= set(codes.tolist()):
@@ -46,7 +55,7 @@ class BitmapFonts:
                 changed |= self._match(index, float(characters.sizes[own[0]]))
             scale = self._scales.get(index, 1.0)
             characters.sizes[own] *= scale
-            characters.rights[own] = characters.ink[own, 2] + 0.04 * characters.sizes[own]
+            characters.rights[own] = characters.ink[own, 2] + USUAL_BEARING * characters.sizes[own]
         return changed
 
     def _match(self, index: int, stated_size: float) -> bool:
@@ -59,12 +68,22 @@ class BitmapFonts:
         scales = np.median((measured * known).sum(axis=2) / np.maximum((known**2).sum(axis=2), 1e-9), axis=1)
         if is_sized := _PLAUSIBLE_SIZES[0] < stated_size < _PLAUSIBLE_SIZES[1]:
             scales[:] = 1
+        elif len(codes) < _SURE and self._sure_sizes:  # a few glyphs fit many fonts, but few at a size that is in use
+            usual = np.outer(list(self._sure_sizes), [1, 0.8, 0.7, 0.6, 0.5]).ravel() / stated_size
+            nearest = usual[np.abs(scales[:, None] - usual).argmin(axis=1)]
+            scales = np.where(np.abs(nearest - scales) < 0.1 * scales, nearest, scales)
         misses = np.abs(measured / np.maximum(scales, 1e-9)[:, None, None] - known).max(axis=2)
-        best = int(np.minimum(misses, 2 * _TOLERANCE).mean(axis=1).argmin())
+        # A font is seldom far from the size that it was designed for, and coarse pixels make any look bold.
+        designs = np.array([int(name.lstrip(ascii_lowercase)) for name in names])
+        doubts = 0.04 * np.abs(np.log(np.maximum(scales * stated_size, 1e-9) / designs))
+        doubts += [0.002 * name.startswith("cmb") for name in names]
+        best = int((np.minimum(misses, 2 * _TOLERANCE).mean(axis=1) + doubts).argmin())
         is_match = np.median(misses[best]) < _TOLERANCE
         if not is_sized and scales[best] > 0:  # to a quarter of a point, so that it stays the same from page to page
             self._scales[index] = round(4 * scales[best] * stated_size) / 4 / stated_size
-        name = names[best].upper() if is_match else ""
+            self._sure_sizes.update([self._scales[index] * stated_size] * (len(codes) >= 3 * _SURE))
+        is_other_text_font = len(codes) > _SURE and ord("e") in codes and np.median(misses[best]) < 2 * _TOLERANCE
+        name = names[best].upper() if is_match else "Text" if is_other_text_font else ""
         if (
             _BLACKBOARD_CODES.issuperset(codes)
             and _has_outlines(self._fonts)

@@ -1,6 +1,7 @@
 """Symbols that are drawn with several glyphs: tall brackets, long arrows, negations, dots and horizontal braces."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from mathkb.ingest.pdf.boxes import (
     ACCENT,
@@ -16,6 +17,7 @@ from mathkb.ingest.pdf.boxes import (
     RULE,
     UNKNOWN,
     Box,
+    Glyph,
     by_left,
     centred,
     enclosing,
@@ -128,7 +130,7 @@ def _overlaid(first: Box, second: Box) -> Box | None:
     overlap = min(first.x1, second.x1) - max(first.x0, second.x0)
     if pair == (r"\bar", "h") and first.bottom < second.top - 0.05 * size and overlap > 0:
         return symbol_box([first, second], r"\hbar", ORDINARY, second)
-    if pair[0] == "/" and second.text[0] in "lL" and not second.glyph.is_math and overlap > 0.15 * size:
+    if pair[0] == "/" and second.text.startswith(("l", "L")) and not second.glyph.is_math and overlap > 0.15 * size:
         second.text = {"l": "ł", "L": "Ł"}[second.text[0]] + second.text[1:]
         return second
     if overlap < (-0.05 if first.glyph.tex in _HALVES else 0.25 if "/" in pair else 0.09) * size:
@@ -156,7 +158,7 @@ def _dots(before: list[Box], last: Box) -> Box | None:
     if abs(down) < 0.1:
         dots = symbol_box([first, last], _DOTS[last.glyph.tex], ORDINARY, last)
         dots.text = "..."
-        dots.glyph = type(dots.glyph)("...", dots.glyph.tex, ORDINARY, is_math=last.glyph.is_math)
+        dots.glyph = Glyph("...", dots.glyph.tex, ORDINARY, is_math=last.glyph.is_math)
         return dots
     whole = symbol_box([first, last], r"\vdots" if across < 0.1 else r"\ddots", ORDINARY, last)
     whole.y = min(first.y, last.y) - (0.1 * last.size if across >= 0.1 else 0)
@@ -164,7 +166,10 @@ def _dots(before: list[Box], last: Box) -> Box | None:
 
 
 def _with_whole_braces(boxes: list[Box]) -> list[Box]:
-    """TeX draws a horizontal brace as four tips with two rules between them."""
+    """TeX draws a horizontal brace as four tips with two rules between them, and an OpenType font as pieces."""
+    for piece, following in pairwise([box for box in boxes if box.glyph.tex in (r"\underbrace", r"\overbrace")]):
+        if following.order - piece.order <= 1 and piece.x0 < following.x0 < piece.x1 + 0.5:
+            following.x0, boxes = piece.x0, without(boxes, [piece])
     tips = sorted((box for box in boxes if box.glyph.tex.startswith("bracehtip")), key=by_left)
     while tips:
         four = [tip for tip in tips if abs(tip.y - tips[0].y) < 0.1 * tip.size][:4]

@@ -3,28 +3,23 @@
 import ctypes
 import io
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
-from functools import cache, partial
+from functools import partial
 from itertools import repeat
-from typing import Any
 
 import numpy as np
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
-from msgspec import Struct
-from numpy.typing import NDArray
 
 from mathkb.errors import InputError
-from mathkb.ingest.limits import MAX_PAGE_CHARACTERS, MAX_PAGE_OBJECTS, MAX_PDF_PAGES
+from mathkb.ingest.limits import MAX_PAGE_CHARACTERS, MAX_PDF_PAGES
+from mathkb.ingest.pdf.calls import INT, POINTER, address_of, each, filled, objects_of
+from mathkb.ingest.pdf.content import Characters, Drawings, Floats, Integers, PageContent, UnreadablePageError, upright
 from mathkb.ingest.pdf.encodings import built_in_names, stated_names
 from mathkb.ingest.pdf.fonts import SUBSET, Font
 
-Floats = NDArray[np.float64]
-Integers = NDArray[np.int64]
 _LOCK = threading.Lock()  # PDFium must not be entered from two threads
-_PAGE_SHARE = 0.6  # a form as wide and high as this much of the page is a page, not a figure
-_FORM_DEPTH = 4
 _MAX_OPEN_PAGES = 24
 _CLEAR_TEXT = 1 << 14  # bytes at the start of a font program that hold its encoding
 _LOAD_ERRORS = {
@@ -32,72 +27,6 @@ _LOAD_ERRORS = {
     raw.FPDF_ERR_SECURITY: "this PDF is encrypted in a way that mathkb cannot open; save a plain copy and give that",
 }
 _DAMAGED = "this PDF is damaged or cut short; download it again"
-
-
-class UnreadablePageError(Exception):
-    """Its message says what is wrong with the page."""
-
-
-class Characters(Struct):
-    """One entry a character, in the order of drawing."""
-
-    codes: Integers
-    is_unicode: NDArray[np.bool_]  # or else the code is the font's own
-    fonts: Integers  # indexes into Document.fonts
-    sizes: Floats
-    turns: Integers  # quarter turns from upright; -1 for any other angle
-    origins: Floats  # x, y
-    ink: Floats  # left, bottom, right, top
-    rights: Floats  # where the pen ends up
-    orders: Integers
-    is_hidden: bool = False  # as the text behind a scan is
-
-
-class Drawings(Struct):
-    """One entry a path, picture or embedded figure."""
-
-    bounds: Floats  # left, bottom, right, top
-    orders: Integers
-    is_path: NDArray[np.bool_]
-    is_image: NDArray[np.bool_]
-
-
-class PageContent(Struct):
-    width: float
-    height: float
-    characters: Characters
-    drawings: Drawings
-
-
-@cache
-def _function(name: str, result: Any, *arguments: Any) -> Callable[..., Any]:
-    """A function of PDFium that takes addresses as plain integers, so that `map` can fill an array by calling it."""
-    address = ctypes.cast(getattr(raw, name), ctypes.c_void_p).value
-    return ctypes.CFUNCTYPE(result, *arguments)(address or 0)
-
-
-_POINTER, _INT = ctypes.c_void_p, ctypes.c_int
-
-
-def _each(name: str, result: Any, handle: int | None, items: Any) -> list[Any]:
-    """Call a function for each index into a handle or, with no handle, for each handle."""
-    if handle is None:
-        return list(map(_function(name, result, _POINTER), items))
-    return list(map(_function(name, result, _POINTER, _INT), repeat(handle), items))
-
-
-def _filled(name: str, handle: int | None, items: Any, dtype: Any, columns: int, *, is_struct: bool = False) -> Floats:
-    """Like `_each`, for a function that writes its answers through pointers: one for each column, or one for all."""
-    array = np.zeros((len(items), columns), dtype)
-    start, step = array.ctypes.data, columns * array.itemsize
-    places = [range(start + i * array.itemsize, start + array.nbytes, step) for i in range(1 if is_struct else columns)]
-    first, types = ((items,), (_POINTER,)) if handle is None else ((repeat(handle), items), (_POINTER, _INT))
-    sum(map(_function(name, _INT, *types, *[_POINTER] * len(places)), *first, *places))
-    return np.nan_to_num(array.astype(np.float64), posinf=0, neginf=0)
-
-
-def _address(handle: Any) -> int:
-    return ctypes.cast(handle.raw, _POINTER).value or 0
 
 
 @contextmanager
@@ -128,6 +57,9 @@ class Document:
     def __len__(self) -> int:
         return len(self._pdf)
 
+    def was_repaired(self) -> bool:
+        return not raw.FPDF_DocumentHasValidCrossReferenceTable(self._pdf)
+
     def title(self) -> str:
         """As the file's properties have it."""
         buffer = ctypes.create_string_buffer(1024)
@@ -142,7 +74,7 @@ class Document:
         known = len(self.fonts)
         try:
             left, bottom, right, top = page.get_bbox()
-            handles, kinds, bounds = _objects(_address(page), right - left, top - bottom)
+            handles, kinds, bounds = objects_of(address_of(page), right - left, top - bottom)
             is_text = kinds == raw.FPDF_PAGEOBJ_TEXT
             orders = np.flatnonzero(~is_text)
             drawings = Drawings(
@@ -150,8 +82,10 @@ class Document:
             )
             text_orders = np.flatnonzero(is_text)
             text = page.get_textpage()
-            characters = self._characters(index, _address(text), text.count_chars(), handles[text_orders], text_orders)
-            return PageContent(right - left, top - bottom, characters, drawings)
+            characters = self._characters(
+                index, address_of(text), text.count_chars(), handles[text_orders], text_orders
+            )
+            return upright(PageContent(right - left, top - bottom, characters, drawings))
         except pdfium.PdfiumError as error:
             raise UnreadablePageError("it is damaged") from error
         finally:
@@ -169,33 +103,31 @@ class Document:
         if count > MAX_PAGE_CHARACTERS:
             raise UnreadablePageError(f"it has more than {MAX_PAGE_CHARACTERS:,} characters")
         slots = dict(zip(objects.tolist(), range(len(objects)), strict=True))
-        owners = np.array(
-            list(map(slots.get, _each("FPDFText_GetTextObject", _POINTER, text, range(count)), repeat(-1)))
-        )
+        owners = np.array(list(map(slots.get, each("FPDFText_GetTextObject", POINTER, text, range(count)), repeat(-1))))
         kept = np.flatnonzero(owners >= 0)
         kept = kept[np.argsort(owners[kept], kind="stable")]
         used, firsts, owner = np.unique(owners[kept].astype(np.int64), return_index=True, return_inverse=True)
         indexes, first_indexes, handles = kept.tolist(), kept[firsts].tolist(), objects[used].tolist()
-        a, b, c, d, _, _ = _filled("FPDFText_GetMatrix", text, first_indexes, np.float32, 6, is_struct=True).T
-        sizes = np.abs(np.array(_each("FPDFText_GetFontSize", ctypes.c_double, text, first_indexes)))
+        a, b, c, d, _, _ = filled("FPDFText_GetMatrix", text, first_indexes, np.float32, 6, is_struct=True).T
+        sizes = np.abs(np.array(each("FPDFText_GetFontSize", ctypes.c_double, text, first_indexes)))
         sizes = sizes * np.abs(a * d - b * c) / np.maximum(np.hypot(a, b), 1e-9)
         angles = np.arctan2(b, a) / (np.pi / 2)
         turns = np.where(np.abs(angles - np.round(angles)) < 0.02, np.round(angles) % 4, -1).astype(np.int64)
-        font_handles = _each("FPDFTextObj_GetFont", _POINTER, None, handles)
+        font_handles = each("FPDFTextObj_GetFont", POINTER, None, handles)
         known = {handle: self._font_index(handle, page) for handle in dict.fromkeys(font_handles)}
         fonts = np.array([known[handle] for handle in font_handles], np.int64)[owner]
-        codes = np.array(_each("FPDFText_GetUnicode", ctypes.c_uint, text, indexes), np.int64)
-        is_unicode = np.array(_each("FPDFText_HasUnicodeMapError", _INT, text, indexes)) != 1
+        codes = np.array(each("FPDFText_GetUnicode", ctypes.c_uint, text, indexes), np.int64)
+        is_unicode = np.array(each("FPDFText_HasUnicodeMapError", INT, text, indexes)) != 1
         for at in np.flatnonzero((codes == 2) & is_unicode):  # PDFium's mark for a hyphen that ends a line
-            codes[at] = ord("-") if _each("FPDFText_IsHyphen", _INT, text, [indexes[at]])[0] else 2
-        origins = _filled("FPDFText_GetCharOrigin", text, indexes, np.float64, 2)
-        ink = _filled("FPDFText_GetCharBox", text, indexes, np.float64, 4)[:, [0, 2, 1, 3]]
+            codes[at] = ord("-") if each("FPDFText_IsHyphen", INT, text, [indexes[at]])[0] else 2
+        origins = filled("FPDFText_GetCharOrigin", text, indexes, np.float64, 2)
+        ink = filled("FPDFText_GetCharBox", text, indexes, np.float64, 4)[:, [0, 2, 1, 3]]
         sizes, turns = np.nan_to_num(sizes, posinf=0)[owner], turns[owner]
         rights = ink[:, 2] + sizes * self._right_bearings(text, kept, (fonts << 22 | codes) * (turns == 0), ink, sizes)
         # An f reaches far past its width, which would hide the space after it. A ligature's is left alone.
         ends = origins[:, 0] + sizes * np.array(self._f_widths)[fonts]
         rights = np.where((codes == ord("f")) & (ends > origins[:, 0]) & (rights < ends + 0.22 * sizes), ends, rights)
-        modes = _each("FPDFTextObj_GetTextRenderMode", _INT, None, handles[:: len(handles) // 9 + 1])
+        modes = each("FPDFTextObj_GetTextRenderMode", INT, None, handles[:: len(handles) // 9 + 1])
         is_hidden = modes.count(raw.FPDF_TEXTRENDERMODE_INVISIBLE) * 2 > len(modes)
         return Characters(codes, is_unicode, fonts, sizes, turns, origins, ink, rights, orders[used][owner], is_hidden)
 
@@ -203,7 +135,7 @@ class Document:
         """The space between each character's ink and the end of its width, in ems. It is asked for once a glyph."""
         distinct, firsts, inverse = np.unique(keys, return_index=True, return_inverse=True)
         new = firsts[[key not in self._bearings for key in distinct.tolist()]]
-        loose = _filled("FPDFText_GetLooseCharBox", text, indexes[new].tolist(), np.float32, 4, is_struct=True)
+        loose = filled("FPDFText_GetLooseCharBox", text, indexes[new].tolist(), np.float32, 4, is_struct=True)
         bearings = np.clip((loose[:, 2] - ink[new, 2]) / np.maximum(sizes[new], 1e-9), 0, 0.5)
         self._bearings.update(zip(keys[new].tolist(), bearings.tolist(), strict=True))
         return np.array([self._bearings[key] for key in distinct.tolist()])[inverse]
@@ -237,36 +169,3 @@ class Document:
                 copy.save(saved)
             self._stated_names[page] = stated_names(saved.getvalue())
         return built_in_names(program) | self._stated_names[page].get(SUBSET.sub("", font), {})
-
-
-def _objects(parent: int, width: float, height: float, depth: int = 0) -> tuple[Integers, Integers, Floats]:
-    """The handle, type and bounds of each object of a page. A form that fills the page is opened, as it is the page."""
-    count_of, object_of = (
-        ("FPDFFormObj_CountObjects", "FPDFFormObj_GetObject")
-        if depth
-        else ("FPDFPage_CountObjects", "FPDFPage_GetObject")
-    )
-    count = _each(count_of, _INT, None, [parent])[0]
-    if count > MAX_PAGE_OBJECTS:
-        raise UnreadablePageError(f"it draws more than {MAX_PAGE_OBJECTS:,} objects")
-    listed = _each(object_of, _POINTER, parent, range(count))
-    handles, kinds = np.array(listed, np.int64), np.array(_each("FPDFPageObj_GetType", _INT, None, listed), np.int64)
-    bounds = np.zeros((len(listed), 4))
-    drawn = kinds != raw.FPDF_PAGEOBJ_TEXT
-    bounds[drawn] = _filled("FPDFPageObj_GetBounds", None, handles[drawn].tolist(), np.float32, 4)
-    extents = bounds[:, 2:] - bounds[:, :2]
-    is_page = (kinds == raw.FPDF_PAGEOBJ_FORM) & (extents > _PAGE_SHARE * np.array([width, height])).all(axis=1)
-    if depth < _FORM_DEPTH and is_page.any() and (~drawn).sum() < 20:
-        at = max(
-            np.flatnonzero(is_page)[:8], key=lambda at: _each("FPDFFormObj_CountObjects", _INT, None, [listed[at]])
-        )
-        inner = _objects(listed[at], width, height, depth + 1)
-        a, b, c, d, e, f = _filled("FPDFPageObj_GetMatrix", None, [listed[at]], np.float32, 6, is_struct=True)[0]
-        corners = inner[2].reshape(-1, 2, 2) @ np.array([[a, b], [c, d]]) + [e, f]
-        moved = np.hstack([corners.min(axis=1), corners.max(axis=1)])
-        return (
-            np.concatenate([handles[:at], inner[0], handles[at + 1 :]]),
-            np.concatenate([kinds[:at], inner[1], kinds[at + 1 :]]),
-            np.concatenate([bounds[:at], moved, bounds[at + 1 :]]),
-        )
-    return handles, kinds, bounds

@@ -4,7 +4,7 @@ import numpy as np
 from msgspec import Struct
 
 from mathkb.ingest.pdf.boxes import LINE, RULE, Box
-from mathkb.ingest.pdf.document import Floats, PageContent
+from mathkb.ingest.pdf.content import Floats, PageContent
 
 _THIN = 2.3  # points; a stroked line's bounds are wider than its ink
 _MAX_RULES = 1200

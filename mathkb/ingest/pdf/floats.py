@@ -35,7 +35,7 @@ def mark_tables(lines: Sequence[Line], rules: Sequence[Box], style: Style) -> No
         is_listing &= not any(
             rule.y > upper.y and rule.y - upper.y > 4 * em for rule in wide[max(0, at - 1) : at]
         ) and not any(map(is_plain_heading, inside))
-        has_cells &= not any(is_plain_heading(line) or CAPTION.match(line.text) and full > 1 for line in inside)
+        has_cells &= not any(is_plain_heading(line) or (CAPTION.match(line.text) and full > 1) for line in inside)
         if is_listing or (
             has_cells and 2 * full < len(inside) and not is_formula and not any(line.number for line in inside)
         ):

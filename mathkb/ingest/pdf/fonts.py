@@ -131,7 +131,7 @@ class Font:
             # A text font is laid out as Computer Modern is or, where that does not fit, in the T1 encoding.
             is_cork = code in self.odd_codes or code > 127 or not self.name.startswith("CM")
             layout = "ec" if is_cork else "cmtt10" if self.style == boxes.TYPEWRITER else "cmr10"
-            layout = layout if self.name or ord("!") <= code < 127 else None
+            layout = layout if self.name else None
         elif self.is_nameless and code in self.odd_codes and self.style != boxes.ITALIC:
             return UNTOLD
         names = tables()["layouts"].get(layout, ())

@@ -22,6 +22,7 @@ _FONT_COMMANDS = {
     boxes.BLACKBOARD: r"\mathbb",
     boxes.FRAKTUR: r"\mathfrak",
 }
+_WORDS = frozenset({"if", "for", "and", "or", "as", "else", "otherwise", "elsewhere", "where", "with", "when"})
 _TAKES_BOLD = GREEK | {r"\nabla", r"\partial", r"\ell"}
 _SIZES = ((1.4, r"\big"), (2.0, r"\Big"), (2.6, r"\bigg"), (1e9, r"\Bigg"))
 _WORD_SPACE = 0.22  # ems; an operator's name has less around it
@@ -111,6 +112,8 @@ class FormulaWriter:
             letters = box.text.replace("ı", "i").replace("ȷ", "j")
             if glyph.style == boxes.ROMAN and letters in FUNCTION_NAMES:
                 return "\\" + letters
+            if letters in _WORDS and self._is_text(box):
+                return rf"\text{{{letters}}}"
             if glyph.style == boxes.ITALIC:
                 return rf"\mathit{{{letters}}}" if self._is_text(box) and len(letters) > 1 else letters
             if glyph.style == boxes.BOLD_SCRIPT:

@@ -123,7 +123,9 @@ def _front_and_abstract(lines: Sequence[Line], style: Style) -> tuple[int, list[
             and not _SMALL_PRINT.search(block[0].text)
         )
         if is_headed or is_prose:
-            for _, more in takewhile(lambda pair: _goes_on(block, pair[1]), blocks[at + 1 :] if has_section else ()):
+            for _, more in blocks[at + 1 :] if has_section else ():
+                if not _goes_on(block, more):
+                    break
                 block = block + more
             return start, block if heads or _is_set_apart(block, style, len(blocks) - at < 5 and has_section) else []
         if any(line.number for line in block):

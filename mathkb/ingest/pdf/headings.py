@@ -13,7 +13,7 @@ _NUMBERED = re.compile(
     r"(?:(?:Appendix|APPENDIX|Chapter|CHAPTER|Section|§) ?(?P<named>[A-Z](?:\.?\d{1,2})*|\d{1,2})"
     r"(?:[.:]| ?[—–])?(?: |$)"
     r"|(?P<number>\d{1,2}(?:\.\d{1,2}){0,3}|[A-Z](?:\.?\d{1,2}){1,3}"
-    r"|[IVX]{1,5}(?:\.\d{1,2})+|[IVX]{1,5}(?=\.)|[A-Z](?=\.| [A-Z][a-z]| (?:PROOF|ADDITIONAL|APPENDIX)))"
+    r"|[IVX]{1,5}(?:\.\d{1,2})+|[IVX]{1,5}(?=\.)|[A-Z](?=\.))"
     r"\.?(?: \|)? (?=[^\s=]))"
 )
 _USUAL = re.compile(

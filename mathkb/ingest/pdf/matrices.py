@@ -86,9 +86,9 @@ def with_matrices(boxes: list[Box]) -> list[Box]:
 def _beside(fence: Box, inside: list[Box], rows: list[list[Box]]) -> list[Box]:
     """What a lone brace holds: all that reaches as far as its rows above and below the axis do."""
     off_axis = [box for row in rows for box in row if abs(row[0].y - fence.y) > 0.3 * fence.size]
-    edge = max(box.x1 for box in off_axis) if fence.kind == OPEN else min(box.x0 for box in off_axis)
-    if fence.kind == OPEN and len(rows) % 2:
+    if not off_axis or (fence.kind == OPEN and len(rows) % 2):
         return inside
+    edge = max(box.x1 for box in off_axis) if fence.kind == OPEN else min(box.x0 for box in off_axis)
     return [box for box in inside if (box.x0 < edge if fence.kind == OPEN else box.x1 > edge)]
 
 

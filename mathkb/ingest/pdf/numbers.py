@@ -75,7 +75,7 @@ def _at_right(strip: Row, columns: Sequence[Column], em: float) -> tuple[Number,
     is_flush = any(abs(end - column.x1) < 0.5 * em for column in columns)
     gap = boxes[start].x0 - max((box.x1 for box in others), default=-1e9)
     if not _USUAL.fullmatch(text):
-        is_number = is_flush and gap > 1.5 * em and _is_label(boxes[start:], text)
+        is_number = (is_flush or end > columns[-1].x1) and gap > 1.5 * em and _is_label(boxes[start:], text)
         is_number = is_number and (text[0] == "(" or any(box.glyph.is_math for box in others))
     elif not others or gap > 1.5 * em:
         column = column_of(boxes[start].x0, end, columns, em)

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
 
 from mathkb.ingest.pdf import floats
 from mathkb.ingest.pdf.boxes import (
@@ -19,12 +18,14 @@ from mathkb.ingest.pdf.boxes import (
     by_left,
 )
 from mathkb.ingest.pdf.compounds import with_whole_symbols
+from mathkb.ingest.pdf.diacritics import with_accented_letters
 from mathkb.ingest.pdf.displays import give_numbers, mark_displays, share_numbers
 from mathkb.ingest.pdf.drawings import Graphics, Region
 from mathkb.ingest.pdf.formulas import FormulaWriter
 from mathkb.ingest.pdf.lines import Line, plain_text
 from mathkb.ingest.pdf.numbers import Number, without_numbers
-from mathkb.ingest.pdf.prose import MATH, WORD, ProseReader, with_accented_letters
+from mathkb.ingest.pdf.prose import ProseReader
+from mathkb.ingest.pdf.roles import MATH, WORD, roles_of
 from mathkb.ingest.pdf.rows import Row, row_of, rows_of_strips
 from mathkb.ingest.pdf.scripts import Atom, atoms_of
 from mathkb.ingest.pdf.style import Column, Style, column_of, columns_of_page, full_lines
@@ -40,7 +41,7 @@ class PageReader:
     def __init__(self, style: Style) -> None:
         self._style = style
         self._writer = FormulaWriter(style.size, has_math_italic=style.has_math_italic)
-        self._prose = ProseReader(style, self._writer)
+        self._prose = ProseReader(self._writer)
 
     def lines(self, index: int, strips: list[Row], graphics: Graphics) -> list[Line]:
         if not strips:
@@ -50,7 +51,7 @@ class PageReader:
         figures = [region for region in graphics.regions if not self._is_backdrop(region, strips)]
         strips, numbers = without_numbers(self._outside(figures, strips), columns, em)
         rows, rules = rows_of_strips(strips[: 4 * _MAX_ROWS], graphics.rules)
-        rows = _in_reading_order([row for row in rows if len(row.boxes) <= _MAX_ROW_BOXES][:_MAX_ROWS], columns, em)
+        rows = [row for row in rows if len(row.boxes) <= _MAX_ROW_BOXES][:_MAX_ROWS]
         squares = graphics.squares + _take_squares(rows, columns, em)
         _add_pictures(rows, figures, numbers, columns, em)
         read = [found for row in rows if (found := self._line(index, row, columns))]
@@ -67,7 +68,7 @@ class PageReader:
             if line.role == "display":
                 line.tex = self._writer.line(atoms)
             elif line.gaps and (line.role == "table" or index < 2):
-                line.cells = self._prose.pieces(atoms, self._prose.roles(atoms), has_cells=True)
+                line.cells = self._prose.pieces(atoms, roles_of(atoms, self._style), has_cells=True)
             line.is_under_rule = line.size < em and any(
                 0 < rule.y - line.y < 2.2 * em
                 and abs(rule.x0 - line.column.x0) < 2
@@ -112,7 +113,7 @@ class PageReader:
         bases = [atom.base for atom in atoms if atom.base]
         if not bases:
             return None
-        roles = self._prose.roles(atoms)
+        roles = roles_of(atoms, self._style)
         words = [
             atom.base
             for atom, role in zip(atoms, roles, strict=True)
@@ -147,20 +148,6 @@ class PageReader:
         )
         orders = [box.order for box in row.boxes if box.kind != RULE] or [0]
         return line, atoms, (orders[0], orders[-1])
-
-
-def _in_reading_order(rows: list[Row], columns: Sequence[Column], em: float) -> list[Row]:
-    """The order of drawing is the order of reading, unless it keeps jumping up the page or across it."""
-    text = full_lines(rows, em)
-    jumps = sum(b.low > a.low - 0.5 * em and b.low < a.low + 4 * em for a, b in pairwise(text))
-    if jumps < max(4, len(text) // 4):
-        return rows
-    band, keyed = 0, []
-    for row in sorted(rows, key=lambda row: -row.low):
-        column = column_of(row.x0, row.x1, columns, em)
-        band += column is columns[-1]
-        keyed.append(((band, column.x0 if column is not columns[-1] else -1e9), row))
-    return [row for _, row in sorted(keyed, key=lambda pair: pair[0])]
 
 
 def _take_squares(rows: list[Row], columns: Sequence[Column], em: float) -> list[Region]:

@@ -6,9 +6,13 @@ from mathkb.errors import InputError
 from mathkb.ingest.formats import SCAN_ADVICE
 from mathkb.ingest.pdf.boxes import RULE, Box
 from mathkb.ingest.pdf.compounds import with_whole_brackets
-from mathkb.ingest.pdf.document import Document, PageContent, UnreadablePageError, opened
+from mathkb.ingest.pdf.content import PageContent, UnreadablePageError
+from mathkb.ingest.pdf.damage import has_damaged_stream
+from mathkb.ingest.pdf.document import Document, opened
 from mathkb.ingest.pdf.drawings import graphics_of, is_scan, thin_lines
+from mathkb.ingest.pdf.glyphs import UNTOLD
 from mathkb.ingest.pdf.lines import Line
+from mathkb.ingest.pdf.order import in_reading_order
 from mathkb.ingest.pdf.page import PageReader
 from mathkb.ingest.pdf.rows import Row, strips_of
 from mathkb.ingest.pdf.style import Style, style_of
@@ -23,6 +27,7 @@ class Pages(Struct):
     margin: str  # what is printed up the side of the first page
     stated_title: str  # in the file's properties
     left_out: dict[int, str]  # the reason, by the page's number
+    is_damaged: bool = False
 
 
 class _Page(Struct):
@@ -32,11 +37,14 @@ class _Page(Struct):
 
 
 def read_pages(data: bytes) -> Pages:
+    is_damaged = has_damaged_stream(data)
     with opened(data) as document:
-        return _DocumentReader(document).read()
+        pages = DocumentReader(document).read()
+        pages.is_damaged = is_damaged or (document.was_repaired() and b"%%EOF" not in data[-1024:])
+    return pages
 
 
-class _DocumentReader:
+class DocumentReader:
     def __init__(self, document: Document) -> None:
         self._document = document
         self._words = WordMaker(document.fonts)
@@ -49,13 +57,15 @@ class _DocumentReader:
         sample = {index: self._page(index) for index in range(0, min(count, step * _SAMPLE), step)}
         if 2 * self._scans > len(sample):
             raise InputError(f"this PDF is a scan; {SCAN_ADVICE}")
+        told = [
+            box.text != UNTOLD.text for page in sample.values() if page for strip in page.strips for box in strip.boxes
+        ]
+        if 2 * sum(told) < len(told):
+            raise InputError(f"the fonts of this PDF do not say what their glyphs are; {SCAN_ADVICE}")
         style = style_of({index: page.strips for index, page in sample.items() if page})
         first = sample.get(0)
-        margin = (
-            "".join(box.text for box in self._words.boxes(first.content.characters, thin_lines(first.content), turn=1))
-            if first
-            else ""
-        )
+        turned = self._words.boxes(first.content.characters, thin_lines(first.content), turn=1) if first else []
+        margin = "".join(box.text for box in turned)
         reader, lines = PageReader(style), list[list[Line]]()
         for index in range(count):
             page = sample.pop(index) if index in sample else self._page(index)
@@ -87,4 +97,4 @@ class _DocumentReader:
                 else:
                     roofs.append(box)
         glyphs = [box for box in boxes if box.kind != RULE] if roofs else boxes
-        return _Page(content, strips_of(with_whole_brackets(glyphs)), roofs)
+        return _Page(content, in_reading_order(strips_of(with_whole_brackets(glyphs))), roofs)

@@ -22,7 +22,8 @@ from mathkb.ingest.pdf.boxes import (
     by_order,
 )
 from mathkb.ingest.pdf.glyphs import FUNCTION_NAMES
-from mathkb.ingest.pdf.structures import DOWN, UP, is_bar_between, is_roof_of, stacked_on
+from mathkb.ingest.pdf.stacking import DOWN, UP
+from mathkb.ingest.pdf.structures import is_bar_between, is_roof_of, stacked_on
 
 _LOOK_BACK = 3
 
@@ -241,4 +242,4 @@ def _has_cells(boxes: list[Box]) -> bool:
         if box.x0 - edge > 0.9 * box.size:
             return True
         edge = max(edge, box.x1)
-    return not any(box.glyph.is_math or len(box.text) < 3 for box in boxes)
+    return row_of(boxes).count_words() > 2 or not any(box.glyph.is_math or len(box.text) < 3 for box in boxes)

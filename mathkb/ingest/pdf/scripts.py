@@ -19,7 +19,8 @@ from mathkb.ingest.pdf.boxes import (
     centred,
 )
 from mathkb.ingest.pdf.matrices import with_matrices, with_stacks
-from mathkb.ingest.pdf.structures import with_accents, with_limits, with_lines
+from mathkb.ingest.pdf.stacking import with_limits
+from mathkb.ingest.pdf.structures import with_accents, with_lines
 
 _BRACKETS = (OPEN, CLOSE, BAR)
 

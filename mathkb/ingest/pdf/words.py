@@ -24,7 +24,7 @@ from mathkb.ingest.pdf.boxes import (
     Box,
     Glyph,
 )
-from mathkb.ingest.pdf.document import Characters, Floats, Integers
+from mathkb.ingest.pdf.content import Characters, Floats, Integers
 from mathkb.ingest.pdf.fonts import EXTENSION, Font
 from mathkb.ingest.pdf.glyphs import of_character
 
@@ -53,7 +53,7 @@ class WordMaker:
         kept = np.flatnonzero(kept & ((ink[:, 3] - ink[:, 1]) * (ink[:, 2] - ink[:, 0]) > 1e-3))
         # What is stated to be a bracket, but is lower than one, is the glyph that has that code.
         is_unicode = characters.is_unicode & ~(
-            np.isin(codes, _BRACKETS) & (ink[:, 3] - ink[:, 1] < 0.55 * characters.sizes)
+            np.isin(codes, _BRACKETS) & (turn == 0) & (ink[:, 3] - ink[:, 1] < 0.55 * characters.sizes)
         )
         keys = (characters.fonts << 22 | is_unicode * _UNICODE | codes % _UNICODE)[kept]
         distinct, firsts, which = np.unique(keys, return_index=True, return_inverse=True)

@@ -4,72 +4,22 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from mathkb.formula.mathml_characters import concatenate
 from mathkb.ingest.builder import ArticleBuilder
 from mathkb.ingest.displays import Row, join_lines
 from mathkb.ingest.pdf.bibliography import label_of, without_label
 from mathkb.ingest.pdf.boxes import ITALIC
 from mathkb.ingest.pdf.displays import ITEM
+from mathkb.ingest.pdf.floats import CAPTION
 from mathkb.ingest.pdf.front import ABSTRACT
 from mathkb.ingest.pdf.headings import number_and_title, run_in_heading
 from mathkb.ingest.pdf.lines import Line, plain_text, without_lead
+from mathkb.ingest.pdf.paragraphs import LineJoiner, opens_paragraph
 from mathkb.ingest.pdf.prose import Piece
 from mathkb.ingest.pdf.style import Style
 from mathkb.model import ParagraphKind
 
 _ASIDES: dict[str, ParagraphKind] = {"caption": "caption", "footnote": "footnote", "table": "table"}
-_ENDS_SENTENCE = re.compile(r"[.!?:][)”’$]*$")
-_BREAKS_FORMULA = re.compile(
-    r"(?:[-+=<>,(/]|\\(?:[lg]eq\w*|in|to|times|approx|sim\w*|equiv|otimes|cdot|pm|su[bp]set\w*|c[au]p"
-    r"|neq|ll|gg|propto|mapsto|oplus|circ|wedge|mid|cong|\w*arrow|lesssim|gtrsim))$"
-)
-_KEEP_HYPHEN = frozenset(
-    [
-        "self",
-        "well",
-        "non",
-        "quasi",
-        "half",
-        "two",
-        "three",
-        "four",
-        "one",
-        "ill",
-        "cross",
-        "long",
-        "short",
-        "high",
-        "low",
-        "so",
-    ]
-)
 _LONGEST_CITED_RANGE = 40
-
-
-class Hyphens:
-    """Says whether a hyphen at the end of a line is part of the word, by how the paper spells it elsewhere."""
-
-    def __init__(self, lines: Iterable[Line]) -> None:
-        text = "\n".join(line.text for line in lines).lower()
-        self._words = set(re.findall(r"[^\W\d]+(?![^\W\d]|-\n)", re.sub(r"-\n\w+", "-\n", text)))
-        self._compounds = set(re.findall(r"\b(?=([^\W\d]+-[^\W\d]+))", text))
-
-    def stays(self, before: str, after: str) -> bool:
-        left, right = re.search(r"[^\W\d]*$", before[-40:-1]), re.match(r"[^\W\d]*", after)
-        assert left and right
-        first, second = left[0].lower(), right[0].lower()
-        if (
-            len(first) < 2
-            or not second
-            or (after[0].isupper() and not left[0].isupper())
-            or f"{first}-{second}" in self._compounds
-        ):
-            return True
-        if first + second in self._words:
-            return False
-        return first in _KEEP_HYPHEN or (
-            len(first) > 3 < len(second) and first in self._words and second in self._words
-        )
 
 
 class ArticleWriter:
@@ -77,9 +27,8 @@ class ArticleWriter:
         self._lines = lines
         self._style = style
         self._builder = builder
-        self._hyphens = Hyphens(lines)
+        self._joiner = LineJoiner(lines)
         self._pieces: list[Piece] = []  # of the open paragraph, not yet written
-        self._is_italic = False  # whether the open paragraph is set in italics
         self._asides: list[list[Line]] = []  # floats and footnotes that wait for the end of the paragraph
         self._entries = 0
         self._notes = {(line.page, label_of(line)) for line in lines if line.role == "footnote"}
@@ -145,7 +94,7 @@ class ArticleWriter:
 
     def _prose(self, line: Line, above: Line | None, below: Line | None) -> None:
         pieces = self._resolved(line)
-        if self._opens_paragraph(line, above, below):
+        if opens_paragraph(line, above, below, self._style):
             self._end_paragraph()
             if line.role == "text" and (found := run_in_heading(line)):
                 self._section(found[0], line)
@@ -161,35 +110,7 @@ class ArticleWriter:
             pieces = without_lead(pieces, lead.end()) if lead else pieces
             self._builder.page = line.page
             self._builder.paragraph("abstract" if line.role == "abstract" else "item" if item else "text")
-        self._extend(self._pieces, pieces)
-
-    def _opens_paragraph(self, line: Line, above: Line | None, below: Line | None) -> bool:
-        if above is None or above.ends_proof or above.role not in (line.role, "display"):
-            return True
-        em = line.size
-        space = line.space_below(above, self._style.leading)
-        if above.role == "display":
-            is_indented = line.indent > 0.6 * em and not (
-                below and below.role == "text" and abs(below.indent - line.indent) < 1
-            )
-            has_lead = line.pieces[0].is_emphasised and line.pieces[0].style != line.style
-            return not line.text[:1].islower() and (
-                is_indented
-                or has_lead
-                or bool(ITEM.match(line.text))
-                or (above.tex.endswith(".") and (space or 0) > 1.3 * em)
-            )
-        has_ended = bool(_ENDS_SENTENCE.search(above.text))
-        is_short = (
-            above.slack > (1 if self._style.is_justified else 8) * em
-            and above.x1 < line.x1 - line.column.x0 + above.column.x0 - em
-        )
-        if ITEM.match(line.text) and (is_short or has_ended or (space or 0) > 0.15 * em):
-            return True
-        if space is not None and space > (0.22 if has_ended or is_short else 0.9) * em and not line.text[:1].islower():
-            return True
-        is_indented = line.indent > above.indent + 0.6 * em and not ITEM.match(above.text)
-        return has_ended and (is_short or is_indented) and not line.text[:1].islower()
+        self._joiner.extend(self._pieces, pieces)
 
     def _keys(self, mark: Piece, page: int, cites_by_marks: bool) -> list[str]:
         """The entries that a raised mark cites."""
@@ -210,37 +131,17 @@ class ArticleWriter:
                 pieces.append(Piece("mark", ",".join(keys)))
         return pieces
 
-    def _extend(self, pieces: list[Piece], more: Sequence[Piece]) -> None:
-        """Add a line to a paragraph."""
-        if pieces and more:
-            last, first = pieces[-1], more[0]
-            if last.kind == "math" == first.kind and _BREAKS_FORMULA.search(last.text[-20:]):
-                pieces[-1] = Piece("math", concatenate(last.text, first.text))
-                more = more[1:]
-            elif last.kind == "text" and last.text.endswith(("-", "‐", "\u00ad")) and not last.text.endswith(" -"):
-                if first.kind == "text" and not self._hyphens.stays(last.text, first.text):
-                    pieces[-1] = Piece("text", last.text[:-1], last.style)
-            elif last.kind != "text":
-                pieces.append(Piece("text", " "))
-            elif not re.search(r"\S[–—]$|(?:https?:|doi\.org|\b10\.\d{4})\S*[/._]$", last.text[-80:]):
-                pieces[-1] = Piece("text", last.text + " ", last.style)
-        for piece in more:
-            if pieces and piece.kind == "text" == pieces[-1].kind and piece.style == pieces[-1].style:
-                pieces[-1] = Piece("text", pieces[-1].text + piece.text, piece.style)
-            else:
-                pieces.append(piece)
-
     def _joined(self, lines: Iterable[Line]) -> list[Piece]:
         pieces: list[Piece] = []
         for line in lines:
-            self._extend(pieces, self._resolved(line))
+            self._joiner.extend(pieces, self._resolved(line))
         return pieces
 
     def _text(self, lines: Iterable[Line]) -> str:
         return plain_text(self._joined(lines))
 
     def _flush(self) -> None:
-        """Write the prose that has been gathered. In a paragraph set in italics, it is the upright that stands out."""
+        """Write the prose that has been gathered."""
         builder, pieces = self._builder, self._pieces
         self._pieces = []
         for piece in pieces:
@@ -262,7 +163,8 @@ class ArticleWriter:
         for group in asides:
             self._builder.page = group[0].page
             self._builder.paragraph(_ASIDES[group[0].role])
-            self._pieces = self._joined(group)
+            label = CAPTION.match(group[0].text) if group[0].role == "caption" else None
+            self._pieces = without_lead(self._joined(group), label.end() if label else 0)
             self._flush()
         if asides:
             self._builder.paragraph()

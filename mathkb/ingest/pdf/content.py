@@ -1,0 +1,59 @@
+"""What a page draws, as arrays. Lengths are in points, and y grows upwards."""
+
+import numpy as np
+from msgspec import Struct
+from numpy.typing import NDArray
+
+USUAL_BEARING = 0.04  # ems between the ink of a glyph and the end of its width
+Floats = NDArray[np.float64]
+Integers = NDArray[np.int64]
+
+
+class UnreadablePageError(Exception):
+    """Its message says what is wrong with the page."""
+
+
+class Characters(Struct):
+    """One entry a character, in the order of drawing."""
+
+    codes: Integers
+    is_unicode: NDArray[np.bool_]  # or else the code is the font's own
+    fonts: Integers  # indexes into Document.fonts
+    sizes: Floats
+    turns: Integers  # quarter turns from upright; -1 for any other angle
+    origins: Floats  # x, y
+    ink: Floats  # left, bottom, right, top
+    rights: Floats  # where the pen ends up
+    orders: Integers
+    is_hidden: bool = False  # as the text behind a scan is
+
+
+class Drawings(Struct):
+    """One entry a path, picture or embedded figure."""
+
+    bounds: Floats  # left, bottom, right, top
+    orders: Integers
+    is_path: NDArray[np.bool_]
+    is_image: NDArray[np.bool_]
+
+
+class PageContent(Struct):
+    width: float
+    height: float
+    characters: Characters
+    drawings: Drawings
+
+
+def upright(page: PageContent) -> PageContent:
+    """The page turned so that most of its text is upright, as a reader would turn a landscape table."""
+    characters = page.characters
+    turn = int(np.bincount(characters.turns[characters.turns >= 0], minlength=1).argmax())
+    for _ in range(turn):
+        characters.origins = characters.origins[:, ::-1] * [1, -1]
+        characters.ink, page.drawings.bounds = (
+            box[:, [1, 2, 3, 0]] * [1, -1, 1, -1] for box in (characters.ink, page.drawings.bounds)
+        )
+        characters.rights = characters.ink[:, 2] + USUAL_BEARING * characters.sizes
+        characters.turns = np.where(characters.turns < 0, -1, (characters.turns - 1) % 4)
+        page.width, page.height = page.height, page.width
+    return page

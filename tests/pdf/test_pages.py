@@ -1,0 +1,140 @@
+"""Pages as other programs than TeX draw them, and files that cannot be read."""
+
+import pytest
+
+from mathkb.errors import InputError
+from mathkb.ingest import limits
+from mathkb.ingest.pdf import calls, damage
+from mathkb.ingest.pdf.document import opened
+from tests.pdf.writer import FONTS, PICTURE, SENTENCE, article, equation, page, paragraph, pdf, text
+
+
+def formulas(data):
+    return [(equation.number, equation.latex) for equation in article(data).equations]
+
+
+def prose(data):
+    found = article(data)
+    return " ".join(map(found.quote, range(len(found.sentences))))
+
+
+def refusal(data):
+    with pytest.raises(InputError) as raised:
+        article(data)
+    assert "\n" not in str(raised.value)
+    return str(raised.value)
+
+
+@pytest.mark.parametrize("number", ["1", "2.3a", "A1", "S.12", "*"])
+def test_numbers(number):
+    assert formulas(pdf(page(number=f"({number})"))) == [(number, "F=kx")]
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        pdf(page() + paragraph(130, x=330), as_form=True),
+        pdf("0 1 -1 0 800 0 cm " + page(), more_of_page="/Rotate 90"),
+        pdf(page(), catalog="/OpenAction<</S/JavaScript/JS(while\\(true\\){})>>"),
+        b"\r\n" + pdf(page()),
+        pdf(PICTURE + page()),
+    ],
+    ids=["wrapped-in-a-form", "rotated", "with-a-script", "after-a-blank-line", "on-a-background"],
+)
+def test_the_same_page_however_it_is_held(data):
+    assert (article(data).title, formulas(data)) == ("A Study of Springs", [("1", "F=kx")])
+
+
+def test_columns_that_are_drawn_line_by_line_are_read_one_after_the_other():
+    rows = (
+        text(50, 700 - 12 * row, f"{SENTENCE} left") + text(330, 700 - 12 * row, f"{SENTENCE} right")
+        for row in range(12)
+    )
+    found = prose(pdf(text(72, 740, "A Study of Springs", "B", 16) + "".join(rows)))
+    assert found.rindex("left") < found.index("right")
+
+
+def test_a_glyph_is_known_by_its_name_where_it_has_no_unicode():
+    fonts = {"R": "/BaseFont/ABCDEF+MTEX/Encoding<</Differences[2/integraldisplay/Gamma1/nonesuch]>>"}
+    with opened(pdf(text(72, 700, "abc"), fonts=fonts)) as document:
+        document.page(0)
+        found = [document.fonts[0].glyph(code, is_unicode=False).tex for code in (2, 3, 4)]
+    assert found == [r"\int", r"\Gamma", r"\text{[?]}"]
+
+
+def test_a_glyph_that_cannot_be_told_is_marked_and_its_page_named():
+    fonts = FONTS | {"M": "/BaseFont/MathematicalPi-One"}
+    found = article(pdf(page(), paragraph(700) + equation(615, "(2)", text(190, 615, "a", "M")), fonts=fonts))
+    assert found.equations[1].latex == r"F=\text{[?]}"
+    assert found.warnings == ("a glyph that could not be told is written as [?] on page 2",)
+
+
+def test_a_drawing_in_a_formula_is_marked():
+    found = article(pdf(page(right="192 610 m 200 630 210 630 220 610 c S\n")))
+    assert found.equations[0].latex == r"F=\text{[picture]}"
+    assert found.warnings == ("a drawing in a formula is written as [picture] on page 1",)
+
+
+def test_the_labels_of_a_figure_are_not_prose():
+    curves = "".join(f"100 {400 + n} m 150 480 200 380 280 {470 + n} c S\n" for n in range(9))
+    found = prose(pdf(page() + curves + text(160, 440, "amplitude") + text(120, 370, "Figure 1: The motion.")))
+    assert "amplitude" not in found
+    assert found.endswith("The motion.")
+
+
+def test_the_stamp_of_arxiv_and_a_doi_name_the_paper():
+    stamp = "q 0 1 -1 0 40 200 cm " + text(0, 0, "arXiv:2301.00001v2  [math.CA]  3 Jan 2023", size=20) + "Q\n"
+    stamped = article(pdf(page() + stamp))
+    assert (stamped.id, stamped.version, stamped.date) == ("2301.00001", 2, "2023-01-03")
+    assert article(pdf(page() + text(72, 770, "DOI: 10.1000/Springs.1", size=8))).id == "10.1000/springs.1"
+
+
+@pytest.mark.parametrize(
+    "content", [PICTURE, PICTURE + "3 Tr " + page(), page() + PICTURE], ids=["bare", "hidden", "under"]
+)
+def test_a_scan_is_refused_with_or_without_its_text(content):
+    assert "scan; convert it to Markdown with Marker" in refusal(pdf(content, content))
+
+
+def test_one_scanned_page_is_left_out():
+    assert article(pdf(page(), PICTURE, paragraph(700))).warnings == ("page 2 left out: it is a picture",)
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (pdf(page())[:300], "damaged or cut short"),
+        (b"%PDF-1.7\n" + bytes(range(256)) * 9, "damaged or cut short"),
+        (b"<html>Sign in to read this paper</html>", "not a PDF"),
+        (
+            pdf(page(), trailer=f"/Encrypt<</Filter/Standard/V 1/R 2/P -1/O({'o' * 32})/U({'u' * 32})>>/ID[(a)(a)]"),
+            "encrypted",
+        ),
+        (pdf("100 100 m 200 300 l S " + text(100, 90, "time")), "no running text"),
+        (pdf(*[""] * (limits.MAX_PDF_PAGES + 1)), "the limit is 2,000"),
+        (pdf(page()) + bytes(limits.MAX_PAPER_BYTES), "limit of 64 MB"),
+        (pdf(paragraph(700).replace("/R", "/M"), fonts={"M": "/BaseFont/MathematicalPi-One"}), "do not say what"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_what_cannot_be_read_is_refused_with_the_cause(data, cause):
+    assert cause in refusal(data)
+
+
+def test_a_damaged_page_gives_a_warning():
+    data = pdf(page(), paragraph(700))
+    at = data.rindex(b"endstream") - 30
+    found = article(data[:at] + bytes(8) + data[at + 8 :])
+    assert found.equations[0].number == "1"
+    assert "the file is damaged or cut short" in found.warnings[0]
+
+
+def test_a_page_of_too_many_paths_is_left_out(monkeypatch):
+    monkeypatch.setattr(calls, "MAX_PAGE_OBJECTS", 1000)
+    found = article(pdf(page(), "1 1 m 9 9 l S\n" * 1001))
+    assert found.warnings == ("page 2 left out: it draws more than 1,000 objects",)
+
+
+def test_streams_that_unpack_to_too_much_are_refused(monkeypatch):
+    monkeypatch.setattr(damage, "MAX_PDF_UNPACKED_BYTES", limits.MB)
+    assert "unpack to more than 1 MB" in refusal(pdf(page() + " " * limits.MB))
