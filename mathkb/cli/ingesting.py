@@ -181,7 +181,7 @@ def _references_to_fetch(db: str | None, article: str, limit: int) -> list[str]:
         absent, wanted = kb.absent_works(article), kb.references_to_fetch(article, limit=None)
     if unknown := sum(work.arxiv is None for work in absent):
         note(f"No arXiv id is given for {plural(unknown, 'work')}; `mathkb references {article} --absent` lists them.")
-    rest = f" of {len(wanted)}; raise --limit for the rest" if len(wanted) > limit else ""
+    rest = f"; raise --limit for the other {len(wanted) - limit}" if len(wanted) > limit else ""
     note(f"Fetching {plural(len(wanted[:limit]), 'paper')} from arXiv{rest}.")
     return wanted[:limit]
 

@@ -13,6 +13,7 @@ from mathkb import KnowledgeBase
 from mathkb.errors import NotFoundError
 from tests.commands import mathkb, rows
 from tests.papers import latex, snapshot, write
+from tests.web.conftest import arxiv  # noqa: F401 (a fixture)
 from tests.web.serving import serving
 
 TEAM = "J. Fourier, P. Laplace, S. Poisson, and A. Cauchy"
@@ -213,6 +214,17 @@ def test_a_papers_rdf_reaches_into_the_papers_that_it_cites(library):
     assert len(premises) == 2
     assert all((premise, rdflib.RDF.type, None) in graph for premise in premises)
     assert len(set(graph.objects(None, cito.citesAsSourceDocument))) == 2
+
+
+def test_fetching_what_results_rest_on(embedded_db, tmp_path, arxiv):  # noqa: F811
+    entries = ["arXiv:1401.0001", "arXiv:1401.2122", "arXiv:1401.0003", "A. Volta, Phil. Mag. 7, 289 (1800)."]
+    parts = [r"Much is known \cite{k1}.", *((rf"We take \cite{{k{n}}}", f"x={n}") for n in (2, 2, 3, 4))]
+    mathkb("ingest", write(tmp_path / "new.tex", paper("New", *parts, entries=entries)), "--db", embedded_db)
+    done = mathkb("ingest", "--references-of", "new", "--limit", "1", "--db", embedded_db)
+    assert "1 paper from arXiv" in done.stderr and "No arXiv id is given for 1 work" in done.stderr
+    with KnowledgeBase(embedded_db) as kb:
+        assert citing(kb, "1401.2122") == ["new"]
+        assert kb.references_to_fetch("new") == ["arXiv:1401.0003"]
 
 
 def test_the_command_line_and_the_web_api(embedded_db, files):
