@@ -3,15 +3,14 @@
 Old PDFs, and new ones made without some font's outlines, hold such fonts as bitmaps.
 """
 
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from string import ascii_letters, ascii_lowercase, digits
 
 import numpy as np
 from numpy.typing import NDArray
 
-from mathkb.ingest.pdf.content import USUAL_BEARING, Characters, Floats
+from mathkb.ingest.pdf.content import USUAL_BEARING, Characters, Floats, Integers
 from mathkb.ingest.pdf.fonts import Font
 from mathkb.ingest.pdf.glyphs import tables
 
@@ -35,15 +34,25 @@ class BitmapFonts:
         self._sure_sizes: set[float] = set()
         self._scales: dict[int, float] = {}
 
+    def _nameless(self, characters: Characters) -> Iterator[tuple[int, Integers]]:
+        """Each nameless font of a page, the commonest first, with the indexes of its upright characters."""
+        fonts, counts = np.unique(characters.fonts, return_counts=True)
+        for index in fonts[np.argsort(-counts, kind="stable")].tolist():
+            if self._fonts[index].is_nameless:
+                yield (
+                    index,
+                    np.flatnonzero((characters.fonts == index) & (characters.turns == 0) & (characters.sizes > 0)),
+                )
+
+    def correct_sizes(self, characters: Characters) -> None:
+        for index, own in self._nameless(characters):
+            characters.sizes[own] *= self._scales.get(index, 1.0)
+            characters.rights[own] = characters.ink[own, 2] + USUAL_BEARING * characters.sizes[own]
+
     def identify(self, characters: Characters) -> bool:
-        """Name this page's nameless fonts, and put their sizes right. Returns whether any font was named anew."""
+        """Name this page's nameless fonts. Returns whether any was named anew."""
         changed = False
-        for index, _ in (
-            Counter(characters.fonts.tolist()).most_common() if any(font.is_nameless for font in self._fonts) else ()
-        ):
-            if not self._fonts[index].is_nameless:
-                continue
-            own = np.flatnonzero((characters.fonts == index) & (characters.turns == 0) & (characters.sizes > 0))
+        for index, own in self._nameless(characters):
             # A stated character is at its own code only if it is a letter or digit.
             coded = own[~characters.is_unicode[own] | np.isin(characters.codes[own], _ALPHANUMERIC)]
             codes, firsts = np.unique(characters.codes[coded], return_index=True)
@@ -53,9 +62,6 @@ class BitmapFonts:
             if not seen.keys() >= set(codes.tolist()):
                 seen.update(zip(codes.tolist(), boxes, strict=True))
                 changed |= self._match(index, float(characters.sizes[own[0]]))
-            scale = self._scales.get(index, 1.0)
-            characters.sizes[own] *= scale
-            characters.rights[own] = characters.ink[own, 2] + USUAL_BEARING * characters.sizes[own]
         return changed
 
     def _match(self, index: int, stated_size: float) -> bool:

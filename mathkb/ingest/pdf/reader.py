@@ -54,7 +54,8 @@ class DocumentReader:
     def read(self) -> Pages:
         count = len(self._document)
         step = max(1, count // _SAMPLE) | 1  # odd, to meet both left and right pages
-        sample = {index: self._page(index) for index in range(0, min(count, step * _SAMPLE), step)}
+        contents = {index: self._content(index) for index in range(0, min(count, step * _SAMPLE), step)}
+        sample = {index: self._page(content) for index, content in contents.items()}
         if 2 * self._scans > len(sample):
             raise InputError(f"this PDF is a scan; {SCAN_ADVICE}")
         told = [
@@ -68,7 +69,7 @@ class DocumentReader:
         margin = "".join(box.text for box in turned)
         reader, lines = PageReader(style), list[list[Line]]()
         for index in range(count):
-            page = sample.pop(index) if index in sample else self._page(index)
+            page = sample.pop(index) if index in sample else self._page(self._content(index))
             if page is None:
                 lines.append([])
                 continue
@@ -77,7 +78,7 @@ class DocumentReader:
             lines.append(reader.lines(index, page.strips, graphics))
         return Pages(style, lines, margin, self._document.title(), self._left_out)
 
-    def _page(self, index: int) -> _Page | None:
+    def _content(self, index: int) -> PageContent | None:
         try:
             content = self._document.page(index)
         except UnreadablePageError as error:
@@ -86,6 +87,12 @@ class DocumentReader:
         if is_scan(content):
             self._scans += 1
             self._left_out[index + 1] = "it is a picture"
+            return None
+        self._words.study(content.characters)
+        return content
+
+    def _page(self, content: PageContent | None) -> _Page | None:
+        if content is None:
             return None
         boxes = self._words.boxes(content.characters, thin_lines(content))
         roofs: list[Box] = []

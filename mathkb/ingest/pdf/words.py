@@ -1,9 +1,13 @@
 """A page's characters → boxes: one for each run of letters or digits, and one for each other glyph."""
 
+from collections.abc import Callable
 from statistics import median
 
 import numpy as np
+from msgspec import Struct
 from msgspec.structs import replace
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
 
 from mathkb.ingest.pdf.bitmap_fonts import BitmapFonts
 from mathkb.ingest.pdf.boxes import (
@@ -32,8 +36,18 @@ _LETTER_GAP = 0.11  # ems; a thin space is wider
 _ALONE, _LETTERS, _DIGITS, _ACCENT, _CENTRED, _SPACE, _ROOF, _OPERATOR = range(8)
 _STRETCHY = frozenset({OPEN, CLOSE, BAR, PIECE, RADICAL})
 _MAX_RATIOS = 50
+_NEIGHBOURS = 8
 _BRACKETS = list(b"[]{}")
 _UNICODE = 1 << 21
+
+
+class _GlyphRun(Struct):
+    distinct: list[Glyph]
+    which: Integers  # of those, for each character
+    roles: Integers
+
+    def where(self, test: Callable[[Glyph], bool]) -> NDArray[np.bool_]:
+        return np.array([test(glyph) for glyph in self.distinct])[self.which]
 
 
 class WordMaker:
@@ -43,66 +57,38 @@ class WordMaker:
         self._ratios: list[float] = []  # of the size of an equals sign to that of the letter after it
         self._known: dict[int, tuple[Glyph, int]] = {}
 
+    def study(self, characters: Characters) -> None:
+        """Learn from a page what its nameless fonts are. The more pages come first, the surer that is."""
+        if self._bitmap_fonts.identify(characters):
+            self._known.clear()
+
     def boxes(self, characters: Characters, rules: Floats, turn: int = 0) -> list[Box]:
         """The boxes of the characters that are turned by this many right angles. Only upright ones have true places."""
-        if turn == 0 and self._bitmap_fonts.identify(characters):
-            self._known.clear()
-        codes = _without_surrogates(characters.codes)
-        ink = characters.ink
-        kept = (characters.turns == turn) & (codes >= 0) & (characters.sizes > 0.01)
-        kept = np.flatnonzero(kept & ((ink[:, 3] - ink[:, 1]) * (ink[:, 2] - ink[:, 0]) > 1e-3))
-        # What is stated to be a bracket, but is lower than one, is the glyph that has that code.
-        is_unicode = characters.is_unicode & ~(
-            np.isin(codes, _BRACKETS) & (turn == 0) & (ink[:, 3] - ink[:, 1] < 0.55 * characters.sizes)
-        )
-        keys = (characters.fonts << 22 | is_unicode * _UNICODE | codes % _UNICODE)[kept]
-        distinct, firsts, which = np.unique(keys, return_index=True, return_inverse=True)
-        found = [
-            self._known.get(key) or self._learn(key, characters, kept[first])
-            for key, first in zip(distinct.tolist(), firsts.tolist(), strict=True)
-        ]
-        roles = np.array([role for _, role in found], np.int64)[which]
-        shown = roles != _SPACE
-        if not shown.any():
+        if turn == 0:
+            self._bitmap_fonts.correct_sizes(characters)
+        kept, run = self._glyphs(characters, turn)
+        if not len(kept):
             return []
-        kept, which, roles = kept[shown], which[shown], roles[shown]
-        ink, sizes, orders = ink[kept], characters.sizes[kept], characters.orders[kept]
+        ink, orders, roles = characters.ink[kept], characters.orders[kept], run.roles
         x0, y = characters.origins[kept].T
-        x1 = characters.rights[kept]
-        is_math = np.array([glyph.is_math for glyph, _ in found])[which]
-        is_equals = np.array([glyph.tex == "=" for glyph, _ in found])[which]
-        is_letter = np.array([glyph.kind == LETTER for glyph, _ in found])[which]
-        is_plain = ~is_math & ((roles == _LETTERS) | (roles == _DIGITS))
-        beside = np.flatnonzero((is_equals & is_math)[:-1] & is_plain[1:] & (np.abs(np.diff(y)) < 0.1))
-        self._ratios = (self._ratios + (sizes[beside] / sizes[beside + 1]).tolist())[:_MAX_RATIOS]
-        # To match a text font with large letters, the maths fonts may all be set at a larger size.
-        if self._ratios and 1.04 < (ratio := median(self._ratios)) < 1.3:
-            sizes = np.where(is_math, sizes / ratio, sizes)
+        sizes = self._even_sizes(characters.sizes[kept], y, run)
         # An accent or a stroke through a relation has no width of its own, so its ink says where it is.
         by_ink = (roles == _ACCENT) | (roles == _ROOF) | (np.abs(ink[:, 0] - x0) > 0.4 * sizes)
-        x0, x1 = np.where(by_ink, ink[:, 0], x0), np.where(by_ink, ink[:, 2], x1)
-        # Some symbols are those of a smaller design, scaled up.
-        sizes = np.where(
-            (roles == _OPERATOR) | is_math & (roles == _ALONE) & ~is_letter,
-            np.minimum(sizes, np.quantile(sizes, 0.9, method="lower")),
-            sizes,
-        )
+        x0, x1 = np.where(by_ink, ink[:, 0], x0), np.where(by_ink, ink[:, 2], characters.rights[kept])
         implied = (ink[:, 1] + ink[:, 3]) / 2 - AXIS * sizes
         is_tall = ink[:, 3] - ink[:, 1] > 1.12 * sizes
         is_centred = (roles == _OPERATOR) | (roles == _CENTRED) & (is_tall | (np.abs(implied - y) > 0.2 * sizes))
         y = np.where(is_centred, implied, y)
 
-        fonts, gaps = characters.fonts[kept], x0[1:] - x1[:-1]
-        is_symbol = (roles == _DIGITS) | np.array([glyph.style != ROMAN for glyph, _ in found])[which]
         near_accent = np.convolve(roles == _ACCENT, [1, 1, 1])[1:-1] > 0
-        runs = np.where(((roles == _LETTERS) | (roles == _DIGITS)) & ~near_accent, roles, _ALONE)
-        joins = (runs[1:] == runs[:-1]) & (runs[1:] != _ALONE) & (fonts[1:] == fonts[:-1])
-        joins &= (np.abs(y[1:] - y[:-1]) < 0.3) & (np.abs(sizes[1:] - sizes[:-1]) < 0.05) & (np.diff(orders) <= 1)
-        joins &= (gaps < _LETTER_GAP * sizes[1:]) & (x0[1:] > x0[:-1] - 0.01)
-        if len(rules):
-            joins[_ends_of_rules(rules, np.flatnonzero(joins & is_symbol[1:]), x0, y, sizes)] = False
+        joining = np.where(((roles == _LETTERS) | (roles == _DIGITS)) & ~near_accent, roles, _ALONE)
+        joins = (np.diff(joining) == 0) & (joining[1:] != _ALONE) & (np.diff(characters.fonts[kept]) == 0)
+        joins &= (np.abs(np.diff(y)) < 0.3) & (np.abs(np.diff(sizes)) < 0.05) & (np.diff(orders) <= 1)
+        joins &= (x0[1:] - x1[:-1] < _LETTER_GAP * sizes[1:]) & (np.diff(x0) > -0.01)
+        is_symbol = (roles == _DIGITS) | run.where(lambda glyph: glyph.style != ROMAN)
+        joins[_ends_of_rules(rules, np.flatnonzero(joins & is_symbol[1:]), x0, y, sizes)] = False
         starts = np.flatnonzero(np.concatenate([[True], ~joins]))
-        glyphs = [found[index][0] for index in which.tolist()]
+        glyphs = [run.distinct[index] for index in run.which.tolist()]
         texts, places = [glyph.text for glyph in glyphs], starts.tolist()
         leaders = [glyphs[start] for start in places]
         return list(
@@ -120,6 +106,44 @@ class WordMaker:
                 leaders,
                 is_centred[starts].tolist(),
             )
+        )
+
+    def _glyphs(self, characters: Characters, turn: int) -> tuple[Integers, _GlyphRun]:
+        """The indexes of the characters that show, and their glyphs."""
+        codes = _without_surrogates(characters.codes)
+        widths, heights = (characters.ink[:, 2:] - characters.ink[:, :2]).T
+        kept = np.flatnonzero(
+            (characters.turns == turn) & (codes >= 0) & (characters.sizes > 0.01) & (widths * heights > 1e-3)
+        )
+        # What is stated to be a bracket, but is lower than one, is the glyph that has that code.
+        is_false = np.isin(codes, _BRACKETS) & (turn == 0) & (heights < 0.55 * characters.sizes)
+        keys = (characters.fonts << 22 | (characters.is_unicode & ~is_false) * _UNICODE | codes % _UNICODE)[kept]
+        distinct, firsts, which = np.unique(keys, return_index=True, return_inverse=True)
+        found = [
+            self._known.get(key) or self._learn(key, characters, kept[first])
+            for key, first in zip(distinct.tolist(), firsts.tolist(), strict=True)
+        ]
+        roles = np.array([role for _, role in found], np.int64)[which]
+        shown = roles != _SPACE
+        return kept[shown], _GlyphRun([glyph for glyph, _ in found], which[shown], roles[shown])
+
+    def _even_sizes(self, sizes: Floats, y: Floats, run: _GlyphRun) -> Floats:
+        """Give glyphs that look as large as the letters around them the same size."""
+        is_math, is_letter = (
+            run.where(lambda glyph: glyph.is_math),
+            run.where(lambda glyph: glyph.kind in (LETTER, DIGIT)),
+        )
+        is_equals = run.where(lambda glyph: glyph.tex == "=") & is_math
+        beside = np.flatnonzero(is_equals[:-1] & (is_letter & ~is_math)[1:] & (np.abs(np.diff(y)) < 0.1))
+        self._ratios = (self._ratios + (sizes[beside] / sizes[beside + 1]).tolist())[:_MAX_RATIOS]
+        # To match a text font with large letters, the maths fonts may all be set at a larger size.
+        if self._ratios and 1.04 < (ratio := median(self._ratios)) < 1.3:
+            sizes = np.where(is_math, sizes / ratio, sizes)
+        # Some symbols are those of a smaller design, scaled up.
+        around = sliding_window_view(np.pad(sizes * is_letter, _NEIGHBOURS), 2 * _NEIGHBOURS + 1).max(axis=1)
+        is_scalable = (run.roles == _OPERATOR) | (is_math & ~is_letter & (run.roles == _ALONE))
+        return np.where(
+            is_scalable, np.minimum(sizes, np.maximum(around, np.quantile(sizes, 0.9, method="lower"))), sizes
         )
 
     def _learn(self, key: int, characters: Characters, at: int) -> tuple[Glyph, int]:
