@@ -6,6 +6,7 @@ import typer
 
 from mathkb.cli.options import RESULT_NAMES, ArticleId, Db, Json, Limit, Offset, opened, row_limit
 from mathkb.cli.output import note, note_if_more, print_rows, print_table, say, say_hanging
+from mathkb.support.batches import grouped
 from mathkb.support.wording import plural
 
 if TYPE_CHECKING:
@@ -107,9 +108,10 @@ def _print_entry(entry: "ReferenceReport") -> None:
 
 
 def _print_results(entry: "ReferenceReport") -> None:
-    for result in entry.results:
-        traced = ", ".join(premise.name_in(entry.article) for premise in result.premises)
-        say_hanging(_MARGIN, f"{result.name} rests on {result.locator or 'it'}" + f" → {traced}" * bool(traced))
+    for claims in grouped((result.anchor, result) for result in entry.results).values():
+        places = ", ".join(claim.locator for claim in claims if claim.locator) or "it"
+        traced = ", ".join(premise.name_in(entry.article) for premise in claims[0].premises)
+        say_hanging(_MARGIN, f"{claims[0].name} rests on {places}" + f" → {traced}" * bool(traced))
 
 
 def _print_absent(work: "AbsentWork") -> None:

@@ -127,5 +127,7 @@ def _print_sources(steps: "Steps", sources: "Sequence[ResultSource]") -> None:
     followed = {(result.article, result.anchor, premise.article) for premise, result, _ in steps.edges}
     for source in sources:
         if not any((source.article, source.result, cited) in followed for cited in source.held):
-            say(f"\n{results[source.article, source.result].name_in(steps.start.article)} is taken from {source.name}")
+            result = results[source.article, source.result]
+            verb = "is taken from" if result.type == "equation" else "rests on"
+            say(f"\n{result.name_in(steps.start.article)} {verb} {source.name}")
             print_table(((text,) for _, text in source_rows(source)), indent="    ")

@@ -51,6 +51,10 @@ def _article_faults(identity: str, stored: StoredArticle, assertions: Sequence[A
         yield "a number is too large"
     if not len(article.equations) == len(entry.fingerprints) == len(entry.formula_keys):
         yield "the equations and their fingerprints differ in number"
+    if len(entry.traits) not in (0, len(article.equations)):
+        yield "the equations and their traits differ in number"
+    if not {claim.key for claim in analysis.taken_from} <= {cited.key for cited in article.bibliography}:
+        yield "a result is taken from an entry that the bibliography lacks"
     if not _is_text_whole(article) or not _within((m.sentence for m in analysis.identifiers), article.sentences):
         yield "something points outside the text"
     items = article.results
@@ -63,7 +67,7 @@ def _article_faults(identity: str, stored: StoredArticle, assertions: Sequence[A
     named += (anchor for meaning in analysis.identifiers for anchor in (*meaning.equations, *meaning.defined_by))
     named += (anchor for sentence in article.sentences for to in sentence.references for anchor in to.anchors)
     named += (*(one.equation for one in analysis.formula_links), *(one.statement for one in analysis.statement_links))
-    yield from _absent([*named, *analysis.ranking], set(anchors))
+    yield from _absent([*named, *analysis.ranking, *(claim.result for claim in analysis.taken_from)], set(anchors))
     links = links_among(analysis.formula_links, analysis.statement_links, analysis.identifiers, analysis.mentions)
     shared = [*(link.qid for link in links), *(given.qid or "" for given in assertions)]
     if any(len(key) > LONGEST_ID for key in (*shared, *article.aliases, *(one.code for one in article.categories))):

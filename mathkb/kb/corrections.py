@@ -163,6 +163,7 @@ class Corrections(Concepts):
                 old for old in stored.assertions if (_gist(old), old.replaces) != (_gist(given), given.replaces)
             )
             after = saving.save_one(transaction, replace(stored, assertions=others).with_assertions([given])) or before
+            after = find_paper(transaction, before.id) if given.elsewhere else after
             return replace(_correction(given, after), warnings=tuple(_surprises(given, before, after)))
 
         return self.store.write(write)
@@ -186,6 +187,13 @@ def _surprises(assertion: Assertion, before: Paper, after: Paper) -> Iterator[st
         {(claim.premise, claim.result) for claim in (*paper.derivations, *paper.dependencies) if claim.kind != "added"}
         for paper in (before, after)
     )
+    if (
+        assertion.kind == "rejected"
+        and (far := assertion.elsewhere)
+        and assertion.pins
+        and _outside(before) == _outside(after)
+    ):
+        yield f"there was no edge {far.name} → {assertion.pins[0].name}; this only keeps one from being added"
     for premise, result in assertion.edges:
         if assertion.kind == "rejected" and (premise, result) not in were:
             yield f"there was no edge {before.edge_name(premise, result)}; this only keeps one from being added"
@@ -194,6 +202,10 @@ def _surprises(assertion: Assertion, before: Paper, after: Paper) -> Iterator[st
                 yield f"this leaves out the predicted {', '.join(dropped)}, which would close a cycle with it"
             if premise in after.reach(result, to_premises=False):
                 yield f"{after.edge_name(premise, result)} closes a cycle; check that the premise came first"
+
+
+def _outside(paper: Paper) -> tuple[int, int]:
+    return len(paper.crossings), len(paper.taken_from)
 
 
 def _linked_to(paper: Paper, meaning: Identifier | None, where: Result | None) -> list[str]:

@@ -84,6 +84,7 @@ def test_stated_fields_stand_and_a_dash_repeats_the_authors():
     first, second = parse_bibliography([first, second])
     assert first.year == 1919
     assert (second.authors, second.title) == (("E. Noether",), "Idealtheorie in Ringbereichen")
+    assert second.text.startswith("E. Noether, Idealtheorie")
 
 
 def test_an_entry_may_list_several_works_or_none():

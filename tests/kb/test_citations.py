@@ -153,7 +153,7 @@ def test_any_order_of_adding_and_removing_gives_the_same_graph(kb, files):
 def test_edges_and_verdicts_outlive_a_new_version_and_a_removal(library, files, tmp_path):
     kb = library
     assert across(kb) == ACROSS
-    kb.reject("0802.0002", "0801.0001#Theorem 1", "Theorem 1")
+    assert not kb.reject("0802.0002", "0801.0001#Theorem 1", "Theorem 1").warnings
     kb.accept("0801.0001", 1, "team#1")
     kb.ingest(write(tmp_path / "0801.0001v2.tex", heat(("First, the flux is", r"q=-k\nabla u"))), jobs=1)
     moved = {
@@ -174,6 +174,7 @@ def test_edges_and_verdicts_outlive_a_new_version_and_a_removal(library, files, 
 def test_an_entry_and_what_is_taken_from_it_can_be_corrected(library):
     kb = library
     assert kb.reject("bare", "ref:1", 1).description == "rejected [1] → (1)"
+    assert "there was no edge" in kb.reject("team", "0801.0001#1", 1).warnings[0]
     assert not kb.references("bare")[0].results
     assert not any(edge[0] == "bare" for edge in across(kb))
     kb.reject("team", "0801.0001", "ref:1")

@@ -28,7 +28,8 @@ def claims(body):
     [
         ("Thm. 2.1", ["Theorem 2.1"]),
         ("Lemmas 3 and 4(ii), p. 17", ["Lemma 3", "Lemma 4"]),
-        ("Ch. 2, Prop. $A.3$", ["Proposition A.3"]),
+        ("Ch. 2, Prop. $A.3$", ["Ch. 2, Proposition A.3"]),
+        ("Section 1, (1.1)", ["Eq. (1.1)"]),
         ("(3.1)–(3.3)", ["Eq. (3.1)", "Eq. (3.2)", "Eq. (3.3)"]),
         ("Eqs. (22-24)", ["Eq. (22)", "Eq. (23)", "Eq. (24)"]),
         ("Theorem B", ["Theorem B"]),

@@ -49,12 +49,14 @@ _JOURNAL = re.compile(
 
 
 def parse_bibliography(entries: Iterable[BibEntry]) -> tuple[BibEntry, ...]:
-    """Parse each entry. One with a dash for its authors has those of the entry above."""
+    """Parse each entry. One with a dash for its authors gets those of the entry above, so that it reads alone."""
     parsed: list[BibEntry] = []
     for entry in entries:
-        if parsed and not entry.authors and _SAME_AUTHORS.match(entry.text):
-            entry = replace(entry, authors=parsed[-1].authors)
-        parsed.append(parse_entry(entry))
+        entry = parse_entry(entry)
+        if parsed and parsed[-1].authors and (dash := _SAME_AUTHORS.match(entry.text)):
+            authors = entry.authors or parsed[-1].authors
+            entry = replace(entry, authors=authors, text=f"{', '.join(authors)}, {entry.text[dash.end() :]}")
+        parsed.append(entry)
     return tuple(parsed)
 
 

@@ -43,10 +43,13 @@ _ONE = rf"(?:{KIND}\.? ?{_ITEMS}|{_DIVISION}\.? ?(?:{_ITEMS}|[IVX]{{2,4}}\b)|{_B
 # One place or several, as they stand in a sentence.
 PLACES = rf"{_ONE}(?:(?:{_AND}|; | | (?:in|of|from|on) ){_ONE}| \((?:or|and|see also) {_ONE}\)){{0,4}}"
 
-_GROUP = re.compile(rf"(?:(?P<kind>{KIND})|(?P<division>{_DIVISION}))\.? ?(?P<items>{_ITEMS})|(?P<bare>{_BRACKETED})")
+_GROUP = re.compile(
+    rf"(?P<kind>{KIND})\.? ?(?P<items>{_ITEMS})|(?P<division>{_DIVISION})\.? ?{_NUMBER}|(?P<bare>{_BRACKETED})"
+)
 _PART = re.compile(rf"(?P<dash>{_DASH})?\(? ?(?P<number>{_NUMBER})(?:\.? ?\((?:[a-z]|[ivx]+|\d\d?)\))?")
 _NUMBER_ALONE = re.compile(r"((?:[A-Z]\.)?\d+(?:\.\d+)+)(?: ?\(\w+\))?")
 _NAMES_PLACE = re.compile(rf"(?:{_DIVISION}\.? ?[\dA-Z]|[\dIVX][\w.()]*$)")
+_CHAPTER = re.compile(r"\b(?i:ch|chap|chapter)\.? ?([\dIVX]+(?:\.\d+)*)\b")
 _LAST_DIGITS = re.compile(r"(.*?)(\d+)")
 _LONGEST_RANGE = 12
 
@@ -76,7 +79,10 @@ def pinpoints(locator: str) -> list[Pinpoint]:
 
 def places(note: str) -> list[str]:
     """What a citation's note names: each statement and equation in one spelling, else the note if it is a place."""
-    return list(map(str, pinpoints(note))) or ([note] if _NAMES_PLACE.match(note.replace("$", "")) else [])
+    note = note.replace("$", "")
+    # A book's numbers start again in each chapter.
+    chapter = f"Ch. {found[1]}, " if (found := _CHAPTER.search(note)) else ""
+    return [f"{chapter}{pinpoint}" for pinpoint in pinpoints(note)] or ([note] if _NAMES_PLACE.match(note) else [])
 
 
 def kind_named(word: str) -> str:
