@@ -14,6 +14,7 @@ ROOT = Path(__file__).resolve().parent.parent
 OPTIONAL = {  # the libraries that mathkb runs without, and what changes then
     ("arcadedb-embedded", "jpype1"): "there is no embedded store, so give a Neo4j server with --db",
     ("fast-sugiyama",): "graphs are drawn with more crossings",
+    ("mcp",): "`mathkb mcp` does not work",
     ("neo4j-rust-ext",): "rows are read more slowly",
     ("pywikibot",): "`mathkb wikidata sync` does not work",
     ("scikit-learn",): "models cannot be trained, nor studies run",

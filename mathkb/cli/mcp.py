@@ -1,11 +1,18 @@
 """The mcp command."""
 
+import os
 import signal
-from typing import Annotated
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from mathkb.cli.options import Db, opened
+from mathkb.errors import UsageError
+
+if TYPE_CHECKING:
+    from mathkb.kb import KnowledgeBase
 
 
 def mcp(
@@ -18,12 +25,34 @@ def mcp(
     db: Db = None,
 ) -> None:
     """Let an assistant read the library: an MCP server on standard input and output."""
-    # Python's own handler would wait for the thread that reads standard input. Nothing is written, so nothing is lost.
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
     with opened(db) as kb:
         # On Windows its first import hangs while another thread waits on piped input (numpy#24290).
         import numpy  # noqa: F401
 
-        from mathkb.mcp.server import Server
+        try:
+            from mathkb.mcp.server import Server
+        except ImportError as error:
+            raise UsageError("this needs the MCP SDK; run `pip install 'mcp>=2.4.1,<3'`") from error
 
-        Server(kb, max_tokens=max_tokens, timeout=timeout).run()
+        with _closing_on_a_signal(kb):
+            Server(kb, max_tokens=max_tokens, timeout=timeout).run()
+
+
+@contextmanager
+def _closing_on_a_signal(kb: "KnowledgeBase") -> Iterator[None]:
+    """An exception would not end the process, which would wait for the thread that reads standard input."""
+
+    def handle(handler: Callable[[int, object], None] | signal.Handlers) -> None:
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, handler)
+
+    def leave(number: int, _: object) -> None:
+        handle(signal.SIG_DFL)
+        kb.close()
+        os._exit(128 + number)
+
+    handle(leave)
+    try:
+        yield
+    finally:
+        handle(signal.SIG_DFL)
