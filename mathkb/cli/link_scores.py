@@ -29,12 +29,21 @@ def evaluate_links(
 
 
 def train_identifiers(
-    data: Annotated[Path, typer.Argument(metavar="DATA_DIR", help="The folder that holds corpus/ and linking/.")],
+    data: Annotated[Path, typer.Argument(metavar="DATA_DIR", help="The folder that holds corpus/.")],
     output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE.json", help="The model file to write.")],
+    labels: Annotated[Path, typer.Option(metavar="FOLDER", help="Holds symbols.jsonl and senses.jsonl.")] = Path(
+        "labels"
+    ),
+    curve: Annotated[bool, typer.Option("--curve", help="Print the learning curve too.")] = False,
 ) -> None:
-    """Rebuild the model that finds what symbols mean."""
-    from mathkb.evaluation.links.training import train, write_model
+    """Rebuild the model that chooses what symbols mean."""
+    from mathkb.evaluation.links.rebuilding import learning_curve, load_training_data, train
+    from mathkb.evaluation.links.training import write_model
+    from mathkb.linking.own_model import own_model_path
 
-    model = train(data)
-    write_model(model, output)
-    note(f"Wrote {plural(len(model.weights), 'weight')}. mathkb reads its model from linking/data/identifiers.json.")
+    loaded = load_training_data(data, labels)
+    write_model(train(loaded), output)
+    if curve:
+        print_rows(learning_curve(loaded), False)
+    symbols = plural(sum(rows.symbols for rows in loaded.rows), "symbol")
+    note(f"Trained on {symbols}. To use it, copy it to {own_model_path()} and run `mathkb relink`.")

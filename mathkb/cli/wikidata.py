@@ -28,14 +28,16 @@ Titles = Annotated[Path | None, typer.Option(metavar="FILE", help="Wikipedia's a
 
 @app.command("import")
 def import_(
-    file: Annotated[Path, typer.Argument(help="A Wikidata JSON dump or a concept list, compressed or not.")],
+    files: Annotated[
+        list[Path], typer.Argument(metavar="FILE...", help="Wikidata JSON dumps or concept lists, compressed or not.")
+    ],
     language: Language = "en",
 ) -> None:
-    """Replace the imported vocabulary with the items of a file."""
+    """Replace the imported vocabulary with the items of some files."""
     from mathkb.linking.wikidata.local import import_file
 
     with _progress() as report:
-        provenance = import_file(file, language, report)
+        provenance = import_file(files[0], language, report, also=files[1:])
     _say_replaced(provenance)
 
 

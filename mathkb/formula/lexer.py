@@ -20,7 +20,7 @@ _LEXEME = re.compile(
     rf"""(?: \\(?:left|right)\s?\. | \\(?:[hvm]skip|m?kern)\s?-?[\d.]{{1,9}}\s?[a-z]{{2}} | \\\s | \s )*+
     ( {_TEXT}\{{[^{{}}$\\]*+\}} | \\(?:begin|end)\s?\{{[a-zA-Z]*+\*?\}}(?:\[[tbc]?\])?
     | \\left< | \\right> | \\[a-zA-Z]+ | \\\\(?:\[[-\d.]{{1,9}}[a-z]{{2}}\])? | \\.
-    | (?<![a-zA-Z])(?:{"|".join(_BARE_FUNCTIONS)}|const(?![a-z])|Pr(?=[(\[])) | {WORD}
+    | (?<![a-zA-Z])(?:(?:{"|".join(_BARE_FUNCTIONS)})(?![a-z]{{3}}|t\}})|const(?![a-z])|Pr(?=[(\[])) | {WORD}
     | :=|=:|<=|>=|\.\.\. | \S | \Z )""",
     re.VERBOSE,
 )

@@ -177,7 +177,7 @@ def _read_scripts(group: Group, at: int, tokens: list[str]) -> int:
         tokens[-1] = EULER
     elif isinstance(base, Symbol) and len(base) < 200:
         labels = list(base.labels)
-        if superscript and (upright or is_label(superscript, bool(subscript))):
+        if superscript and (upright or is_label(superscript, bool(subscript)) or _is_axis(base, superscript)):
             labels, superscript = labels + superscript, []
         tokens[-1] = symbol(base.base, [*base.subscript, *subscript], base.primes + primes, labels)
         subscript, primes = [], 0
@@ -187,6 +187,11 @@ def _read_scripts(group: Group, at: int, tokens: list[str]) -> int:
     if superscript:
         tokens += ("^", "{", *superscript, "}")
     return at
+
+
+def _is_axis(base: Symbol, superscript: list[str]) -> bool:
+    """Whether a superscript is the axis of a spin, as in σ^z."""
+    return superscript in (["x"], ["y"], ["z"]) and base.base.endswith((r"\sigma", r"\sigma}", r"\tau", "S", "S}"))
 
 
 def _as_letters(group: Group) -> Group:

@@ -7,8 +7,9 @@ from mathkb.formula.commands import UNITS
 _WORDS = """ReLU RELU relu GELU GeLU SiLU MLP LSTM GRU Conv LayerNorm Attention Concat Softmax SoftMax max min argmax
 argmin sup inf lim det dim ker deg diag rank sgn sign erf Erf erfc supp Supp span dist diam vol Vol Var var Cov cov Det
 Hess Ric Aut Hom End Ext Tor Gal Spec Sym Lip Arg Log Exp grad div curl std avg sum for all and the with when that such
-some any each else odd even erg ergs mol rad""".split()  # noqa: SIM905
-_SYLLABLES = r"(?!d[a-z]d)(?=[a-z]{5})[b-df-hj-np-tv-z]{0,3}(?:[aeiou]{1,2}[b-df-hl-np-tv-y]{1,3}){2,6}+e?"
+some any each else odd even Loss loss erg ergs mol rad""".split()  # noqa: SIM905
+_ONSET = r"[B-DF-HJ-NP-TV-Z]?[b-df-hj-np-tv-z]{0,3}"
+_SYLLABLES = r"(?!d[a-z]d)(?=[A-Za-z][a-z]{4})" + _ONSET + r"(?:[aeiou]{1,2}[b-df-hl-np-tv-y]{1,3}){2,6}+e?"
 _LONG_UNITS = [unit for unit in UNITS if len(unit) > 2 or unit == "Hz"]
 # A lexeme: a known word, a unit that no product resembles, or five or more letters that can be pronounced.
 WORD = rf"(?<![a-zA-Z_^])(?=[a-zA-Z]{{2}})(?:{'|'.join(sorted([*_WORDS, *_LONG_UNITS]))}|{_SYLLABLES})(?![a-zA-Z])"

@@ -77,6 +77,7 @@ def identifier_record(meaning: Identifier) -> dict[str, Any]:
         "name": meaning.name,
         "qid": meaning.link.qid if meaning.link else None,
         "label": meaning.link.label if meaning.link else None,
+        "type": meaning.type,
         "equations": list(meaning.equations),
         "definition": meaning.definition,
         "score": meaning.score,

@@ -13,6 +13,7 @@ from mathkb.extractors.dependencies import find_dependencies
 from mathkb.extractors.inline import inline_premises, with_formulas
 from mathkb.ingest import Source
 from mathkb.linking.citations.taken import taken_from
+from mathkb.linking.own_model import own_model_version
 from mathkb.linking.phrases.options import LIVE, PhraseOptions
 from mathkb.linking.vocabulary import load_vocabulary, vocabulary_version
 from mathkb.model import Analysis, Article
@@ -62,6 +63,8 @@ class Pipeline(Struct, frozen=True):
             identifiers=links.identifiers,
             formula_links=links.formula_links,
             mentions=links.mentions,
+            statement_links=links.statement_links,
+            terms=links.terms,
             taken_from=taken_from(article),
         )
 
@@ -73,7 +76,7 @@ class Pipeline(Struct, frozen=True):
         return digest(_extractor(self.extractor, self.options).signature, str(versions.EXTRACTION))
 
     def linker_version(self) -> str:
-        return digest(vocabulary_version(), self.phrases.signature, str(versions.LINKING))
+        return digest(vocabulary_version() + own_model_version(), self.phrases.signature, str(versions.LINKING))
 
 
 def file_version(source: Source) -> str:

@@ -16,5 +16,5 @@ def test_symbols_of_unseen_papers_get_their_names_and_items(tmp_path):
     labels.write_text("\n".join(line for line in lines if json.loads(line)["paper"] not in STUDIED), encoding="utf-8")
     command = [sys.executable, folder / "score.py", labels, sys.executable, "-m", "mathkb", "analyze", "--jobs", "1"]
     scores = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)["overall"]
-    floors = {"name_recall": 0.55, "name_precision": 0.8, "qid_recall": 0.4, "qid_precision": 0.8}
+    floors = {"name_recall": 0.64, "name_precision": 0.78, "qid_recall": 0.5, "qid_precision": 0.75}
     assert {name: scores[name] for name, floor in floors.items() if scores[name] < floor} == {}

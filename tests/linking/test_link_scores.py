@@ -7,11 +7,7 @@ from typer.testing import CliRunner
 
 from mathkb.cli.evaluate import app
 from mathkb.errors import InputError
-from mathkb.evaluation.links import training
-from mathkb.evaluation.links.lexicon import learn_word_classes
 from mathkb.evaluation.links.scores import score_set
-from mathkb.evaluation.links.sets import read_set
-from mathkb.linking.identifiers.model import IdentifierModel
 from mathkb.linking.vocabulary import built_in_vocabulary
 from tests.shared import shared
 
@@ -82,32 +78,6 @@ def test_descriptions_are_scored_exactly_and_by_head(tmp_path):
 def test_a_broken_set_is_refused_with_the_cause(tmp_path, documents, labels, message):
     with pytest.raises(InputError, match=message):
         score_set(write_set(tmp_path, documents, labels), VOCABULARY)
-
-
-def test_training_names_the_data_that_it_lacks(tmp_path):
-    with pytest.raises(InputError, match=r"abstracts\.jsonl\.gz is missing"):
-        training.train(tmp_path)
-
-
-def test_word_classes_follow_use_and_not_suffix():
-    prose = "We probe the detuning of a laser. The beam is bright, and the bright beam is in the detuning of it."
-    assert learn_word_classes([prose] * 10) == {"J": "bright", "N": "detuning", "V": "probe"}
-
-
-def test_the_ranker_learns_which_phrases_name_a_symbol(tmp_path):
-    text = "Here $q$ is the width , at the price , $w$ ."
-    documents = [{"doc": f"{paper}/1", "text": text} for paper in range(40)]
-    labels = [
-        {**one, "doc": document["doc"]}
-        for document in documents
-        for one in (label("q", "width", start=6, end=7), label("w", "cost", start=40, end=41))
-    ]
-    examples = list(training.examples(read_set(write_set(tmp_path, documents, labels)), IdentifierModel()))
-    model = training.fit(examples, IdentifierModel())
-    assert {e.candidate.name.text: model.probability(e.candidate) > 0.5 for e in examples} == {
-        "width": True,
-        "price": False,
-    }
 
 
 def test_the_scores_equal_those_of_the_sets_own_scorer():

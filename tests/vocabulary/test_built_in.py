@@ -34,8 +34,12 @@ def joined(names):
 
 
 def test_every_qid_is_the_item_that_wikidata_gives_that_name():
-    with gzip.open(shared("wikidata/concepts.jsonl.gz"), "rt", encoding="utf-8") as lines:
-        items = {item["qid"]: item for item in map(json.loads, lines)}
+    items = {}
+    for name in ("openalex-concepts", "concepts"):
+        with gzip.open(shared(f"wikidata/{name}.jsonl.gz"), "rt", encoding="utf-8") as lines:
+            for item in map(json.loads, lines):
+                earlier = items.get(item["qid"], item)["label"]
+                items[item["qid"]] = item | {"aliases": [earlier, *item.get("aliases", ())]}
     for concept in OURS:
         item = items[concept.qid]
         theirs = joined([item["label"], item.get("enwiki"), *item.get("aliases", ())])

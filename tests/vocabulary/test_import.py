@@ -96,7 +96,7 @@ def test_another_language_keeps_the_english_names(load):
 
 
 def test_our_senses_win_over_imported_namesakes():
-    assert import_file(shared("wikidata/concepts.jsonl.gz")).items == 19_631
+    assert import_file(shared("wikidata/concepts.jsonl.gz")).items == 19_624  # without seven disambiguation pages
     vocabulary = load_vocabulary()
     assert vocabulary.resolve("speed of light").qid == "Q2111"
     assert len(vocabulary.senses("speed of light")) > 1

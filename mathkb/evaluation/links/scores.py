@@ -14,7 +14,7 @@ from mathkb.errors import InputError
 from mathkb.evaluation.links.sets import Document, LinkLabel, read_set
 from mathkb.linking import Links, link
 from mathkb.linking.formulas import Method
-from mathkb.linking.identifiers.names import Name
+from mathkb.linking.identifiers.names import name_of
 from mathkb.linking.vocabulary import Vocabulary
 from mathkb.model import Article, Identifier, Mention
 from mathkb.support.plurals import singular
@@ -108,7 +108,7 @@ def same_name(one: str, other: str) -> bool:
 def same_head(name: str, description: str) -> bool:
     """Whether two phrases are about the same noun, wherever each was cut off."""
     ours, theirs = (" ".join(map(singular, re.findall(r"\w+", text.casefold()))) for text in (name, description))
-    return Name.of(ours).head in theirs.split() and Name.of(theirs).head in ours.split()
+    return name_of(ours).head in theirs.split() and name_of(theirs).head in ours.split()
 
 
 def _identifier(label: LinkLabel, answer: Identifier | None) -> Iterator[LinkOutcome]:

@@ -92,9 +92,9 @@ class Document(Struct, frozen=True):
 
 
 def read_set(folder: Path) -> list[Document]:
-    entries = _read_lines(folder / "docs.jsonl", _DocumentLine)
+    entries = read_lines(folder / "docs.jsonl", _DocumentLine)
     labels = defaultdict(list)
-    for label in _read_lines(folder / "labels.jsonl", LinkLabel):
+    for label in read_lines(folder / "labels.jsonl", LinkLabel):
         labels[label.doc].append(label)
     if absent := labels.keys() - {entry.doc for entry in entries}:
         raise InputError(f"{folder}: labels.jsonl speaks of {min(absent)!r}, which docs.jsonl lacks; add it there")
@@ -118,7 +118,7 @@ def _read_text(path: Path) -> str:
         raise InputError(f"{path}: {error}") from error
 
 
-def _read_lines(path: Path, record: type[_Record]) -> list[_Record]:
+def read_lines(path: Path, record: type[_Record]) -> list[_Record]:
     records = []
     for number, line in enumerate(_read_text(path).split("\n"), 1):
         try:

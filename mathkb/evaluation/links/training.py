@@ -1,115 +1,125 @@
-"""Builds the identifier model: word classes from abstracts, heads from full texts, weights from Symlink's labels."""
+"""Fits the identifier model: the ranker from labelled symbols, and the senses from judged items."""
 
-import math
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 import msgspec
+import numpy as np
 from msgspec import Struct
-from msgspec.structs import replace
+from numpy.typing import NDArray
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
 from mathkb.errors import InputError
-from mathkb.evaluation.links.lexicon import learn_word_classes
-from mathkb.evaluation.links.scores import same_head
-from mathkb.evaluation.links.sets import Document, read_set
-from mathkb.ingest import Source, find_sources, read
-from mathkb.ingest.metadata import read_metadata
-from mathkb.linking.identifiers.candidates import OUTRIGHT, Candidate, find_candidates
-from mathkb.linking.identifiers.model import IdentifierModel
+from mathkb.evaluation.links.equations import LabelledPaper, is_right
+from mathkb.evaluation.links.network import fit_network
+from mathkb.linking.identifiers.candidates import Candidates
+from mathkb.linking.identifiers.choices import choose
+from mathkb.linking.identifiers.descriptions import Description
+from mathkb.linking.identifiers.names import name_of
+from mathkb.linking.identifiers.pairs import Pairs, pair_up
+from mathkb.linking.identifiers.ranker import IdentifierModel
+from mathkb.linking.identifiers.senses import SenseChooser
+from mathkb.linking.identifiers.usage import Usage
+from mathkb.linking.phrases import article_subjects
+from mathkb.linking.vocabulary import Vocabulary, built_in_vocabulary
+from mathkb.linking.vocabulary.context import Context
 from mathkb.model import Article
 from mathkb.support.files import replacing
 
-ABSTRACTS = "corpus/abstracts.jsonl.gz"
-PAPERS = "corpus/fulltext/latex.tar.xz"
-LABELS = "linking/symlink/train"
-_LEAST_PAPERS = 4  # that a feature must occur in
-_REGULARISATION = 0.15
-# Symlink leaves many plain definitions unlabelled, so a symbol with no description is weak evidence against a
-# candidate, and weaker still where no symbol of the paragraph has one.
-_SILENCE = {True: 0.4, False: 0.15}
-# In "the function f is the density" it labels one phrase at most, though both are true.
-_OUTRIGHT_DOUBT = 0.2
+
+class Rows(Struct, frozen=True):
+    """The candidates of one paper's labelled symbols."""
+
+    pairs: Pairs
+    names: list[tuple[str, ...]]  # the right ones, for each use
+    symbols: int  # how many have a name, those that no use lists included
+
+    @property
+    def is_right(self) -> NDArray[np.bool_]:
+        rows = zip(self.pairs.candidate_of, self.pairs.use_of, strict=True)
+        return np.array([is_right(self.pairs.candidates[one].name.text, self.names[use]) for one, use in rows])
+
+    def count_names(self, model: IdentifierModel, least: float) -> Counter[str]:
+        chosen = zip(choose(self.pairs, model), self.names, strict=True)
+        given = [
+            is_right(one.candidate.name.text, names)
+            for (_, one), names in chosen
+            if names and one and one.probability >= least
+        ]
+        return Counter(symbols=self.symbols, named=len(given), right=sum(given))
 
 
-class LinkExample(Struct, frozen=True):
-    candidate: Candidate
-    is_right: bool
-    weight: float
-    paper: str
+class SenseLabel(Struct, frozen=True):
+    """Whether an item is what a symbol with this name stands for."""
+
+    name: str
+    symbol: str
+    subjects: tuple[str, ...]
+    qid: str
+    right: bool
 
 
-def train(data: Path) -> IdentifierModel:
-    for part in (ABSTRACTS, PAPERS, LABELS):
-        if not (data / part).exists():
-            raise InputError(f"{data / part} is missing; the folder must hold {ABSTRACTS}, {PAPERS} and {LABELS}")
-    model = IdentifierModel(words=learn_word_classes(record.abstract for record in read_metadata(data / ABSTRACTS)))
-    model = replace(model, heads=learn_heads(_papers(data / PAPERS), model))
-    return fit(list(examples(read_set(data / LABELS), model)), model)
+def rows_of(paper: LabelledPaper, usage: Usage, descriptions: list[Description]) -> Rows | None:
+    """None if no labelled symbol has a candidate."""
+    article, vocabulary = paper.article, built_in_vocabulary()
+    subjects = article_subjects(article, vocabulary)
+    pairs = pair_up(article, Candidates(descriptions, vocabulary, subjects, usage, Context(article)), subjects)
+    wanted = {}
+    for number, use in enumerate(pairs.uses):
+        names = paper.names.get(use.equation.anchor) if use.equation else None
+        if names is not None and (use.symbol in names or (use.in_script and paper.is_whole)):
+            wanted[number] = names.get(use.symbol, ())
+    rows = np.flatnonzero(np.isin(pairs.use_of, list(wanted)))
+    used, candidate_of = np.unique(pairs.candidate_of[rows], return_inverse=True)
+    kept = Pairs(
+        [pairs.uses[number] for number in wanted],
+        [pairs.candidates[number] for number in used],
+        np.searchsorted(list(wanted), pairs.use_of[rows]),
+        candidate_of,
+        pairs.features[rows],
+    )
+    named = sum(bool(names) for symbols in paper.names.values() for names in symbols.values())
+    return Rows(kept, list(wanted.values()), named) if len(rows) else None
+
+
+def fit_ranker(papers: Sequence[Rows], usage: Usage, senses: dict[str, float]) -> IdentifierModel:
+    if not papers:
+        raise InputError("no labelled symbol has a candidate name, so there is nothing to learn; give more labels")
+    firsts = np.cumsum([0, *(len(rows.names) for rows in papers)])
+    uses = np.concatenate([rows.pairs.use_of + first for rows, first in zip(papers, firsts, strict=False)])
+    hidden, output = fit_network(
+        np.vstack([rows.pairs.features for rows in papers]),
+        np.unique(uses, return_inverse=True)[1],
+        np.concatenate([rows.is_right for rows in papers]),
+    )
+    return IdentifierModel(
+        usage, hidden.astype(float).round(3).tolist(), output.astype(float).round(4).tolist(), senses
+    )
+
+
+def sense_examples(labels: Iterable[SenseLabel], vocabulary: Vocabulary) -> Iterator[tuple[tuple[str, ...], bool]]:
+    """The features of each judged item that the vocabulary offers for its name, and whether it is right."""
+    for label in labels:
+        chooser = SenseChooser(Context(Article("", "")), vocabulary, label.subjects, {})
+        readings = chooser.readings(name_of(label.name), label.symbol, None)
+        if reading := next((one for one in readings if one.concept.qid == label.qid), None):
+            yield reading.features, label.right
+
+
+def fit_senses(examples: Sequence[tuple[tuple[str, ...], bool]]) -> dict[str, float]:
+    vectorizer = DictVectorizer()
+    matrix = vectorizer.fit_transform([dict.fromkeys(features, 1) for features, _ in examples])
+    regression = LogisticRegression(C=1.5, fit_intercept=False, max_iter=1000, tol=1e-6)
+    regression.fit(matrix, [right for _, right in examples])
+    weights = zip(vectorizer.feature_names_, regression.coef_[0], strict=True)
+    return {feature: round(float(weight), 2) for feature, weight in weights if abs(weight) > 0.02}
 
 
 def write_model(model: IdentifierModel, path: Path) -> None:
     try:
         with replacing(path) as scratch:
-            scratch.write_bytes(msgspec.json.format(msgspec.json.encode(model, order="sorted"), indent=1) + b"\n")
+            scratch.write_bytes(msgspec.json.encode(model) + b"\n")
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}; name a file in a folder that you can write to") from error
-
-
-def learn_heads(articles: Iterable[Article], model: IdentifierModel) -> dict[str, int]:
-    """Papers say both "m is the mass" and "the mass m". They say "the limit N → ∞", but seldom "N is the limit"."""
-    defined: Counter[str] = Counter()
-    beside: Counter[str] = Counter()
-    for article in articles:
-        found = {(candidate.pattern, candidate.name.head) for candidate in find_candidates(article, model.tagger)}
-        defined.update({head for pattern, head in found if pattern in OUTRIGHT})
-        beside.update({head for pattern, head in found if pattern.startswith("name")})
-    heads = {}
-    for head in defined | beside:
-        if defined[head] + beside[head] >= 3:
-            share = (defined[head] + 0.3) / (beside[head] + 1)
-            heads[head] = -2 if share < 0.08 else -1 if share < 0.2 else min(1 + int(math.log(defined[head], 5)), 3)
-    return heads
-
-
-def examples(documents: Iterable[Document], model: IdentifierModel) -> Iterator[LinkExample]:
-    """Each candidate for a labelled symbol. It is right if it has the head of one of the symbol's descriptions."""
-    for document in documents:
-        descriptions: dict[str, list[str]] = defaultdict(list)
-        for label in document.labels:
-            descriptions[label.identifier] += label.names
-        if descriptions and (article := document.article()):
-            for candidate in find_candidates(article, model.tagger):
-                if candidate.symbol in descriptions and candidate.features:
-                    is_right = any(same_head(candidate.name.text, text) for text in descriptions[candidate.symbol])
-                    weight = 1.0 if descriptions[candidate.symbol] else _SILENCE[any(descriptions.values())]
-                    if not is_right and candidate.pattern in OUTRIGHT and candidate.article == "T":
-                        weight *= _OUTRIGHT_DOUBT
-                    yield LinkExample(candidate, is_right, weight, document.id.partition("/")[0])
-
-
-def fit(labelled: list[LinkExample], model: IdentifierModel) -> IdentifierModel:
-    rows = [model.features(example.candidate) for example in labelled]
-    papers = defaultdict(set)
-    for row, example in zip(rows, labelled, strict=True):
-        for feature in row:
-            papers[feature].add(example.paper)
-    vectorizer = DictVectorizer()
-    matrix = vectorizer.fit_transform([{f: 1 for f in row if len(papers[f]) >= _LEAST_PAPERS} for row in rows])
-    regression = LogisticRegression(C=_REGULARISATION, fit_intercept=False, max_iter=1000, tol=1e-6)
-    regression.fit(matrix, [example.is_right for example in labelled], [example.weight for example in labelled])
-    weights = zip(vectorizer.feature_names_, regression.coef_[0], strict=True)
-    return replace(
-        model, weights={feature: round(float(weight), 2) for feature, weight in weights if abs(weight) > 0.02}
-    )
-
-
-def _papers(archive: Path) -> Iterator[Article]:
-    for source in find_sources([archive]):
-        if isinstance(source, Source):
-            try:
-                yield read(source)
-            except InputError:
-                continue

@@ -9,8 +9,10 @@ from msgspec import Struct
 from mathkb.linking.formulas.index import built_in_index, indexes
 from mathkb.linking.formulas.linker import Linker, score_of
 from mathkb.linking.formulas.matching import ENOUGH, matches
+from mathkb.linking.formulas.naming import Naming, namings
 from mathkb.linking.formulas.window import link_by_window
 from mathkb.linking.phrases import article_subjects
+from mathkb.linking.terms.names import Notions
 from mathkb.linking.vocabulary import Vocabulary
 from mathkb.model import Article, FormulaLink, Identifier
 
@@ -26,13 +28,22 @@ class LawMeaning(Struct, frozen=True):
 
 
 def link_formulas(
-    article: Article, identifiers: Iterable[Identifier], vocabulary: Vocabulary, method: Method = "default"
+    article: Article,
+    identifiers: Iterable[Identifier],
+    vocabulary: Vocabulary,
+    method: Method = "default",
+    *,
+    named: dict[int, list[Naming]] | None = None,
 ) -> tuple[FormulaLink, ...]:
-    """In the order of the equations, each one's best link first. `window` is the published baseline."""
+    """In the order of the equations, each one's best link first.
+
+    `window` is the published baseline. `named` is what `namings` gives, if the caller has it already.
+    """
     if method == "window":
         return tuple(link_by_window(article, vocabulary))
-    subjects = article_subjects(article, vocabulary)
-    return tuple(Linker(article, identifiers, vocabulary, subjects, indexes(vocabulary)).links())
+    notions = Notions(vocabulary, article_subjects(article, vocabulary))
+    named = namings(article, notions) if named is None else named
+    return tuple(Linker(article, identifiers, notions, named, indexes(vocabulary)).links())
 
 
 @lru_cache(maxsize=1 << 12)

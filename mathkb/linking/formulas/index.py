@@ -10,6 +10,8 @@ import msgspec
 from msgspec.structs import replace
 
 from mathkb import formula
+from mathkb.formula import Formula, parse
+from mathkb.formula.notation import letter
 from mathkb.linking.formulas.patterns import Pattern, Trust, law_patterns, wikidata_patterns
 from mathkb.linking.laws import FOLDER, laws
 from mathkb.linking.vocabulary import Vocabulary, built_in_vocabulary
@@ -20,6 +22,7 @@ from mathkb.support.home import home
 
 Entries = Iterable[tuple[str, Pattern]]
 
+SHORT = 36  # tokens; nineteen in twenty known formulas are as short, but most of the time goes on longer ones
 _TELLING = 4  # points; the variants of a form with fewer could be anything
 _FURTHER_TERMS = 2  # that a variant may have
 _PATTERN = msgspec.msgpack.Decoder(Pattern)
@@ -29,11 +32,17 @@ class Index:
     """Patterns by outline, and by their rarest letter. They are decoded only when they are asked for."""
 
     def __init__(self, encoded: bytes) -> None:
-        self._encoded, self._places = msgspec.msgpack.decode(
-            encoded, type=tuple[list[msgspec.Raw], dict[str, list[int]]]
+        self._encoded, self._places, long = msgspec.msgpack.decode(
+            encoded, type=tuple[list[msgspec.Raw], dict[str, list[int]], list[frozenset[str]]]
         )
+        self._long = {size: [form for form in long if len(form) == size] for size in set(map(len, long))}
         self._pattern = cache(lambda place: _PATTERN.decode(self._encoded[place]))
         self._decoded: dict[str, list[Pattern]] = {}
+
+    def has_long_form_in(self, letters: frozenset[str]) -> bool:
+        """Whether some long formula has nearly these letters, and few others."""
+        alike = (form for size in range(len(letters) - 3, len(letters) + 3) for form in self._long.get(size, ()))
+        return any(len(form & letters) >= max(len(form) - len(form) // 4, len(letters) - 3) for form in alike)
 
     def __contains__(self, key: str) -> bool:
         return key in self._places
@@ -51,7 +60,18 @@ def encode(by_outline: Entries) -> bytes:
     by_key: dict[str, list[int]] = defaultdict(list, {pattern.frame: [] for pattern in patterns})
     for key, pattern in [*entries, *_by_letter(patterns)]:
         by_key[key].append(places[id(pattern)])
-    return msgspec.msgpack.encode((patterns, by_key))
+    formulas = map(parse, {pattern.tex for pattern in patterns})
+    long = {letters_of(one) for one in formulas if length(one.tokens) > SHORT - 8}
+    return msgspec.msgpack.encode((patterns, by_key, sorted(map(sorted, long))))
+
+
+def length(tokens: tuple[str, ...]) -> int:
+    """A length that discounts partial derivatives, which take many tokens to say little."""
+    return len(tokens) - 6 * tokens.count(r"\partial")
+
+
+def letters_of(found: Formula) -> frozenset[str]:
+    return frozenset(map(letter, found.symbols))
 
 
 @cache

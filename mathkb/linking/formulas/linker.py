@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from math import exp
 
 from mathkb.linking.formulas.index import Index
-from mathkb.linking.formulas.matching import ENOUGH, Match, matches
+from mathkb.linking.formulas.matching import ENOUGH, Match, is_step, matches
 from mathkb.linking.formulas.meanings import agrees
-from mathkb.linking.formulas.naming import Naming, namings
+from mathkb.linking.formulas.naming import Naming
 from mathkb.linking.formulas.patterns import Trust
 from mathkb.linking.formulas.quantities import given_quantity, gives
-from mathkb.linking.vocabulary import Vocabulary
+from mathkb.linking.terms.names import Notions
 from mathkb.linking.vocabulary.subjects import GROUPS, fit
 from mathkb.model import Article, Concept, Equation, FormulaLink, Identifier, Link, Role
 
@@ -29,12 +29,13 @@ class Linker:
         self,
         article: Article,
         identifiers: Iterable[Identifier],
-        vocabulary: Vocabulary,
-        subjects: tuple[str, ...],
+        notions: Notions,
+        named: dict[int, list[Naming]],
         indexes: Sequence[Index],
     ) -> None:
-        self.article, self.vocabulary, self.subjects, self.indexes = article, vocabulary, subjects, indexes
-        self.namings = namings(article, vocabulary)
+        self.article, self.indexes = article, indexes
+        self.vocabulary, self.subjects = notions.vocabulary, notions.subjects
+        self.namings = named
         self.meanings: dict[str, dict[str, Identifier]] = defaultdict(dict)
         for identifier in identifiers:
             for anchor in identifier.equations:
@@ -58,9 +59,12 @@ class Linker:
         """The laws that an equation is, and the quantity that it gives."""
         meanings = self.meanings.get(equation.anchor, {})
         named = self.namings.get(equation.position, [])
-        by_form = list(self._by_structure(equation, meanings, named))
+        by_form = (
+            [] if is_step(self.article, equation) and not named else list(self._by_structure(equation, meanings, named))
+        )
         laws = [link for role, link in by_form if role == "law"]
-        laws += [self._by_name(naming) for naming in named if naming.is_stated and self._fits_subject(naming.concept)]
+        stated = ((naming.notion.concept, naming.sentence) for naming in named if naming.is_stated)
+        laws += [self._by_name(concept, place) for concept, place in stated if concept and self._fits_subject(concept)]
         # The quantity that the text names comes before that of the form, and that before a symbol's customary one.
         by_symbol, is_stated = given_quantity(self.article, equation, meanings, self.vocabulary)
         quantities = [link for role, link in by_form if role == "quantity" and not is_stated]
@@ -71,7 +75,7 @@ class Linker:
     ) -> Iterator[tuple[Role, Link]]:
         """For each statement in the equation, the known formula that fits it best, if that is well enough."""
         names = {symbol: i.name for symbol, i in meanings.items() if i.name and i.sentence is not None}
-        near = {naming.concept.qid: naming for naming in named}
+        near = {naming.notion.concept.qid: naming for naming in named if naming.notion.concept}
         for rivals in matches(equation.latex, self.indexes, names):
             weighed = [(self._in_context(match, equation, near), match) for match in rivals]
             points, match = max(weighed, key=lambda pair: pair[0])
@@ -91,9 +95,9 @@ class Linker:
         is_foreign = is_physics and bool(self.subjects) and _PHYSICS.isdisjoint(self.subjects)
         return match.points - _OUT_OF_PLACE * (is_example or (is_foreign and not match.pattern.is_shape))
 
-    def _by_name(self, naming: Naming) -> Link:
-        evidence = f"named in the text: {self.article.quote(naming.sentence, 0, _LONGEST_QUOTE)}"
-        return Link(naming.concept.qid, naming.concept.label, score_of(_NAME_STATED), evidence)
+    def _by_name(self, concept: Concept, sentence: int) -> Link:
+        evidence = f"named in the text: {self.article.quote(sentence, 0, _LONGEST_QUOTE)}"
+        return Link(concept.qid, concept.label, score_of(_NAME_STATED), evidence)
 
     def _fits_subject(self, law: Concept) -> bool:
         """Whether a law's name means that law in this field. "Master equation" may not; a person's name does."""

@@ -16,11 +16,12 @@ from mathkb.formula.commands import commands
 from mathkb.formula.notation import Notation, letter
 from mathkb.formula.parser import symbols_in
 from mathkb.formula.structure import stated_by
-from mathkb.linking.formulas.index import Index, letter_key
+from mathkb.linking.formulas.index import SHORT, Index, length, letter_key, letters_of
 from mathkb.linking.formulas.meanings import agrees, contradicts
 from mathkb.linking.formulas.patterns import MAX_TOKENS, Pattern, Slot, Trust
 from mathkb.linking.formulas.sketches import COEFFICIENT, VARIABLE, Sketch
 from mathkb.linking.formulas.variants import deviation
+from mathkb.model import Article, Equation
 
 ENOUGH = 3.4
 
@@ -46,9 +47,16 @@ class Match(Struct, frozen=True):
     is_variant: bool = False
 
 
+def is_step(article: Article, equation: Equation) -> bool:
+    """Whether an equation is an unnumbered line of a proof. Those seldom state a law, and are not matched."""
+    return (
+        equation.number is None and article.paragraphs[article.sentences[equation.sentence].paragraph].kind == "proof"
+    )
+
+
 def matches(tex: str, indexes: Sequence[Index], names: Mapping[str, str]) -> Iterator[list[Match]]:
     """The rival matches of each statement that has any. `names` are the meanings that the paper states, by symbol."""
-    for sketch in _sketches(tex):
+    for sketch in _sketches(tex, MAX_TOKENS if _may_be_long_law(tex, tuple(indexes)) else SHORT):
         rivals = _alike(sketch, indexes, names)
         rivals += [_weigh_variant(sketch, pattern, cost, names) for pattern, cost in _variants(sketch, indexes[0])]
         if not any(match.pattern.trust is Trust.OURS and match.points >= ENOUGH for match in rivals):
@@ -75,10 +83,20 @@ def _restated(sketch: Sketch, index: Index, names: Mapping[str, str]) -> Iterato
                 )
 
 
-@lru_cache(maxsize=1 << 12)
-def _sketches(tex: str) -> tuple[Sketch, ...]:
+@lru_cache(maxsize=1 << 10)
+def _may_be_long_law(tex: str, indexes: tuple[Index, ...]) -> bool:
+    """Whether a formula is long, and has the letters of a long law. No other long one is worth the matching."""
     formula = parse(tex)
-    clauses = list(filter(_may_state_a_law, formula.clauses))
+    if (size := length(formula.tokens)) <= SHORT:
+        return False
+    is_small = size <= SHORT + 12 and len(formula.symbols) <= 6 and r"\pi" in formula.symbols  # a Gaussian, say
+    return is_small or any(index.has_long_form_in(letters_of(formula)) for index in indexes)
+
+
+@lru_cache(maxsize=1 << 10)
+def _sketches(tex: str, longest: int) -> tuple[Sketch, ...]:
+    formula = parse(tex)
+    clauses = [clause for clause in formula.clauses if _may_state_a_law(clause, longest)]
     if len(formula.tokens) > _LONGEST_FORMULA or not clauses:
         return ()
     notation = Notation(formula.tokens)
@@ -86,19 +104,15 @@ def _sketches(tex: str) -> tuple[Sketch, ...]:
     return tuple(Sketch(one) for one in stated if one.relation and len(one.terms) <= _MAX_TERMS)
 
 
-def _may_state_a_law(clause: Clause) -> bool:
+def _may_state_a_law(clause: Clause, longest: int) -> bool:
     return any(
         relation not in _OF_SETS
-        and _length(left) + _length(right) <= MAX_TOKENS
+        and length(left + right) <= longest
         and r"\begin" not in right
+        and (len(clause.sides) == 2 or sum(map(length, clause.sides)) <= 2 * longest)
         and len(symbols_in(left + right)) <= _MAX_SYMBOLS
         for (left, right), relation in zip(pairwise(clause.sides), clause.relations, strict=True)
     )
-
-
-def _length(side: tuple[str, ...]) -> int:
-    """A length that discounts partial derivatives, which take many tokens to say little."""
-    return len(side) - 6 * side.count(r"\partial")
 
 
 def _may_fit(sketch: Sketch, pattern: Pattern, names: Mapping[str, str]) -> bool:
@@ -150,7 +164,7 @@ def _is_verbatim(bound: Mapping[str, Slot], pattern: Pattern) -> bool:
     )
 
 
-@lru_cache(maxsize=1 << 12)
+@lru_cache(maxsize=1 << 10)
 def _variants(sketch: Sketch, index: Index) -> list[tuple[Pattern, float]]:
     """The patterns whose letters an equation has and whose terms it holds, with how far it is from each."""
     if len(letters := sketch.letters) < 2:

@@ -1,19 +1,22 @@
-"""The law that the prose says an equation is."""
+"""The law or term that the prose says an equation is."""
 
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import pairwise
 
 from msgspec import Struct
 
 from mathkb.linking.laws import laws
+from mathkb.linking.terms.names import Notion, Notions, is_plain, phrase_ending
 from mathkb.linking.vocabulary import Vocabulary, name_key
+from mathkb.linking.words import word_set
 from mathkb.model import CITATION, DISPLAY, MARK, MATH, REFERENCE, Article, Concept
+from mathkb.support.plurals import singular
 
 _REACH = 160  # characters on either side of an equation
 _LONGEST_NAME = 6  # words
-_WORD = re.compile(rf"[^\W\d_]+(?:['’]s?(?!\w))?|{MARK.pattern}|[,.;:]")
+# A hyphenated name is one word, so the Newton–Euler equations are not Euler's.
+_WORD = re.compile(rf"[^\W\d_]+(?:[-–]{{1,2}}[^\W\d_]+)*(?:['’]s?(?!\w))?|{MARK.pattern}|[,.;:]")
 _ASIDE = rf"(?: [{MATH}{CITATION},:])*"
 _COPULA = (
     r"(?:(?:is|are|reads?|becomes?|says|states?|(?:can|may) (?:\w+ )?be|reduces? to|takes?|ha(?:s|ve)|simplif\w+ to)\b"
@@ -41,33 +44,38 @@ _ARE_APPLIED = re.compile(r"inequality|theorem|lemma|rule|identity|bound")
 # A Bessel function or a Fourier transform is a thing in an equation, and not the equation.
 _IS_STATEMENT = re.compile(
     r"(?:equation|law|theorem|formula|relation|inequality|identity|principle|rule|condition|system|lemma|bound|model"
-    r"|hamiltonian|action|metric|distribution|force)$"
+    r"|hamiltonian|action|metric|distribution|force|constraint|axiom|ansatz|expansion|problem)$"
 )
+_HEADS = word_set(
+    "equation law formula relation inequality identity rule condition constraint axiom bound ansatz expansion problem"
+)
+_NO_NAMES = word_set("model system field basic set value type order")  # "the model equations" are any model's
 _PART_OF = re.compile(r"\b(?:of|in) (?:the )?(?:[Ee]q\w*\.? ?)?$")
 _ENDS_NAME = re.compile(rf"(?: [,.;:{MATH}{CITATION}{DISPLAY}{REFERENCE}]| (?:for|in|of|with|and|which|that)\b|$)")
 
 
 class _Name(Struct, frozen=True):
-    """A law's name in a text. Each word of `before` and `after` is led by a space."""
+    """A name in a text. Each word of `before` and `after` is led by a space."""
 
-    concept: Concept
+    notion: Notion
     key: str
     before: str
     after: str
+    is_law: bool
 
     @property
     def is_statement(self) -> bool:
-        return _IS_STATEMENT.search(self.key) is not None
+        return not self.is_law or _IS_STATEMENT.search(self.key) is not None
 
 
 class Naming(Struct, frozen=True):
-    concept: Concept
-    is_stated: bool  # the prose says that the equation is this law; else the name is only near
+    notion: Notion
+    is_stated: bool  # the prose says that the equation is this; else the name is only near
     sentence: int
 
 
-def namings(article: Article, vocabulary: Vocabulary) -> dict[int, list[Naming]]:
-    """The laws named around each equation, by its position."""
+def namings(article: Article, notions: Notions) -> dict[int, list[Naming]]:
+    """The laws and terms named around each equation, by its position."""
     found: dict[int, list[Naming]] = {}
     positions = {equation.anchor: equation.position for equation in article.equations}
     for index, sentence in enumerate(article.sentences):
@@ -78,24 +86,24 @@ def namings(article: Article, vocabulary: Vocabulary) -> dict[int, list[Naming]]
             if mark == DISPLAY:
                 if len(after) < 4 and index + 1 < len(article.sentences):
                     after = f"{after} {article.sentences[index + 1].text[:_REACH]}"
-                names = [*_before_display(before, vocabulary), *_after(after, vocabulary)]
+                names = [*_before_display(before, notions), *_after(after, notions)]
                 targets = [sentence.equations[nth]]
             elif mark == REFERENCE and 0 < len(anchors := sentence.references[nth].anchors) < 5:
-                names = list(_beside_reference(before, after, vocabulary))
+                names = list(_beside_reference(before, after, notions))
                 targets = [positions[anchor] for anchor in anchors if anchor in positions]
             else:
                 continue
             for position in targets:
                 found.setdefault(position, []).extend(
-                    Naming(name.concept, is_stated and name.is_statement, index) for name, is_stated in names
+                    Naming(name.notion, is_stated and name.is_statement, index) for name, is_stated in names
                 )
     return found
 
 
-def _before_display(text: str, vocabulary: Vocabulary) -> Iterator[tuple[_Name, bool]]:
+def _before_display(text: str, notions: Notions) -> Iterator[tuple[_Name, bool]]:
     lead = text.rstrip(f" ,.;{DISPLAY}")
     is_later_row = DISPLAY in text[len(lead) :]
-    for name in _names_in(lead.rpartition(DISPLAY)[2], vocabulary):
+    for name in _names_in(lead.rpartition(DISPLAY)[2], notions):
         is_obeyed = bool(_OBEYED.search(name.before))
         is_tool = _APPLIED.search(name.before) and not is_obeyed
         if _ADJOINS.match(name.after):
@@ -108,49 +116,59 @@ def _before_display(text: str, vocabulary: Vocabulary) -> Iterator[tuple[_Name, 
         yield name, is_stated and (not is_later_row or "equations" in lead[-60:])
 
 
-def _after(text: str, vocabulary: Vocabulary) -> Iterator[tuple[_Name, bool]]:
-    for name in _names_in(text.partition(DISPLAY)[0], vocabulary):
+def _after(text: str, notions: Notions) -> Iterator[tuple[_Name, bool]]:
+    for name in _names_in(text.partition(DISPLAY)[0], notions):
         yield name, bool(_CALLED.match(name.before) and _ENDS_NAME.match(name.after))
 
 
-def _beside_reference(before: str, after: str, vocabulary: Vocabulary) -> Iterator[tuple[_Name, bool]]:
+def _beside_reference(before: str, after: str, notions: Notions) -> Iterator[tuple[_Name, bool]]:
     """As in "the wave equation (3)" and "(3) is the wave equation"."""
     if _IS_STATEMENT.search(before[-14:].rstrip("s ")):
-        yield from ((name, True) for name in _names_in(before[-50:], vocabulary) if not name.after)
+        yield from ((name, True) for name in _names_in(before[-50:], notions) if not name.after)
     if after.lstrip().startswith(("is ", "are ")) and not _PART_OF.search(before):
-        yield from ((name, True) for name, is_stated in _after(f"this {after}", vocabulary) if is_stated)
+        yield from ((name, True) for name, is_stated in _after(f"this {after}", notions) if is_stated)
 
 
-def _names_in(text: str, vocabulary: Vocabulary) -> Iterator[_Name]:
-    """The longest names, from the left."""
-    words = _WORD.findall(text.lower())
-    keys = list(map(_key, words))
-    names = _law_names(vocabulary)
-    end = 0
-    for start, (first, second) in enumerate(pairwise(keys)):
-        if start < end or (first, second) not in names:
+def _names_in(text: str, notions: Notions) -> Iterator[_Name]:
+    """Each law's name, and each phrase such as "pentagon equation" that the vocabulary lacks."""
+    words = _WORD.findall(text)
+    keys = list(map(name_key, words))
+    laws = _law_names(notions.vocabulary)
+    for at, whole in enumerate(keys):
+        key = whole.rpartition(" ")[2]
+        if key not in laws and key not in _HEADS:
             continue
-        for stop in range(min(start + _LONGEST_NAME, len(keys)), start, -1):
-            if concept := names[first, second].get(key := " ".join(keys[start:stop])):
-                end = stop
-                if start and re.search(
-                    rf"{re.escape(words[start - 1].title())}[-–]{re.escape(words[start].title())}", text
-                ):
-                    break  # the Newton–Euler equations are not Euler's
-                yield _Name(concept, key, " ".join(["", *words[:start]]), " ".join(["", *words[end:]]))
-                break
+        stop = at + 1
+        names = ((start, " ".join(keys[start:stop])) for start in range(max(stop - _LONGEST_NAME, 0), at))
+        start, law = next(((start, laws[key][name]) for start, name in names if name in laws.get(key, ())), (0, None))
+        notion = Notion(law.label, law) if law else None
+        if law is None and key in _HEADS:
+            start, stop, notion = _other_name(words, at, notions)
+        if notion:
+            before, after = (" ".join(["", *part]).lower() for part in (words[:start], words[stop:]))
+            yield _Name(notion, " ".join(keys[start:stop]), before, after, is_law=law is not None)
 
 
-_key = lru_cache(maxsize=1 << 14)(name_key)
+def _other_name(words: list[str], head: int, notions: Notions) -> tuple[int, int, Notion | None]:
+    """The name around a word such as "equation", with its start and stop."""
+    phrase, stop = phrase_ending(words, head + 1), head + 1
+    start = stop - len(phrase)
+    if words[stop : stop + 2] in (["of", "motion"], ["of", "state"]):
+        return start, stop + 2, notions.named([singular(words[head]), *words[stop : stop + 2]])
+    while start and is_plain(words[start - 1]):
+        start -= 1
+    if len(phrase) < 2 or phrase[-2].lower() in _NO_NAMES:
+        return start, stop, None
+    return start, stop, notions.known_ending(phrase, len(phrase)) or notions.named(phrase)
 
 
 @lru_cache(maxsize=1)
-def _law_names(vocabulary: Vocabulary) -> dict[tuple[str, ...], dict[str, Concept]]:
-    """First two words → name → law. An imported law must be named after someone: "linear equation" is no law."""
-    names: dict[tuple[str, ...], dict[str, Concept]] = {}
+def _law_names(vocabulary: Vocabulary) -> dict[str, dict[str, Concept]]:
+    """Last word → name → law. An imported law must be named after someone: "linear equation" is no law."""
+    names: dict[str, dict[str, Concept]] = {}
     ours = {law.concept.qid for law in laws() if law.concept.kind == "law"}
     for key, (sense, *_) in vocabulary.index.items():
         concept = vocabulary.concepts[sense.qid]
         if sense.qid in ours or (concept.kind == "law" and not sense.name.islower()):
-            names.setdefault(tuple(key.split()[:2]), {})[key] = concept
+            names.setdefault(key.rpartition(" ")[2], {})[key] = concept
     return names

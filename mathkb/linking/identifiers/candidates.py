@@ -1,271 +1,186 @@
-"""Every phrase that might name a symbol, with the features by which the model judges it."""
+"""The names that a symbol may have anywhere in an article, each with what speaks for it wherever it is used."""
 
+import math
 import re
-from collections.abc import Iterator
-from itertools import chain
+from collections import defaultdict
+from functools import lru_cache
+from typing import Literal
 
 from msgspec import Struct
 
-from mathkb.linking.identifiers.heads import can_name
-from mathkb.linking.identifiers.implied import as_counter, implied
-from mathkb.linking.identifiers.letters import with_letters_as_maths
-from mathkb.linking.identifiers.lists import Mark, Pair, paired
-from mathkb.linking.identifiers.names import Name, Phrase, Words
-from mathkb.linking.identifiers.subjects import Subject, subject_of
-from mathkb.linking.identifiers.words import Tagger, word_set
-from mathkb.model import Article
+from mathkb.linking.identifiers.conventions import STRENGTHS, Convention, conventions_for
+from mathkb.linking.identifiers.descriptions import Description
+from mathkb.linking.identifiers.heads import is_vague
+from mathkb.linking.identifiers.names import Name, name_of
+from mathkb.linking.identifiers.usage import Usage
+from mathkb.linking.identifiers.variants import DIFFERENCES, differences, inherited_name, parts_of_symbol
+from mathkb.linking.vocabulary import Vocabulary, name_key
+from mathkb.linking.vocabulary.context import Context
 
-# All patterns are over word classes, which words.py lists.
-_RUN = re.compile(r"\$(?:(?:,&?|&)\$){0,11}|#")
-_ASIDE = r"@?(?:\([^()]{1,10}\)|,r,|(?<=,\$),(?=[Bd]))?"
-_AFTER = re.compile(
-    rf"{_ASIDE}(?:(?P<is>(?:,?h|,W)?[Ymr]{{0,2}}t?B[Yr]{{0,2}}(?:,r,)?(?:ct?s?|g(?:[sf]|t[Bd]))?Y?)"
-    r"|(?P<denotes>(?:,?h|Xv?)?[Ymr]{0,2}t?d(?:,r,)?[ftYr]{0,2})|(?P<measures>[NnV](?=T))"
-    r"|(?P<as>[sf]|tB)|(?P<cell>:)|(?P<comma>,i?,?(?=[TA])))|(?P<bracket>\()|(?P<gapped>(?=[TA]))"
-)
-_BEFORE = re.compile(
-    r"(?:(?P<denoted>[,(]?(?:h?X?m?Y?B?Y?[ed]Y?[bsw]?|i,?|h?B?c))"
-    r"|(?P<given>@?m?Y?(?:Y?BY?(?:g(?:tB|[bsg],?)?Y?|Jt)?|gs?):?)"
-    r"|(?P<as>[sb]:?|tB)|(?P<comma>,)|(?P<bracket>\()|(?P<of>o)|(?P<cell>:)|(?P<apposition>@?))$"
-)
-_ENDS_NO_JOINT = ".PwfWXVL&TADh#"  # a shortcut: most symbols follow one of these
-_LONGEST_JOINT = 7
-_CLAUSE_START = re.compile(r"(?:^\.|[,:Wh&#]|X(?=T))Y?(?=[TD])")
-_SUBJECT_TAIL = re.compile(r"(?:[Pofw]|\$?[GIgV][Pbtw]|[IV]T|\$[Pofw]|\$$|$)[^BVdhW,#X]*$")
-_OBJECT = re.compile(r"(?:[vd]|(?<=X)[Vn]|(?<=[$#]),?&)(?=[TA])")
-_PLURAL_VERBS = word_set("are were denote represent stand correspond indicate describe")
-_COLLECTIONS = word_set("number set collection family sequence class fraction")
-_DRAWN = word_set("solid dashed dotted dash-dotted dot-dashed red blue green shaded")
-_CONCLUDES = word_set("then thus hence therefore whether so")
-_MEASURES = word_set("measures gives controls determines sets counts captures parametrizes parameterizes")
-_COMMANDS = word_set("Set Label Order Place Split")
-_INDICES = word_set(r"i j k l m n \ell")
+Source = Literal["text", "variant", "convention", "role", "law"]
+SOURCES: tuple[Source, ...] = ("text", "variant", "convention", "law")  # those that the ranker weighs
 
-OUTRIGHT = ("symbol is", "symbol denotes")  # the patterns that exist to define
+_MOST_DESCRIPTIONS = 24  # of one symbol; they keep the cost linear
+_MOST_RELATIVES = 40
+_MOST_INHERITED = 4
+_FARTHEST_RELATIVE = 4.0
+_SAME = (False,) * len(DIFFERENCES)
+_NO_CONVENTION = (False,) * (len(STRENGTHS) + 1)
+_LETTERS = re.compile(r"[A-Za-z]+")
 
 
-class Candidate(Struct):
-    symbol: str
+class Candidate(Struct, frozen=True, gc=False):
     name: Name
-    sentence: int
-    pattern: str
-    features: list[str]
-    place: int  # candidates for one place in a sentence are rivals
-    form: str = "symbol"  # of the formula that is about the symbol
-    article: str = "A"  # the class of the phrase's first word, or "none"
+    source: Source
+    strength: float  # from 0 to 1, as its source sees it
+    differences: tuple[bool, ...] = _SAME  # between the symbol and the one that bears the name
+    description: Description | None = None
+    convention: Convention | None = None
+    reason: str = ""  # of a role or a law
 
 
-def find_candidates(article: Article, tagger: Tagger) -> Iterator[Candidate]:
-    for index, sentence in enumerate(with_letters_as_maths(article)):
-        if sentence.maths or sentence.equations:
-            yield from _SentenceSearch(article, index, Words(sentence, tagger)).candidates()
+class Candidates:
+    def __init__(
+        self,
+        descriptions: list[Description],
+        vocabulary: Vocabulary,
+        subjects: tuple[str, ...],
+        usage: Usage,
+        context: Context,
+    ) -> None:
+        self._vocabulary, self._subjects, self._usage = vocabulary, subjects, usage
+        self.context = context
+        self.described: dict[str, list[Description]] = defaultdict(list)
+        for description in sorted(descriptions, key=lambda one: -one.probability):
+            self.described[description.symbol].append(description)
+        self._families: dict[str, list[tuple[str, list[Description]]]] = defaultdict(list)
+        self._letters_of_head: dict[str, set[str]] = defaultdict(set)
+        for symbol, found in self.described.items():
+            by_head = {one.name.head: one for one in reversed(found[:_MOST_DESCRIPTIONS]) if one.probability > 0.25}
+            best = sorted(by_head.values(), key=lambda one: -one.probability)[:3]
+            letter = parts_of_symbol(symbol).letter
+            self._families[letter].append((symbol, best))
+            for one in best:
+                self._letters_of_head[one.name.head].add(letter)
+
+    def of(self, symbol: str) -> list[Candidate]:
+        own = self.described.get(symbol, [])[:_MOST_DESCRIPTIONS]
+        found = [Candidate(one.name, "text", one.probability, description=one) for one in own]
+        found += self._inherited(symbol)
+        for one, needed in _conventional(symbol, self._subjects, self._vocabulary):
+            if all(map(self.context.uses, needed)):
+                found.append(one)
+        return found
+
+    def _inherited(self, symbol: str) -> list[Candidate]:
+        ranked = []
+        for relative, descriptions in self._families.get(parts_of_symbol(symbol).letter, [])[:_MOST_RELATIVES]:
+            distance, apart = differences(symbol, relative)
+            if relative != symbol and distance < _FARTHEST_RELATIVE:
+                ranked += [(distance - 2 * one.probability, apart, one) for one in descriptions]
+        ranked.sort(key=lambda entry: entry[0])
+        return [
+            Candidate(
+                inherited_name(one.name, symbol, one.symbol, self._vocabulary), "variant", one.probability, apart, one
+            )
+            for _, apart, one in ranked[:_MOST_INHERITED]
+        ]
+
+    def features(self, symbol: str, judged: list[Candidate], known: list[Candidate]) -> list[tuple[float, ...]]:
+        """What speaks for each of `judged`. `known` are all the symbol's candidates, which support one another."""
+        support: dict[str, list[float]] = defaultdict(lambda: [0.0] * 3)
+        surest = [0.0] * len(SOURCES)
+        for one in known:
+            source = SOURCES.index(one.source)
+            support[one.name.head][source] += one.strength
+            surest[source] = max(surest[source], one.strength)
+        stated = sum(counts[0] for counts in support.values())
+        heads = {
+            head: (*map(math.log1p, counts), counts[0] / (stated + 0.5), surest[0], surest[1], math.log1p(stated))
+            for head, counts in support.items()
+        }
+        parts = parts_of_symbol(symbol)
+        unsupported = (0, 0, 0, 0, surest[0], surest[1], math.log1p(stated))
+        return [
+            (
+                *_SOURCE_FLAGS[one.source],
+                one.strength,
+                one.strength**3,
+                # A noun that the paper gives to other letters is less likely to be this one's.
+                math.log1p(len(self._letters_of_head[one.name.head] - {parts.letter})),
+                *one.differences,
+                *heads.get(one.name.head, unsupported),
+                *_of_name(one.name, parts.letter, parts.labels, self._usage, self._vocabulary),
+                *_of_description(one.description),
+                *_of_convention(one.convention),
+            )
+            for one in judged
+        ]
 
 
-class _SentenceSearch:
-    def __init__(self, article: Article, index: int, text: Words) -> None:
-        self.article = article
-        self.index = index
-        self.text = text
-        self.tags = self.text.tags
-        self.words = self.text.words
-
-    def candidates(self) -> Iterator[Candidate]:
-        for run in _RUN.finditer(self.tags):
-            start, end = run.span()
-            if self.tags[start] == "$":
-                if self.tags[end] in "-NnBd" and (found := implied(self.text, end - 1)):
-                    yield Candidate(*found, self.index, "implied", [], end - 1)
-                if self.tags[end] in "-N" and self.words[end] not in _MEASURES:
-                    continue
-            for candidate in chain(self._named_after(start, end), self._named_before(start, end)):
-                if can_name(
-                    candidate.name, candidate.form, outright=candidate.pattern in OUTRIGHT and candidate.article == "T"
-                ):
-                    yield candidate
-
-    def _named_after(self, start: int, end: int) -> Iterator[Candidate]:
-        """As in "m is the mass" and "x and y denote the width and the height"."""
-        has_range = self.tags[end] == "$" and self.text.maths_at(end).startswith(("(", r"\left("))  # g_i (i = 1, 2)
-        joint = _AFTER.match(self.tags, end + has_range)
-        if joint is None or not (phrases := self.text.phrases_from(joint.end())):
-            return
-        pattern = str(joint.lastgroup)
-        verb = self.words[joint.start(pattern) : joint.end()]
-        if self.tags[start - 1] == "w" and "be" in verb:
-            return  # "let V with $s > 0$ be a space" speaks of V
-        if self._is_object(start):
-            # In "the mass of x, y is the charge", only y is a subject.
-            start = self.tags.find("$", start + 1, end)
-            if start < 0:
-                return
-        if not self._is_sound_after(pattern, start, end, phrases[0]):
-            return
-        marks = self._marks(start, end)
-        is_single = pattern in ("is", "denotes") and _PLURAL_VERBS.isdisjoint(verb) and self.tags[start - 1] != "L"
-        if is_single and not self.text.is_plural(phrases[0]) and "being" not in verb:
-            marks = [mark for mark in marks if mark.at == marks[-1].at]
-        if len(marks) == 1 and "respectively" in verb:
-            return
-        is_shared = not _PLURAL_VERBS.isdisjoint(verb) and self.tags[end - 2] == "&" and len(phrases) == 1
-        if any(mark.form in ("value", "bound", "other") for mark in marks) and (
-            self.tags[phrases[0].start] != "T" and self.tags[start - 1] not in "WLw&"
-        ):
-            return  # "α = 1 indicates complete absorption" speaks of the value
-        context = [f"{pattern} verb {' '.join(verb)}", f"{pattern} opened by {self.words[start - 1].lower()}"]
-        for pair in paired(marks, phrases, self.text, nearest=-1, is_shared=is_shared):
-            features = [*context, f"{pattern} closed by {self.tags[pair.phrase.end]}"]
-            yield self._candidate(pair, f"symbol {'denotes' if pattern == 'measures' else pattern}", features)
-
-    def _named_before(self, start: int, end: int) -> Iterator[Candidate]:
-        """As in "the mass m", "the mass, denoted by m" and "the mass of a star is given by m = ..."."""
-        if self.tags[start - 1] in _ENDS_NO_JOINT and self.tags[start - 2 : start] != "ew":
-            return
-        reach = 0 if self.tags[start - 1] in "Nn-" else _LONGEST_JOINT  # no joint ends in a noun
-        joint = _BEFORE.search(self.tags, max(start - reach, 0), start)
-        assert joint is not None  # apposition matches anywhere
-        pattern = str(joint.lastgroup)
-        if pattern in ("given", "as") or (pattern == "denoted" and "B" in joint.group()):
-            phrase = self._topic(joint.start(), is_object=pattern == "as")
-            phrases = [phrase] if phrase else []
-        else:
-            phrases = self.text.phrases_until(joint.start(), (end - start + 1) // 2)
-        if not phrases or not self._is_sound_before(pattern, start, end, phrases[-1]):
-            return
-        marks = self._marks(start, end)
-        if pattern == "of" and marks[0].form != "value":
-            return
-        if len(phrases) != len(marks) or self.text.is_plural(phrases[-1]):
-            phrases = phrases[-1:]
-        readings = [phrases]
-        if len(phrases) == 1 and (whole := self.text.owned_by(phrases[0])):
-            if self.text.head(whole) not in _COLLECTIONS or not self.text.is_plural(phrases[0]):
-                readings.append([whole])
-            elif len(marks) == 1 and marks[0].form not in ("family", "member"):
-                readings = [[whole]]  # "a set of weights W", but in "a set of weights {w_i}" each is a weight
-        verb = " ".join(self.words[joint.start() : start])
-        for reading in readings:
-            for pair in paired(marks, reading, self.text, nearest=0):
-                phrase = pair.phrase
-                features = [
-                    f"{pattern} joint {verb}",
-                    f"{pattern} after {self.words[phrase.start - 1].lower()}",
-                    f"{pattern} after class {self.tags[phrase.start - 1]}",
-                    f"{pattern} before class {self.tags[end]}",
-                    f"{pattern} reading {readings.index(reading)} of {len(readings)}",
-                ]
-                yield self._candidate(pair, f"name {pattern}", features)
-
-    def _is_sound_after(self, pattern: str, start: int, end: int, phrase: Phrase) -> bool:
-        tags = self.tags
-        match pattern:
-            case "is" if phrase.start == phrase.core_start:
-                # With no article, "is larger than" and "is set to" only look like nouns.
-                return phrase.end - phrase.start > 1 or tags[phrase.end] not in "Pts"
-            case "is":
-                is_conclusion = tags[phrase.start] == "A" and self.words[start - 1].lower() in _CONCLUDES
-                return self.words[phrase.start] != "no" and not is_conclusion
-            case "as":
-                return tags[start - 1] in "vde" or tags[start - 2 : start] in ("vt", "&t")
-            case "measures":
-                return self.words[end] in _MEASURES and tags[start - 1] in ".,&W"
-            case "bracket":
-                return tags[phrase.end] == ")"
-            case "gapped" | "cell":
-                opens = tags[start - 1] in ".,:&Wwbv#BL" or tags[start - 2 : start] == ".N"
-                return opens and tags[phrase.start] != "$" and tags[phrase.core_end] not in "BVmd"
-            case "comma":
-                return tags[phrase.end] not in "BVmd" and tags[start - 1] not in "X("
-        return True
-
-    def _is_sound_before(self, pattern: str, start: int, end: int, phrase: Phrase) -> bool:
-        tags = self.tags
-        if not _DRAWN.isdisjoint(self.words[phrase.core_start : phrase.core_end]):
-            return False
-        match pattern:
-            case "apposition":
-                before = tags[max(phrase.start - 2, 0) : phrase.start]
-                is_verb = phrase.start == start - 1 and (
-                    before[-1] == "m" or self.words[phrase.start - 1] == "we" or self.words[start - 1] in _COMMANDS
-                )
-                is_subject = before in (".P", ".f", ".w") and tags[end] in "BmVd"  # "Without friction, v is ..."
-                return not (is_verb or is_subject or before[-1] == tags[end] == ":")
-            case "bracket":
-                return tags[end] == ")"
-            case "comma" if tags[start] == "#":
-                return tags[phrase.start] == "T" and tags[phrase.start - 1] not in "Pofwbst"
-            case "comma":
-                return tags[end] in ",.)r" and (
-                    tags[phrase.start] in "TAD2" or tags[phrase.start - 1 : phrase.start + 1] == ".J"
-                )
-            case "of":
-                return tags[phrase.start] == "A" and tags[phrase.start - 1] != "s"
-            case "cell":
-                return tags[end] in ":.," and tags[phrase.start - 1] in ":."
-        return True
-
-    def _is_object(self, at: int) -> bool:
-        before = self.tags[at - 1]
-        if before == "b":
-            return self.tags[at - 2] not in "dYv"
-        if before == "t":
-            return self.tags[at - 2] not in "v&"
-        return before in "oPfs" and self.tags[at] == "$"
-
-    def _topic(self, end: int, *, is_object: bool) -> Phrase | None:
-        """What a clause that ends here speaks of: "the energy", in "the energy of a star at rest"."""
-        opener = _OBJECT if is_object else _CLAUSE_START
-        for opening in reversed(list(opener.finditer(self.tags, max(end - 24, 0), end))):
-            if opening.group()[0] == "&" and "between" in self.words[max(opening.start() - 8, 0) : opening.start()]:
-                continue
-            phrase = self.text.phrase_from(opening.end())
-            if phrase and phrase.end <= end and _SUBJECT_TAIL.match(self.tags, phrase.end, end):
-                return phrase
-        phrase = None if is_object else self.text.phrase_until(end)
-        return phrase if phrase and self.tags[phrase.start - 1] in ".,:WhXL#" else None
-
-    def _marks(self, start: int, end: int) -> list[Mark]:
-        marks = []
-        for at in range(start, end):
-            subject: Subject | None = None
-            if self.tags[at] == "$":
-                subject = subject_of(self.text.maths_at(at))
-            elif self.tags[at] == "#":
-                subject = subject_of(self.article.equations[self.text.display_at(at)].latex)
-            else:
-                continue
-            if subject is None:
-                marks.append(Mark("", at, "other"))
-            elif not (at > start and self.tags[at - 1] == "," and _is_range(subject)):
-                form = subject.form if self.tags[at] == "$" else f"displayed {subject.form}"
-                marks += (Mark(symbol, at, form) for symbol in subject.symbols)
-        return marks
-
-    def _candidate(self, pair: Pair, pattern: str, features: list[str]) -> Candidate:
-        mark, name, phrase = pair.mark, pair.name, pair.phrase
-        article = self.tags[phrase.start] if phrase.start < phrase.core_start else "none"
-        if pattern == "name apposition" and article == "none":
-            name = as_counter(mark.symbol, name)
-        features += (
-            pattern,
-            f"{pattern} article {article}",
-            f"{pattern} form {mark.form}",
-            f"{pattern} paired {pair.how}",
-            f"paired {pair.how}",
-            f"form {mark.form}",
-            f"head class {self.tags[phrase.core_end - 1]}",
-            f"length {min(phrase.core_end - phrase.core_start, 5)}",
-            f"initial {_shares_initial(mark.symbol, name)}",
+@lru_cache(maxsize=1 << 13)
+def _conventional(symbol: str, subjects: tuple[str, ...], vocabulary: Vocabulary) -> list[tuple[Candidate, list[str]]]:
+    """Each convention for a symbol, with the words that the paper must use: those of a weak one with no cue."""
+    found = []
+    for row in conventions_for(symbol, subjects):
+        name, apart = name_of(row.name), differences(symbol, row.symbol)[1]
+        is_weak = (row.strength == "possible" and not row.cues) or (
+            bool(row.subjects) and not subjects and row.strength != "sure"
         )
-        return Candidate(mark.symbol, name, self.index, pattern, features, mark.at, mark.form, article)
+        needed = name_key(name.core).split() if is_weak else []
+        if apart[DIFFERENCES.index("dots")]:
+            name = inherited_name(name, symbol, row.symbol, vocabulary)
+        found.append((Candidate(name, "convention", 0.5, apart, convention=row), needed))
+    return found
 
 
-def _is_range(subject: Subject) -> bool:
-    """As in "the masses m_i, i = 1, ..., n"."""
-    return subject.form in ("value", "member", "bound") and _INDICES.issuperset(subject.symbols)
+@lru_cache(maxsize=1 << 15)
+def _of_name(
+    name: Name, letter: str, labels: frozenset[str], usage: Usage, vocabulary: Vocabulary
+) -> tuple[float, ...]:
+    """How well a name suits a letter with these labels, and how much it says."""
+    words = name.text.lower().split(" ")
+    initial = letter.lstrip("\\")[:1].lower()
+    scripts = tuple(script.lower()[:3] for label in labels for script in _LETTERS.findall(label))
+    return (
+        *usage.affinity(letter, name),
+        name.head.startswith(initial),
+        words[0].startswith(initial),
+        bool(scripts) and any(word.startswith(scripts) for word in words),
+        min(len(words), 6) / 3,
+        *_known_as(name, vocabulary),
+    )
 
 
-def _shares_initial(symbol: str, name: Name) -> str:
-    letter = re.sub(r"\\[a-z]+\{|\\", "", symbol)[:1].lower()
-    if name.head.startswith(letter):
-        return "head"
-    return "modifier" if f" {letter}" in f" {name.core.lower()}" else "none"
+_SOURCE_FLAGS = {source: tuple(source == other for other in SOURCES) for source in SOURCES}
+
+
+@lru_cache(maxsize=1 << 14)
+def _known_as(name: Name, vocabulary: Vocabulary) -> tuple[bool, ...]:
+    """Whether a name is vague, and whether the built-in vocabulary has its last two words, its head, or a quantity."""
+    pair = " ".join(name.core.split(" ")[-2:])
+    term, head = ([one for one in vocabulary.senses(text) if one.built_in] for text in (pair, name.head))
+    return is_vague(name), " " in pair and bool(term), bool(head), any(one.kind == "quantity" for one in (*term, *head))
+
+
+def _of_description(one: Description | None) -> tuple[float, ...]:
+    if one is None:
+        return (0,) * 11
+    form = one.form
+    return (
+        one.how == "implied",
+        one.how == "listed",
+        one.is_indefinite,
+        one.gap == -1,
+        one.gap > 0,
+        math.log1p(abs(one.gap)) / 2,
+        form in ("applied", "map"),
+        form == "definition",
+        form in ("value", "bound"),
+        form == "display",
+        form in ("tuple", "family", "other"),
+    )
+
+
+def _of_convention(row: Convention | None) -> tuple[bool, ...]:
+    return _NO_CONVENTION if row is None else (*(row.strength == one for one in STRENGTHS), bool(row.subjects))

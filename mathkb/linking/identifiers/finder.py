@@ -1,155 +1,149 @@
-"""Weighs text, law and convention, so that each equation gets one meaning for each of its symbols."""
+"""Decides the meanings of an article's symbols, so that each equation gets one meaning for each of them."""
 
 import re
-from bisect import bisect_left
 from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache
 
-from msgspec import Struct
-
-from mathkb.formula import Formula, parse
+from mathkb.formula import parse
 from mathkb.formula.parser import defined_by
-from mathkb.linking.formulas import law_meanings
-from mathkb.linking.identifiers.conventions import Conventions
-from mathkb.linking.identifiers.glossary import LEAST_SCORE, Glossary
-from mathkb.linking.identifiers.leads import LeadIns
-from mathkb.linking.identifiers.meanings import Guess, SymbolMeaning
-from mathkb.linking.identifiers.model import shipped_model
-from mathkb.linking.identifiers.names import Name
+from mathkb.formula.symbols import join
+from mathkb.linking.identifiers.candidates import Candidate, Candidates
+from mathkb.linking.identifiers.choices import Choice, SymbolMeaning, choose, meaning_for, with_formula_evidence
+from mathkb.linking.identifiers.conventions import found_cue, shown_cue
+from mathkb.linking.identifiers.descriptions import find_descriptions
+from mathkb.linking.identifiers.heads import is_vague
+from mathkb.linking.identifiers.pairs import Use, pair_up
+from mathkb.linking.identifiers.ranker import IdentifierModel, identifier_model
+from mathkb.linking.identifiers.senses import SenseChooser, type_of
+from mathkb.linking.phrases.scanner import scanner
 from mathkb.linking.vocabulary import Vocabulary
-from mathkb.model import MATH, Article, Equation, Identifier, Mention
+from mathkb.model import MATH, Article, Identifier
 
-_SURE = 0.8  # no guess is weighed against a meaning as sure as this
-_TEXT_BONUS = 1.15
-_LAW_TRUST = 0.8
-_LEAST_UNUSED = 0.75  # for a further meaning that no equation uses
-_CLOSE_BY = 12  # sentences
-_STATES = re.compile(r"=|\\equiv|\\in ?\\mathbb")
+LEAST_SCORE = 0.5
+_LEAST_STATED = 0.6  # for the first meaning of a symbol that no equation uses
+_LEAST_FURTHER = 0.85  # for a further one
+_LONGEST_EVIDENCE = 800
+_LONGEST_DEFINITION = 300
 _INTRODUCES = re.compile(r"(?:\b(?:where|with|here|let|defin\w+|set|setting|and)|,) $", re.IGNORECASE)
 
 
 def find_identifiers(
-    article: Article, vocabulary: Vocabulary, subjects: tuple[str, ...] = (), mentions: tuple[Mention, ...] = ()
+    article: Article,
+    vocabulary: Vocabulary,
+    subjects: tuple[str, ...] = (),
+    model: IdentifierModel | None = None,
 ) -> tuple[Identifier, ...]:
-    """`subjects` are the paper's arXiv archives, and `mentions` the concepts in its prose."""
-    conventions = Conventions(article, vocabulary, subjects, mentions)
-    glossary = Glossary(article, vocabulary, subjects, conventions, shipped_model())
-    leads = LeadIns(article, vocabulary, subjects, shipped_model().tagger)
-    return _Finder(article, glossary, conventions, leads).identifiers()
-
-
-class _Use(Struct):
-    equation: Equation
-    meaning: SymbolMeaning | None
-    defines: bool
-
-
-def _with_gaps_closed(uses: list[_Use]) -> list[_Use]:
-    """A symbol with no meaning in one equation has the meaning that it has in an equation close by."""
-    known = [use for use in uses if use.meaning]
-    if not known or len(known) == len(uses):
-        return uses
-    closed = []
-    for use in uses:
-        at = bisect_left(known, use.equation.position, key=lambda other: other.equation.position)
-        gaps = {abs(k.equation.sentence - use.equation.sentence): k.meaning for k in known[max(at - 1, 0) : at + 1]}
-        is_close = use.meaning is None and min(gaps) <= _CLOSE_BY
-        closed.append(_Use(use.equation, gaps[min(gaps)], use.defines) if is_close else use)
-    return closed
+    """`subjects` are the paper's arXiv archives."""
+    model = model or identifier_model()
+    context = scanner(vocabulary).scan(article).context
+    candidates = Candidates(find_descriptions(article), vocabulary, subjects, model.usage, context)
+    finder = _Finder(article, SenseChooser(context, vocabulary, subjects, model.senses))
+    for use, choice in choose(pair_up(article, candidates, subjects), model):
+        likely = choice if choice and choice.probability >= LEAST_SCORE else None
+        finder.add_use(use, with_formula_evidence(use, likely, subjects))
+    for symbol, descriptions in candidates.described.items():
+        sure = (one for one in descriptions if one.probability >= _LEAST_STATED)
+        for one in sorted(sure, key=lambda one: is_vague(one.name)):
+            finder.add_stated(symbol, Candidate(one.name, "text", one.probability, description=one))
+    return tuple(sorted(finder.identifiers(), key=lambda identifier: identifier.name is None))
 
 
 class _Finder:
-    def __init__(self, article: Article, glossary: Glossary, conventions: Conventions, leads: LeadIns) -> None:
-        self.article = article
-        self.glossary = glossary
-        self.conventions = conventions
-        self.leads = leads
-        # Each is keyed by a symbol and one of its meanings, or None for where it has none.
-        self.used_in: dict[tuple[str, SymbolMeaning | None], list[str]] = defaultdict(list)
-        self.defined_by: dict[tuple[str, SymbolMeaning | None], list[str]] = defaultdict(list)
-        self.definitions: dict[tuple[str, SymbolMeaning | None], tuple[int, str]] = {}
+    def __init__(self, article: Article, senses: SenseChooser) -> None:
+        self._article, self._senses = article, senses
+        self._meanings: dict[str, list[SymbolMeaning]] = defaultdict(list)
+        self._unnamed: dict[str, list[Use]] = defaultdict(list)
+        self._quote = cache(lambda sentence: article.quote(sentence, 0, _LONGEST_EVIDENCE))
+        self._definitions = _inline_definitions(article)
 
-    def identifiers(self) -> tuple[Identifier, ...]:
-        self._read_displays()
-        self._read_inline_equations()
-        symbols = dict.fromkeys([*(symbol for symbol, _ in self.used_in), *self.glossary.meanings])
-        found = [self._identifier(symbol, meaning) for symbol in symbols for meaning in self._ranked(symbol)]
-        return tuple(sorted(found, key=lambda identifier: identifier.name is None))
+    def add_use(self, use: Use, choice: Choice | None) -> None:
+        meanings = self._meanings[use.symbol]
+        if choice is None:
+            if use.equation and not use.in_script:
+                self._unnamed[use.symbol].append(use)
+        elif meaning := meaning_for(choice.candidate.name, meanings):
+            meaning.choices.append(choice)
+            meaning.uses.append(use)
+        else:
+            meanings.append(SymbolMeaning([choice], [use]))
 
-    def _read_displays(self) -> None:
-        uses: dict[str, list[_Use]] = defaultdict(list)
-        for equation in self.article.equations:
-            formula = parse(equation.latex)
-            defined = set(map(defined_by, formula.clauses))
-            laws = {
-                symbol: Guess(Name.of(law.name), law.score * _LAW_TRUST, f"by a known law: {law.evidence}")
-                for symbol, law in law_meanings(equation.latex).items()
-            }
-            for symbol in formula.symbols:
-                meaning = self._choose(symbol, formula, equation.sentence, laws.get(symbol))
-                if meaning is None and symbol == formula.defines and (lead := self.leads.guess(symbol, equation)):
-                    meaning = self.glossary.meaning(symbol, lead.name, lead.score, lead.evidence)
-                uses[symbol].append(_Use(equation, meaning, symbol in defined))
-        for symbol, found in uses.items():
-            for use in _with_gaps_closed(found):
-                self.used_in[symbol, use.meaning].append(use.equation.anchor)
-                if use.defines:
-                    self.defined_by[symbol, use.meaning].append(use.equation.anchor)
+    def add_stated(self, symbol: str, candidate: Candidate) -> None:
+        """List a meaning that the text is sure of, though no equation uses it."""
+        meanings = self._meanings[symbol]
+        is_worth_listing = not meanings or (candidate.strength >= _LEAST_FURTHER and not is_vague(candidate.name))
+        if is_worth_listing and not meaning_for(candidate.name, meanings):
+            meanings.append(SymbolMeaning([Choice(candidate, candidate.strength)], []))
 
-    def _read_inline_equations(self) -> None:
-        """These define symbols, and may give a meaning to one that has none yet."""
-        for index, sentence in enumerate(self.article.sentences):
-            if not sentence.maths:
-                continue
-            for before, tex in zip(sentence.text.split(MATH), sentence.maths, strict=False):
-                if not _STATES.search(tex):
-                    continue
-                formula = parse(tex)
-                for symbol in formula.symbols:
-                    if symbol not in self.glossary.meanings:
-                        self._choose(symbol, formula, index)
-                if defined := formula.defines:
-                    is_introduced = len(formula.symbols) > 1 and _INTRODUCES.search(before[-12:])
-                    if is_introduced or self.glossary.names_in(defined, index):
-                        self.definitions.setdefault((defined, self._choose(defined, formula, index)), (index, tex))
+    def identifiers(self) -> Iterator[Identifier]:
+        for symbol, meanings in self._meanings.items():
+            for meaning in sorted(meanings, key=lambda one: -one.probability * (len(one.uses) + 0.5) ** 0.5):
+                yield self._named(symbol, meaning)
+            if uses := self._unnamed.get(symbol):
+                place, definition = self._definition(symbol, uses, None) or _displayed_definition(symbol, uses)
+                evidence = "" if place is None else self._quote(place)
+                yield Identifier(symbol, None, 0.0, evidence, place, definition, None, *_anchors(uses))
 
-    def _choose(self, symbol: str, formula: Formula, sentence: int, law: Guess | None = None) -> SymbolMeaning | None:
-        weight, stated = self.glossary.stated(symbol, sentence)
-        if weight >= _SURE:
-            return stated
-        inherited = None if stated else self.glossary.inherited(symbol, sentence)
-        guesses = filter(None, (self.conventions.guess(symbol, formula, sentence), law, inherited))
-        guess = max(guesses, key=lambda guess: guess.score, default=None)
-        if weight >= LEAST_SCORE and (guess is None or weight * _TEXT_BONUS >= guess.score):
-            return stated
-        if guess and guess.score >= LEAST_SCORE:
-            return self.glossary.meaning(symbol, guess.name, guess.score, guess.evidence)
-        return None
-
-    def _ranked(self, symbol: str) -> list[SymbolMeaning | None]:
-        """The meanings that are worth listing, best first."""
-        meanings = self.glossary.meanings.get(symbol, [])
-        if len(meanings) > 1:
-            uses = {meaning: len(self.used_in.get((symbol, meaning), ())) for meaning in meanings}
-            best, *others = sorted(meanings, key=lambda meaning: -meaning.prominence(uses[meaning]))
-            meanings = [best, *(m for m in others if uses[m] or (m.score >= _LEAST_UNUSED and not m.is_vague))]
-        return [*meanings, None] if (symbol, None) in self.used_in else [*meanings]
-
-    def _identifier(self, symbol: str, meaning: SymbolMeaning | None) -> Identifier:
-        key = symbol, meaning
-        equations, defining = tuple(self.used_in.get(key, ())), tuple(self.defined_by.get(key, ()))
-        place, definition = self.definitions.get(key, (None, None))
-        if meaning is None:
-            evidence = "" if place is None else self.glossary.quote(place)
-            return Identifier(symbol, None, 0.0, evidence, place, definition, None, equations, defining)
-        sentence = meaning.descriptions[0].sentence if meaning.descriptions else None
+    def _named(self, symbol: str, meaning: SymbolMeaning) -> Identifier:
+        best, probability = meaning.best, min(meaning.probability, 0.99)
+        sentence = best.description.sentence if best.description and best.source == "text" else None
+        place = best.description.sentence if best.description else meaning.uses[0].sentence
+        definition = self._definition(symbol, meaning.uses, sentence)
         return Identifier(
-            symbol=symbol,
-            name=meaning.name.text,
-            score=round(meaning.score, 3),
-            evidence=meaning.evidence if sentence is None else self.glossary.quote(sentence),
-            sentence=sentence,
-            definition=definition,
-            link=self.glossary.link(meaning),
-            equations=equations,
-            defined_by=defining,
+            symbol,
+            best.name.text,
+            round(probability, 3),
+            self._evidence(best, meaning),
+            sentence,
+            definition[1] if definition else None,
+            self._senses.link(best.name, symbol, place, probability),
+            *_anchors(meaning.uses),
+            type=type_of(best.name),
         )
+
+    def _evidence(self, candidate: Candidate, meaning: SymbolMeaning) -> str:
+        if one := candidate.description:
+            variant = f"as a variant of ${one.symbol}$: " * (candidate.source == "variant")
+            return variant + self._quote(one.sentence)
+        if row := candidate.convention:
+            use = meaning.uses[0]
+            cue = found_cue(row.cues, use.formula, use.symbol) if row.cues else None
+            in_formula = f", in a formula with {shown_cue(cue)}" if cue else ""
+            return f"by convention: ${row.symbol}$ is a usual symbol for {row.name}{in_formula}"
+        return f"by {'a known law' if candidate.source == 'law' else 'convention'}: {candidate.reason}"
+
+    def _definition(self, symbol: str, uses: list[Use], named_in: int | None) -> tuple[int | None, str | None] | None:
+        """The inline formula that defines a symbol: in the sentence that names it, or else nearest to a use."""
+        found = self._definitions.get(symbol, [])
+        if own := next((one for one in found if one[0] == named_in), None):
+            return own[:2]
+        introduced = [one[:2] for one in found if one[2]] if uses else []
+        return min(introduced, key=lambda one: abs(one[0] - uses[0].sentence), default=None)
+
+
+def _anchors(uses: list[Use]) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The equations of some uses, and those of them that define the symbol."""
+    displayed = [(use.equation.anchor, use.defines) for use in uses if use.equation]
+    return tuple(anchor for anchor, _ in displayed), tuple(anchor for anchor, defines in displayed if defines)
+
+
+def _inline_definitions(article: Article) -> dict[str, list[tuple[int, str, bool]]]:
+    """Symbol → each inline formula that gives it: its sentence, its TeX, and whether a word introduces it."""
+    found = defaultdict(list)
+    for index, sentence in enumerate(article.sentences):
+        for before, tex in zip(sentence.text.split(MATH) if sentence.maths else (), sentence.maths, strict=False):
+            if ("=" in tex or r"\equiv" in tex) and (symbol := (formula := parse(tex)).defines):
+                found[symbol].append((index, tex, len(formula.symbols) > 1 and bool(_INTRODUCES.search(before[-12:]))))
+    return found
+
+
+def _displayed_definition(symbol: str, uses: list[Use]) -> tuple[int | None, str | None]:
+    """The first display that defines a symbol, or its clause if it has several."""
+    use = next((use for use in uses if use.defines), None)
+    if use is None or use.equation is None:
+        return None, None
+    tex = use.equation.latex
+    if len(use.formula.clauses) > 1:
+        clause = next(clause for clause in use.formula.clauses if defined_by(clause) == symbol)
+        tex = join([*clause.sides[0], clause.relations[0], *clause.sides[1]])
+    return (use.sentence, tex) if len(tex) <= _LONGEST_DEFINITION else (None, None)

@@ -1,60 +1,46 @@
 """Names that a sentence implies and does not spell out: in "N particles", N is the number of particles."""
 
-import re
+from collections.abc import Iterator
+from itertools import takewhile
 
-from mathkb.formula import parse
-from mathkb.linking.identifiers.heads import is_vague
-from mathkb.linking.identifiers.names import COUNT, Name, Words
-from mathkb.linking.identifiers.subjects import subject_of
-from mathkb.linking.identifiers.words import word_set
+from mathkb.linking.identifiers.names import COUNT, Name, name_of
+from mathkb.linking.identifiers.sentences import Occurrence, Words
+from mathkb.linking.words import COPULAS, is_content_word, is_noun, word_set
 from mathkb.support.plurals import singular
 
-_SQUARE = re.compile(r"(.{1,24})\^(?:2|\{2\})")
-_COUNTS = frozenset("NnMmKkLdpqrJ")
+_COUNTS = frozenset("NnMmKkLdpqrJTSUB")
 _UNCOUNTED = word_set("number order one power root derivative")  # there is no "root index" in the n-th root
-_NO_COUNTERS = word_set("index current spin momentum degree order rank length size dimension weight time unit")
 _AXES = word_set("axis direction coordinate")
 
 
-def implied(text: Words, at: int) -> tuple[str, Name] | None:
-    """The symbol of the formula at this place, and its name, by the words after it."""
-    tex = text.maths_at(at)
-    if text.tags[at + 1] in "Bd":
-        return _as_root(text, at, tex) if "^" in tex else None
-    if len(tex) > 12 or (subject := subject_of(tex)) is None or subject.form != "symbol":
-        return None
-    name = _as_modifier(text, at, subject.symbols[0])
-    return None if name is None else (subject.symbols[0], name)
+def implied_names(sentence: Words) -> Iterator[tuple[Occurrence, Name]]:
+    """As in "N particles", "the i-th site", "d-dimensional", "the z axis" and "κ is called the rate"."""
+    words = sentence.words
+    for occurrence in sentence.occurrences:
+        symbol, at = occurrence.symbol, occurrence.at
+        if occurrence.form != "symbol" or at + 1 == len(words):
+            continue
+        word = words[at + 1].lstrip("-–")
+        if word in COPULAS and words[at + 2 : at + 3] in (["called"], ["termed"]) and words[at + 3 : at + 4] == ["the"]:
+            if phrase := _phrase(words[at + 4 : at + 9]):
+                yield occurrence, name_of(" ".join(phrase))
+        elif word == "dimensional":
+            yield occurrence, name_of("dimension")
+        elif word == "th" and len(symbol) == 1 and (phrase := _phrase(words[at + 2 : at + 5])):
+            head = singular(phrase[-1].lower())
+            yield occurrence, name_of("index" if head in _UNCOUNTED else f"{head} index", COUNT)
+        elif word in _AXES and symbol in ("x", "y", "z"):
+            yield occurrence, name_of(f"{symbol} coordinate")
+        elif symbol[0] in _COUNTS and word == words[at + 1] and not is_noun(words[at - 1] if at else "."):
+            phrase = _phrase(words[at + 1 : at + 4])
+            if phrase and singular(phrase[-1]) != phrase[-1] and phrase[-1] not in ("times", "values", "terms"):
+                yield occurrence, name_of("dimension" if word == "dimensions" else f"number of {' '.join(phrase)}")
 
 
-def as_counter(symbol: str, name: Name) -> Name:
-    """In "particle i", i is not a particle but its number."""
-    is_thing = symbol in ("i", "j") and name.text.isalpha() and name.text.lower() == name.head
-    if is_thing and name.head not in _NO_COUNTERS and not is_vague(name):
-        return Name.of(f"{name.head} index", COUNT)
-    return name
-
-
-def _as_modifier(text: Words, at: int, symbol: str) -> Name | None:
-    """As in "N particles", "the i-th site", "d-dimensional" and "the z axis"."""
-    word = text.words[at + 1].lstrip("-")
-    if word == "dimensional":
-        return Name.of("dimension")
-    if word == "th" and (phrase := text.phrase_from(at + 2)) and len(symbol) == 1:
-        head = text.head(phrase)
-        return Name.of("index" if head in _UNCOUNTED else f"{head} index", COUNT)
-    if word in _AXES and symbol in ("x", "y", "z"):
-        return Name.of(f"{symbol} coordinate")
-    is_count = symbol[0] in _COUNTS and text.tags[at - 1] in "owfPXVB" and text.tags[at + 1] == "N"
-    if is_count and singular(word) != word and word not in ("times", "values", "terms"):
-        return Name.of("dimension" if word == "dimensions" else f"number of {word}")
-    return None
-
-
-def _as_root(text: Words, at: int, tex: str) -> tuple[str, Name] | None:
-    """As in "σ² is the variance"."""
-    square = _SQUARE.fullmatch(tex)
-    if square and (phrase := text.phrase_from(at + 2)) and text.head(phrase) == "variance":
-        symbol = parse(square[1]).symbol
-        return None if symbol is None else (symbol, Name.of("standard deviation"))
-    return None
+def _phrase(words: list[str]) -> list[str]:
+    """The noun phrase that these words begin with."""
+    phrase = list(takewhile(is_content_word, words))
+    while phrase and not is_noun(phrase[-1]):
+        del phrase[-1]
+    plural = next((at for at, word in enumerate(phrase) if singular(word) != word), len(phrase))
+    return phrase[: plural + 1]

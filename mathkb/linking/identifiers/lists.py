@@ -1,69 +1,92 @@
-"""Pairs a list of symbols with a list of phrases: one each, one for all, or one for the nearest."""
+"""Symbols that are named in bulk: in a notation table, in a list of items, or with "respectively"."""
 
 import re
+from collections.abc import Iterator
+from itertools import pairwise, takewhile
 
-from msgspec import Struct
+from mathkb.linking.identifiers.names import Name, name_from_words, name_of
+from mathkb.linking.identifiers.sentences import Occurrence, Words
+from mathkb.linking.words import PREPOSITIONS, is_content_word, is_noun, word_class
+from mathkb.model import CELL_SEPARATOR
+from mathkb.support.plurals import singular
 
-from mathkb.linking.identifiers.names import Name, Phrase, Words
-
-_COLLECTIVE = re.compile(
-    r"\\mathcal\{.\}|\\(?:mathbf|boldsymbol|vec)\{\\?[a-z]+\}"
-)  # one such symbol may stand for many things
-
-
-class Mark(Struct):
-    """A symbol, at the place in the sentence of the formula that is about it. It is empty for any other formula."""
-
-    symbol: str
-    at: int
-    form: str
-
-
-class Pair(Struct):
-    mark: Mark
-    name: Name
-    phrase: Phrase
-    how: str
+_CELL = CELL_SEPARATOR.strip()
+_JOINTS = ([","], ["and"], [",", "and"])
+_VERB = re.compile(
+    r"(?:, )?(?:respectively )?(?:are|being|be|denote|denoting|represent|indicate|(?:stand|correspond|refer) \w+)"
+    r"(?: (?:, )?respectively(?: ,)?)? "
+)
+_ASIDE = re.compile(r" \( [^()]* \)")
+_LIST_END = re.compile(
+    r" (?:, )?(?:respectively|resp\.|while|whereas|which|where)| [.;]|(?: ,)?(?: and)? \$[^$]*\$ (?:is|the|denotes)\b"
+)
+_SEPARATOR = re.compile(r"(?: ,)? and | , ")
 
 
-def paired(
-    marks: list[Mark], phrases: list[Phrase], text: Words, nearest: int, *, is_shared: bool = False
-) -> list[Pair]:
-    """`nearest` is the index of the symbol beside the phrases. `is_shared` says that the verb is plural."""
-    if not any(mark.symbol for mark in marks):
-        return []
-    first = phrases[0]
-    if len(marks) > 1 and (names := _one_each(phrases[: len(marks)], len(marks), text)):
-        pairs = [Pair(mark, *named, "respective") for mark, named in zip(marks, names, strict=True)]
-    elif text.is_plural(first) or is_shared:
-        name = text.name(first, one=len(marks) > 1 or not _COLLECTIVE.fullmatch(marks[0].symbol))
-        pairs = [Pair(mark, name, first, "shared" if len(marks) > 1 else "one of many") for mark in marks]
-    elif len(marks) > 1 and marks[0].at == marks[-1].at:
-        # A manifold (M, g) is M, but a point (x, y) is not x.
-        is_structure = marks[0].form == "tuple" and not marks[0].symbol.lstrip("\\").islower()
-        pairs = [Pair(marks[0], text.name(first), first, "structure")] if is_structure else []
-    else:
-        pairs = [Pair(marks[nearest], text.name(first), first, "alone" if len(marks) == 1 else "nearest")]
-    return [pair for pair in pairs if pair.mark.symbol]
+def tabled_names(sentence: Words) -> Iterator[tuple[Occurrence, Name]]:
+    """The entries of a notation table or list: a cell that holds only symbols, and the words in the cell beside it."""
+    words = sentence.words
+    is_item = len(words) > 2 and words[1] in (":", "–", "—", "-", "=")
+    if not is_item and _CELL not in words:
+        return
+    bounds = [-1, *([1] if is_item else (at for at, word in enumerate(words) if word == _CELL)), len(words)]
+    cells = [range(start + 1, stop) for start, stop in pairwise(bounds)]
+    for number, cell in enumerate(cells):
+        inside = [occurrence for occurrence in sentence.occurrences if occurrence.at in cell]
+        if not inside or any(is_content_word(words[at]) and len(words[at]) > 3 for at in cell):
+            continue
+        for other in (*cells[number + 1 : number + 2], *cells[max(number - 1, 0) : number]):
+            text = tuple(takewhile(lambda word: word not in ",;.[", sentence.spelt(other.start, other.stop)[:10]))
+            if any(len(word) > 3 and word.isalpha() for word in text):
+                if name := name_from_words(text, opens_sentence=True, is_one=len(inside) > 1):
+                    yield from ((occurrence, name) for occurrence in inside)
+                break
 
 
-def _one_each(phrases: list[Phrase], count: int, text: Words) -> list[tuple[Name, Phrase]]:
-    *firsts, last = phrases
-    shares_head = text.is_plural(last) and all(
-        one.end == one.core_end and not text.is_plural(one) and following.start == following.core_start
-        for one, following in zip(firsts, phrases[1:], strict=True)
-    )
-    if shares_head:
-        whole = Phrase(phrases[0].start, phrases[0].core_start, last.core_end, last.end)
-        if names := _with_shared_head(text.name(whole, one=True).core, count):
-            return [(name, last) for name in names]
-    return [(text.name(phrase), phrase) for phrase in phrases] if len(phrases) == count else []
+def respective_names(sentence: Words) -> Iterator[tuple[Occurrence, Name]]:
+    """As in "a and b are the width and the height", and "m and M are the electron and ion masses"."""
+    for run in _runs(sentence) if len(sentence.occurrences) > 1 else ():
+        rest = _ASIDE.sub("", " ".join(sentence.spelt(run[-1].at + 1, len(sentence.words))))
+        if not (verb := _VERB.match(rest)):
+            continue
+        listed = _LIST_END.split(rest[verb.end() :], maxsplit=1)[0]
+        phrases = [phrase.split() for phrase in _SEPARATOR.split(listed)]
+        is_said = "respectively" in rest
+        if len(phrases) == len(run) and all(phrases) and (is_said or all(len(words) < 6 for words in phrases)):
+            names = [name_from_words(tuple(words[:10]), opens_sentence=False, is_one=False) for words in phrases]
+            if all(names) and (is_said or is_noun(names[-1].head if names[-1] else "and")):
+                yield from zip(run, _completed([name for name in names if name]), strict=True)
 
 
-def _with_shared_head(text: str, count: int) -> list[Name]:
-    """The "real part" and the "imaginary part" in "real and imaginary part"."""
-    *firsts, last = re.split(r",? and |, ", text)
-    if len(firsts) + 1 != count or " " not in last:
-        return []
-    common = last.partition(" ")[2]
-    return [*(Name.of(f"{first} {common}") for first in firsts), Name.of(last)]
+def _runs(sentence: Words) -> Iterator[list[Occurrence]]:
+    """Two or more symbols in a row, joined by commas and "and"."""
+    runs: list[list[Occurrence]] = []
+    for one in sentence.occurrences:
+        if (
+            runs
+            and one.form != "display" != runs[-1][-1].form
+            and sentence.words[runs[-1][-1].at + 1 : one.at] in _JOINTS
+        ):
+            runs[-1].append(one)
+        else:
+            runs.append([one])
+    for run in runs:
+        # In "the mass of x, y and z are …", x belongs to the words before it.
+        is_object = sentence.words[run[0].at - 1] in PREPOSITIONS - {"with", "by"}
+        is_object = is_object and sentence.words[run[0].at + 1 : run[0].at + 2] == [","]
+        if len(run) > 1 + is_object:
+            yield run[is_object:]
+
+
+def _completed(names: list[Name]) -> Iterator[Name]:
+    """Give each name the noun that only the last one spells out, in the singular."""
+    *modifiers, noun = names[-1].core.split(" ")
+    tail = names[-1].text[len(names[-1].core) :]
+    for name in names:
+        words = name.core.split(" ")
+        is_modifier = word_class(words[-1]) in ("adjective", "participle") or singular(noun) != noun
+        is_cut = name is not names[-1] and name.text == name.core and singular(words[-1]) == words[-1]
+        if is_cut and is_modifier and modifiers and name.head != singular(noun):
+            yield name_of(" ".join([*words, *modifiers[len(words) :], singular(noun)]) + tail)
+        else:
+            yield name_of(" ".join([*words[:-1], singular(words[-1])]) + name.text[len(name.core) :])

@@ -10,7 +10,7 @@ from msgspec import Struct
 from mathkb.formula import parse
 from mathkb.formula.commands import RELATIONS
 from mathkb.formula.symbols import Symbol
-from mathkb.linking.identifiers.words import word_set
+from mathkb.linking.words import word_set
 
 Form = Literal["symbol", "applied", "tuple", "family", "definition", "value", "member", "map", "bound", "other"]
 

@@ -2,7 +2,7 @@
 
 from rapidfuzz import fuzz, process
 
-from mathkb.linking.identifiers.names import Name
+from mathkb.linking.identifiers.names import name_of
 from mathkb.linking.identifiers.senses import parts_of
 from mathkb.linking.vocabulary import Vocabulary, name_key
 from mathkb.linking.vocabulary.subjects import archives, fit
@@ -23,7 +23,7 @@ def suggestions(text: str, vocabulary: Vocabulary, subjects: tuple[str, ...], li
     # Each match is a key of the vocabulary's index, with a score and the reason.
     matches = [
         (vocabulary.key_of(part), 1.0 if part == text else 0.8 - 0.02 * rank, f"named “{part}”")
-        for rank, part in enumerate(parts_of(Name.of(text)))
+        for rank, part in enumerate(parts_of(name_of(text)))
     ]
     matches += (
         (name, 0.6 + 0.2 * len(key) / len(name), f"a name contains “{text}”")

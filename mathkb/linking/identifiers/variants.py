@@ -1,60 +1,144 @@
-"""Symbols that are one thing under different indices, such as m, m_i and m_1."""
+"""Symbols that share a letter, such as m, m_i, m_e and m', and what one's name says of another."""
 
 import re
-from functools import lru_cache
-from typing import Literal, NamedTuple
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+
+from msgspec import Struct
 
 from mathkb.formula import parse
+from mathkb.formula.notation import letter
 from mathkb.formula.symbols import Symbol
+from mathkb.linking.identifiers.names import Name, name_of
+from mathkb.linking.vocabulary import Vocabulary
 
-_BOLD = re.compile(r"\\(?:mathbf|boldsymbol|vec)\{(.*)\}")
-_INDEX = re.compile(r"(?:[ijklmnt\d,+\-()']|\\(?:mu|nu|alpha|beta|ell)(?![a-z]))*")
-_LETTER = re.compile(r"\\[a-z]+|[a-z]|\d")
-_WORDS = frozenset({"in", "int", "min", "kin", "lin", "lim", "init", "+", "-"})
+_WRAPPER = re.compile(r"\\([a-z]+)\{")
+_BOLD = frozenset({"mathbf", "boldsymbol", "vec"})
+_DOTS = frozenset({"dot", "ddot", "dddot"})
+_INDEX = re.compile(
+    r"(?:[i-n\d,;+\-()'_{}]|\\(?:mu|nu|alpha|beta|rho|sigma|lambda|ell|pm)(?![a-z])|[abt]{2})*|t[-+\d]*"
+)
+_INDEX_LETTER = re.compile(r"\\(?!pm)[a-z]+|[a-z]|\d")
+_WORDS = frozenset({"in", "min", "kin", "lin", "lim"})
+_MARK = re.compile(r"\*|\\star|\\dagger")
 
 
-class _Parts(NamedTuple):
-    base: str
-    labels: str  # the scripts that are no indices
-    kind: Literal["none", "zero", "number", "letter"]  # of the indices
-    rank: int  # how many indices
+class SymbolParts(Struct, frozen=True, dict=True):
+    letter: str
+    font: str  # such as mathcal, but not bold
+    is_bold: bool
+    accents: frozenset[str]
+    primes: int
+    mark: str  # a star or a dagger
+    labels: frozenset[str]  # the scripts that are no indices
+    indices: tuple[str, ...]
+    inside: tuple[str, ...]  # the symbols in its scripts that may have a meaning of their own
+
+    @property
+    def is_bare(self) -> bool:
+        return not (self.labels or self.indices)
+
+    @cached_property
+    def stem(self) -> str:
+        """One spelling for a symbol under any indices: the same for g_{μν} and g^{αβ}."""
+        is_greek = any(index[0] == "\\" and index != r"\ell" for index in self.indices)
+        rank = "0" if self.indices == ("0",) else "μi"[not is_greek] * len(self.indices)
+        style = self.font + "bold" * self.is_bold
+        return " ".join([style, self.letter, *sorted(self.accents), self.mark, *sorted(self.labels), rank])
 
 
 @lru_cache(maxsize=1 << 14)
-def _parts(symbol: str) -> _Parts:
+def parts_of_symbol(symbol: str) -> SymbolParts:
     tokens = parse(symbol).tokens
     if len(tokens) != 1 or not isinstance(token := tokens[0], Symbol):
-        return _Parts(symbol, "", "none", 0)
-    scripts = ["".join(token.subscript), "".join(token.labels)]
+        return SymbolParts(symbol, "", False, frozenset(), 0, "", frozenset(), (), ())
+    wrappers = set(_WRAPPER.findall(token.base))
+    fonts = {name for name in wrappers - _BOLD if name.startswith("math")}
+    accents = {name.removeprefix("wide").replace("overline", "bar") for name in wrappers - _BOLD - fonts}
+    mark = _MARK.search("".join(token.labels))
+    scripts = [re.sub(r"\\text\{(.*?)\}", r"\1", "".join(token.subscript)), _MARK.sub("", "".join(token.labels))]
     labels = [script for script in scripts if script in _WORDS or not _INDEX.fullmatch(script)]
-    indices = _LETTER.findall(re.sub(r"[-+]\w", "", "".join(script for script in scripts if script not in labels)))
-    if not indices:
-        return _Parts(token.base, "^".join(labels), "none", 0)
-    if all(index.isdigit() for index in indices):
-        return _Parts(token.base, "^".join(labels), "zero" if indices == ["0"] else "number", len(indices))
-    return _Parts(token.base, "^".join(labels), "letter", len(indices))
+    indices = re.sub(r"(?<=[a-z])[-+]\w", "", "".join(script for script in scripts if script not in labels))
+    return SymbolParts(
+        letter=letter(token.base),
+        font=" ".join(sorted(fonts)).replace("mathscr", "mathcal"),
+        is_bold=not _BOLD.isdisjoint(wrappers),
+        accents=frozenset(accents),
+        primes=token.primes,
+        mark="" if mark is None else "†" if mark[0] == r"\dagger" else "*",
+        labels=frozenset(labels),
+        indices=tuple(_INDEX_LETTER.findall(indices)),
+        inside=(*_symbols_inside(token.subscript), *_symbols_inside(token.labels)),
+    )
+
+
+def _symbols_inside(script: Sequence[str]) -> list[str]:
+    """The symbols of a script, unless its letters spell a word or follow a digit, as in T_{eff} and E_{1s}."""
+    text = "".join(script)
+    if re.search(r"(?<![\\A-Za-z])[A-Za-z]{3}|^\d[spdf]", text):
+        return []
+    return [str(token) for token in script if isinstance(token, Symbol)]
+
+
+DIFFERENCES = (
+    "font", "boldness", "accent", "dots", "primes", "mark", "other indices", "gains indices", "loses indices",
+    "other rank", "gains a label", "loses a label", "other label", "from zero", "to zero",
+)  # fmt: skip
+_COSTS = (3, 1, 1, 1, 0.5, 0.7, 0.3, 0.8, 1, 1, 1.2, 1.6, 1.8, 0.7, 0.2)
+
+
+@lru_cache(maxsize=1 << 15)
+def differences(symbol: str, relative: str) -> tuple[float, tuple[bool, ...]]:
+    """How far a symbol is from another with its letter, and which of DIFFERENCES part them."""
+    own, other = parts_of_symbol(symbol), parts_of_symbol(relative)
+    accents = own.accents ^ other.accents
+    both_indexed, both_labelled = bool(own.indices and other.indices), bool(own.labels and other.labels)
+    found = (
+        own.font != other.font,
+        own.is_bold != other.is_bold,
+        bool(accents - _DOTS),
+        bool(accents & _DOTS),
+        own.primes != other.primes,
+        own.mark != other.mark,
+        both_indexed and own.indices != other.indices,
+        bool(own.indices) and not other.indices,
+        bool(other.indices) and not own.indices,
+        both_indexed and len(own.indices) != len(other.indices),
+        own.labels > other.labels,
+        own.labels < other.labels,
+        both_labelled and not (own.labels <= other.labels or own.labels >= other.labels),
+        other.indices == ("0",) != own.indices,
+        own.indices == ("0",) != other.indices,
+    )
+    return sum(cost for cost, differs in zip(_COSTS, found, strict=True) if differs), found
 
 
 @lru_cache(maxsize=1 << 14)
-def family(symbol: str) -> str:
-    parts = _parts(symbol)
-    bold = _BOLD.fullmatch(parts.base)
-    return f"{bold[1] if bold else parts.base} {parts.labels}"
+def inherited_name(name: Name, symbol: str, relative: str, vocabulary: Vocabulary) -> Name:
+    """What a relative's name says of a symbol. If m_e is the electron mass, m_p is a mass but no electron's."""
+    own, other = parts_of_symbol(symbol), parts_of_symbol(relative)
+    is_numbered = bool(other.indices) and all(map(str.isdigit, other.indices)) and own.indices != other.indices
+    if other.labels - own.labels or is_numbered or (other.mark == "*" != own.mark):
+        name = _general(name, other, vocabulary)
+    elif own.labels != other.labels:
+        name = name_of(name.core) if name.head != "number" and not vocabulary.key_of(name.text) else name
+    if name.head == "operator" and (own.mark == "†") != (other.mark == "†"):
+        old, new = ("annihilation", "creation") if own.mark == "†" else ("creation", "annihilation")
+        return name_of(name.text.replace(old, new))
+    if dots := own.accents & _DOTS - other.accents:
+        return name_of(
+            f"{'' if 'dot' in dots else 'second ' if 'ddot' in dots else 'third '}time derivative of the {name.text}"
+        )
+    return name
 
 
-def letter_of(symbol: str) -> str:
-    """The m of m_1 and of m_e."""
-    return symbol[0] if symbol[1:2] == "_" else _parts(symbol).base
-
-
-def likeness_of(symbol: str, relative: str, *, is_quantity: bool) -> float:
-    """How safely a symbol takes the meaning of another of its family, from 0 to 1.
-
-    If m is a mass then so is m_i, but if b is a polynomial then b_i is its coefficient.
-    """
-    own, other = _parts(symbol), _parts(relative)
-    if own.rank == other.rank > 0 and own.base == other.base:
-        return {"letter": 0.8 if own.kind == "zero" else 0.85, "number": 0.68}.get(other.kind, 0.0)
-    if not is_quantity or other.kind == "zero" or (own.rank and other.rank and own.rank != other.rank):
-        return 0.0
-    return 0.8 if other.kind == "none" else 0.68
+def _general(name: Name, named: SymbolParts, vocabulary: Vocabulary) -> Name:
+    """A name without what is particular to the symbol that bears it: its head, or the known term that it ends in."""
+    if vocabulary.key_of(name.text) and name.text != name.core:
+        return name
+    words = name.core.split(" ")[-2:]
+    is_spelt_by_label = any(label.lstrip("\\")[:1].lower() == words[0][:1].lower() for label in named.labels)
+    known = vocabulary.senses(" ".join(words))
+    is_term = len(words) == 2 and known and known[0].kind != "constant" and not is_spelt_by_label
+    is_vague_alone = words[-1] in ("parameter", "function", "constant", "factor", "operator") and not is_spelt_by_label
+    return name_of(" ".join(words) if is_term or is_vague_alone else words[-1])

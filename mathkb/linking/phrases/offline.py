@@ -12,13 +12,17 @@ from mathkb.linking.phrases.abbreviations import count_uses, find_abbreviations
 from mathkb.linking.phrases.keywords import link_keyword
 from mathkb.linking.phrases.scanner import SENTENCE_END, PhraseMatch, Scan, scanner
 from mathkb.linking.vocabulary import Vocabulary, name_key
+from mathkb.linking.vocabulary.context import cue_table
+from mathkb.linking.vocabulary.generic import is_generic
 from mathkb.linking.vocabulary.senses import Reach, Sense
 from mathkb.linking.vocabulary.subjects import fit, stated_subjects
 from mathkb.model import MARK, Article, Concept, Link, Mention
 
 _PUNCTUATION = "\"'“”‘’.,;:!?()[]*_"
 _BEFORE_A_VERB = re.compile(r"to|we|they|not|can|could|may|might|must|shall|should|will|would|which|that|it", re.I)
-_BODY = re.compile(r"Cent(?:er|re)\b|Collaboration|Foundation|Institute|Laboratory|Programme|Society|University")
+ORGANISATION = re.compile(
+    r"Cent(?:er|re)\b|Collaboration|Foundation|Institut|Laborator|Program|Society|Universit|Ministry|Council|Agency"
+)
 _LONGEST_KEYWORD = 12  # words
 _QUOTED_WORDS = 6  # on each side of a phrase
 _LEAST_VOTES = 2.0
@@ -73,7 +77,10 @@ def _lone_phrase(scan: Scan) -> str | None:
 
 
 def _choose(key: str, scan: Scan, vocabulary: Vocabulary, subjects: tuple[str, ...]) -> Sense | None:
-    senses = vocabulary.fitting(key, subjects)
+    senses = [one for one in vocabulary.fitting(key, subjects) if not is_generic(vocabulary.concepts[one.qid])]
+    if key in cue_table() and senses and senses[0].reach is not Reach.DEFINITION:
+        meant = scan.context.likeliest(key)[0]
+        senses = [one for one in senses if one.qid == meant] or (senses if meant else [])
     if not senses or senses[0].reach is Reach.DEFINITION or (senses[0].reach is Reach.IN_SUBJECT and not subjects):
         return None
     if senses[0].reach is Reach.IN_SUBJECT and (kinds := _kinds(vocabulary).get(senses[0].qid)):
@@ -124,7 +131,7 @@ def _reads_as(sense: Sense, key: str, place: PhraseMatch, tokens: list[str]) -> 
 
 def _in_proper_name(place: PhraseMatch, tokens: list[str]) -> bool:
     """Whether the words are part of an organisation's name, as in "the Silicon Sphere Collaboration"."""
-    return tokens[place.first][0].isupper() and any(map(_BODY.match, tokens[place.last + 1 : place.last + 4]))
+    return tokens[place.first][0].isupper() and any(map(ORGANISATION.match, tokens[place.last + 1 : place.last + 4]))
 
 
 def _score(sense: Sense, key: str) -> float:

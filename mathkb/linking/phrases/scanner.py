@@ -1,6 +1,6 @@
 """Finds the vocabulary's names in a text, longest first, in one pass.
 
-The automaton reads backwards, since a noun phrase ends in its head: of two names that overlap, as in "linear
+It reads backwards, since a noun phrase ends in its head: of two names that overlap, as in "linear
 equation of state", the later one is meant.
 """
 
@@ -8,12 +8,11 @@ import re
 from bisect import bisect_right
 from collections import defaultdict
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, chain, compress
 from typing import NamedTuple
 
-from ahocorasick_rs import AhoCorasick, Implementation, MatchKind
-
 from mathkb.linking.vocabulary import Vocabulary
+from mathkb.linking.vocabulary.context import Context
 from mathkb.linking.vocabulary.senses import Reach
 from mathkb.linking.vocabulary.spelling import name_key
 from mathkb.model import Article
@@ -23,6 +22,7 @@ SENTENCE_END = "¶"
 _BREAK = re.compile(rf"[.,;:!?()\[\]—│\ue000-\ue003{SENTENCE_END}]+")
 _THANKS = re.compile(r"acknowledg|funding", re.IGNORECASE)
 _CACHED_TOKENS = 200_000
+_GAP = "|"  # stands among the words where no name can run on
 
 
 class PhraseMatch(NamedTuple):
@@ -37,43 +37,44 @@ class Scan(NamedTuple):
     text: str  # with SENTENCE_END after each sentence
     tokens: list[str]  # the text, split at spaces
     places: dict[str, list[PhraseMatch]]  # by key
+    context: Context
 
 
-class _Spellings(dict[str, str]):
-    """A token as written → its words as the automaton reads them: `X-rays,` is `<x><ray>|`."""
+class _Spellings(dict[str, tuple[str, ...]]):
+    """A token as written → its words as names are spelt: `X-rays,` is `x`, `ray` and a gap."""
 
     def __init__(self, vocabulary: Vocabulary) -> None:
         self._run_together = vocabulary.run_together
         self._index = vocabulary.index
 
-    def __missing__(self, token: str) -> str:
+    def __missing__(self, token: str) -> tuple[str, ...]:
         if len(self) > _CACHED_TOKENS:
             self.clear()
         pieces = _BREAK.split(token)
-        self[token] = spelt = "|".join(map(self.__getitem__, pieces)) if len(pieces) > 1 else self._spell(token)
-        return spelt
+        words = tuple(w for piece in pieces for w in (_GAP, *self[piece]))[1:] if pieces[1:] else self._spell(token)
+        self[token] = words
+        return words
 
-    def _spell(self, piece: str) -> str:
+    def _spell(self, piece: str) -> tuple[str, ...]:
         key = name_key(piece)
         if len(key) > 7 and key not in self._index:
             key = self._run_together.get(key.replace(" ", ""), key)
         # A dash or a sign between two words parts them.
-        return _pattern(key) if key else "|" * bool(piece)
+        return tuple(key.split(" ")) if key else (_GAP,) * bool(piece)
 
 
 class Scanner:
     def __init__(self, vocabulary: Vocabulary) -> None:
         # An everyday word never links in prose, but an everyday phrase still hides the words inside it.
-        self._keys = [
+        self._keys = {
             key
             for key, senses in vocabulary.index.items()
             if " " in key or any(sense.reach is not Reach.DEFINITION for sense in senses)
-        ]
-        self._automaton = AhoCorasick(
-            [_pattern(key)[::-1] for key in self._keys],
-            MatchKind.LeftmostLongest,
-            implementation=Implementation.ContiguousNFA,
-        )
+        }
+        self._endings = set(self._keys)  # the last words of every name, however many
+        for key in self._keys:
+            while (key := key.partition(" ")[2]) and key not in self._endings:
+                self._endings.add(key)
         self._spellings = _Spellings(vocabulary)
         self._latest: tuple[Article, Scan] | None = None
 
@@ -81,23 +82,38 @@ class Scanner:
         """The names in an article. Several stages ask in turn, so the latest answer is kept."""
         latest = self._latest
         if latest is None or latest[0] is not article:
-            latest = self._latest = article, self._scan(prose(article))
+            latest = self._latest = article, self._scan(article)
         return latest[1]
 
-    def _scan(self, written: str) -> Scan:
+    def _scan(self, article: Article) -> Scan:
+        written = prose(article)
         tokens = written.split()
         spelt = list(map(self._spellings.__getitem__, tokens))
-        text, ends = "".join(spelt), list(accumulate(map(len, spelt)))
+        words, ends = list(chain.from_iterable(spelt)), list(accumulate(map(len, spelt)))
         places = defaultdict(list)
-        for number, after, through in reversed(self._automaton.find_matches_as_indexes(text[::-1])):
-            start, end = len(text) - through, len(text) - after
+        for key, start, end in reversed(self._matches(words)):
             first = bisect_right(ends, start)
             last = bisect_right(ends, end - 1, first)
-            starts_token = start == ends[first] - len(spelt[first]) or text[start - 1] == "|"
-            places[self._keys[number]].append(
-                PhraseMatch(first, last, starts_token and (end == ends[last] or text[end] == "|"))
-            )
-        return Scan(written, tokens, places)
+            starts_token = start == ends[first] - len(spelt[first]) or words[start - 1] == _GAP
+            places[key].append(PhraseMatch(first, last, starts_token and (end == ends[last] or words[end] == _GAP)))
+        return Scan(written, tokens, places, Context(article))
+
+    def _matches(self, words: list[str]) -> list[tuple[str, int, int]]:
+        """Each name with its slice of `words`, from the last to the first."""
+        keys, endings = self._keys, self._endings
+        found, free = [], len(words)
+        for head in compress(range(len(words) - 1, -1, -1), map(endings.__contains__, reversed(words))):
+            if head < free:
+                ending, start, longest = words[head], head, None
+                while ending in endings:
+                    if ending in keys:
+                        longest = ending, start, head + 1
+                    start -= 1
+                    ending = f"{words[start]} {ending}" if start >= 0 else _GAP
+                if longest:
+                    found.append(longest)
+                    free = longest[1]
+        return found
 
 
 @lru_cache(maxsize=2)
@@ -113,7 +129,3 @@ def prose(article: Article) -> str:
     texts = [article.title] if article.title != article.id else []
     texts += [sentence.text for sentence in article.sentences if sentence.paragraph not in skipped]
     return f" {SENTENCE_END} ".join([*texts, ""])
-
-
-def _pattern(key: str) -> str:
-    return f"<{key.replace(' ', '><')}>"

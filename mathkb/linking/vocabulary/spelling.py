@@ -45,6 +45,7 @@ def lemma(word: str) -> str:
     return _SPELT_OUT.get(word) or _BRITISH.sub(lambda match: _AMERICAN.get(match.group(), ""), word)
 
 
+@lru_cache(maxsize=1 << 17)
 def name_key(name: str) -> str:
     """`Green's Functions` and `green function` have the same key."""
     return " ".join(map(lemma, words(name)))

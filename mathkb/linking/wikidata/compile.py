@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from msgspec.structs import astuple
 from simplemma import is_known
 
 from mathkb.linking.vocabulary.senses import Reach, Sense, index_senses
@@ -15,7 +16,10 @@ from mathkb.model import Concept
 
 _BRACKET = re.compile(r"\s+\(([^()]*)\)$")
 _NO_NAME = re.compile(r"[\\$=^{<>#]")
-_PLAIN_START = re.compile(r"an?|the|is|has|of|at|in|on|to|by|well|large|small|special|physical|mathematical|left")
+_PLAIN_START = re.compile(
+    r"an?|the|is|has|of|at|in|on|off|to|by|and|well|large|small|special|physical|mathematical|left|high|low|new|first"
+    r"|second|third|general|present|future|self|multi"
+)
 _PLAIN_END = re.compile(r"an?|of|by|to|in|on|with")
 _EPONYM = re.compile(r"[A-Z]\w+(?:['’]s?|[-–][A-Z]\w+) ")
 _ADJECTIVE = re.compile(r"(?:ant|ic|al|ar|ive|ble|ous|like)$")
@@ -30,15 +34,19 @@ _SUBJECT_WORDS = [
         (r"statistic|probabilit", ("stat", "math", "cs", "economics")),
         (r"comput|software|programming|machine learning|signal|information theory", ("computing",)),
         (r"econom|financ", ("economics",)),
-        (r"biolog|genetic", ("q-bio",)),
+        (r"biolog|genetic|medic|disease|anatom|ecolog|protein|organism", ("q-bio",)),
+        (r"sociolog|psycholog|philosoph|politic|linguist|music|business", ("economics",)),
         (r"mathemat|algebra|geometr|topolog|theor[ye]|logic|calculus|analysis|combinator", ("maths",)),
     )
 ]
 
 
 def compile_items(items: Iterable[Item]) -> Imported:
-    by_qid = {item.qid: item for item in items}
-    usual_first = sorted(by_qid.values(), key=_prominence, reverse=True)
+    by_qid: dict[str, Item] = {}
+    for item in items:
+        by_qid[item.qid] = _merged(by_qid[item.qid], item) if item.qid in by_qid else item
+    kept = (item for item in by_qid.values() if item.description != "Wikimedia disambiguation page")
+    usual_first = sorted(kept, key=_prominence, reverse=True)
     concepts = {item.qid: _concept(item) for item in usual_first}
     ranked = [pair for item in usual_first for pair in _senses(item)]
     return Imported(
@@ -48,9 +56,14 @@ def compile_items(items: Iterable[Item]) -> Imported:
     )
 
 
-def _prominence(item: Item) -> tuple[int, int]:
+def _merged(earlier: Item, later: Item) -> Item:
+    """An item that two lists hold. The earlier keeps what it says, and takes the rest from the later."""
+    return Item(*(one or other for one, other in zip(astuple(earlier), astuple(later), strict=True)))
+
+
+def _prominence(item: Item) -> tuple[int, int, int]:
     # Among equals the older item, which has the lower number, is the better known.
-    return item.sitelinks + len(item.sources) + bool(item.enwiki), -int(item.qid[1:])
+    return item.sitelinks + len(item.sources) + bool(item.enwiki), item.works, -int(item.qid[1:])
 
 
 def _qualifier(item: Item) -> str:

@@ -55,6 +55,7 @@ class Item(Struct, frozen=True, omit_defaults=True):
     aliases: tuple[str, ...] = ()
     description: str = ""
     qualifier: str = ""  # the field of this sense: "signal processing"
+    works: int = 0  # how many papers OpenAlex tags with it
     symbols: tuple[str, ...] = ()
     formulas: tuple[str, ...] = ()
     parts: tuple[Part, ...] = ()

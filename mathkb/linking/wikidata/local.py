@@ -1,6 +1,7 @@
 """Imports a vocabulary from a file, and says which one is in use."""
 
 import re
+from collections.abc import Iterable
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from mathkb.linking.vocabulary import built_in_vocabulary, load_vocabulary
 from mathkb.linking.vocabulary.stored import Provenance, read_provenance, save, stored_path
 from mathkb.linking.wikidata.compile import compile_items
 from mathkb.linking.wikidata.files import read_items
+from mathkb.linking.wikidata.items import Item
 from mathkb.linking.wikidata.sync import Report, journal_path, quietly
 
 
@@ -25,18 +27,25 @@ class Status(Struct, frozen=True):
     unfinished_sync: bool
 
 
-def import_file(path: Path | str, language: str = "en", report: Report = quietly) -> Provenance:
-    """Replace the imported vocabulary with a file's items."""
-    path = Path(path).expanduser()
-    items = []
-    for item in read_items(path, built_in_vocabulary().concepts, language.strip().lower()):
-        items.append(item)
-        report("Reading", len(items), None)
-    if not items:
-        raise InputError(f"{path} holds no mathematical or scientific item, so nothing was changed; give another file")
-    modified = datetime.fromtimestamp(path.stat().st_mtime, UTC).date()
-    named = re.search(r"(20\d\d)-?([01]\d)-?([0-3]\d)", path.name)  # as in wikidata-20260105-all.json.gz
-    return save(compile_items(items), path.name, "-".join(named.groups()) if named else str(modified))
+def import_file(
+    path: Path | str, language: str = "en", report: Report = quietly, *, also: Iterable[Path | str] = ()
+) -> Provenance:
+    """Replace the imported vocabulary with the items of a file, and of those in `also`."""
+    paths = [Path(one).expanduser() for one in (path, *also)]
+    items: list[Item] = []
+    for one in paths:
+        before = len(items)
+        for item in read_items(one, built_in_vocabulary().concepts, language.strip().lower()):
+            items.append(item)
+            report("Reading", len(items), None)
+        if len(items) == before:
+            raise InputError(
+                f"{one} holds no mathematical or scientific item, so nothing was changed; give another file"
+            )
+    modified = datetime.fromtimestamp(paths[0].stat().st_mtime, UTC).date()
+    named = re.search(r"(20\d\d)-?([01]\d)-?([0-3]\d)", paths[0].name)  # as in wikidata-20260105-all.json.gz
+    source = " and ".join(one.name for one in paths)
+    return save(compile_items(items), source, "-".join(named.groups()) if named else str(modified))
 
 
 def remove() -> bool:

@@ -1,0 +1,60 @@
+"""The noun phrases that a paper keeps coming back to."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from functools import lru_cache
+
+from mathkb.linking.terms.names import is_plain
+from mathkb.linking.words import is_common_word, word_class, word_set
+from mathkb.support.plurals import singular
+
+_LEAST_USES = 5
+_LEAST_USES_IN_ABSTRACT = 3
+_PHRASE = re.compile(r"[AN]{0,3}[Nn,]")
+_WORD = re.compile(r"[^\W\d_]{2,}(?:[-–][^\W\d_]+)*(?:['’]s)?")
+# Nouns of the trade, which end no notion's name.
+_NO_HEADS = word_set(
+    """result work study paper section figure fig table panel appendix case example value data approach analysis line
+    curve plot part side step way detail discussion comparison calculation estimate prediction agreement behavior
+    behaviour dependence contribution choice change difference range region level term form type kind use fact proof
+    theorem lemma proposition corollary remark definition assumption author literature reference performance order
+    number size setting setup property feature effect expression equation eq limit point set information ref sec
+    subsection phenomenon instant"""
+)
+
+
+@lru_cache(maxsize=1 << 17)
+def _read(token: str) -> tuple[str, str]:
+    """A token's word and its class: N noun, n plural noun, A modifier, a comma for a noun that ends a clause."""
+    word = token.strip("\"'“”‘’*").rstrip(".,;:)")
+    if not _WORD.fullmatch(word) or is_plain(word) or word.isupper():
+        return "", " "
+    kind, ends = word_class(word), token[-1] in ".,;:)"
+    one = singular(word)
+    spelt = one.lower() if is_common_word(one.lower()) else one
+    if kind in ("noun", "noun or verb"):
+        return spelt, "," if ends else "N" if one == word else "n"
+    return spelt, "A" if kind == "adjective" and not ends else " "
+
+
+def recurring_phrases(tokens: list[str], summary: str) -> Iterator[tuple[list[str], int]]:
+    """Each phrase with its uses, the commonest first. One that the title or abstract has needs fewer."""
+    if not tokens:
+        return
+    read = list(map(_read, tokens))
+    words, classes = tuple([word for word, _ in read]), [kind for _, kind in read]
+    whole = Counter(words[match.start() : match.end()] for match in _PHRASE.finditer("".join(classes)))
+    counts: Counter[tuple[str, ...]] = Counter()
+    for phrase, count in whole.items():
+        if phrase[-1] not in _NO_HEADS:
+            for start in range(len(phrase)):
+                counts[phrase[start:]] += count
+    summary = summary.lower()
+    for phrase, count in counts.most_common():
+        if count < _LEAST_USES_IN_ABSTRACT:
+            break
+        # A lone word with a capital is a person, and a phrase that seldom stands alone is the end of a longer one.
+        is_name = (len(phrase) > 1 or phrase[0].islower()) and 3 * whole[phrase] >= count
+        if is_name and (count >= _LEAST_USES or " ".join(phrase).lower() in summary):
+            yield list(phrase), count
