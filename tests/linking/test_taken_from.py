@@ -48,6 +48,7 @@ def test_places(note, named):
         r"Apply Theorem~2.1 of Ref.~\cite{n}.",
         r"Use Theorem $2.1$ in the paper \cite{n}.",
         r"It holds (see \cite{n}, Thm. 2.1).",
+        r"This is known from \cite{n} for all groups (see Theorem 2.1 there).",
         r"It holds.\footnote{See \cite[Theorem 2.1]{n}.}",
     ],
 )

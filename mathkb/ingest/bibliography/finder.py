@@ -65,7 +65,7 @@ class CitationFinder:
         """The keys of the labels that open the list, and the note after them."""
         labels: list[str] = []
         at = 0
-        while (item := _ITEM.match(listed, at)) and item["first"] in self._by_label:
+        while (item := _ITEM.match(listed, at)) and (item["first"] in self._by_label or item["first"] == "?"):
             labels.append(item["first"])
             if item["last"] and item["first"].isdecimal() and int(item["last"]) - int(item["first"]) <= _LONGEST_RANGE:
                 labels += map(str, range(int(item["first"]) + 1, int(item["last"]) + 1))

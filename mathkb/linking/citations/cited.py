@@ -23,6 +23,9 @@ _MAY_HOLD_PLACES = re.compile(rf"(?:[\d){MATH}A-Z]|\d.)[,.]? \(?(?:of|in|from) "
 _PLACES_AFTER = re.compile(
     rf"(?:,? | ?\((?:see )?|, see | as |,? (?:their|its) )(?P<places>{PLACES})(?: there(?:in)?\b|(?= ?(?:[).;:,]|$)))"
 )
+_PLACES_THERE = re.compile(
+    rf"[^{CITATION}]{{0,120}}?(?P<places>{PLACES}) (?:therein|there(?= ?[).,;])|(?:of|in) that (?:paper|work|book))"
+)
 _CUES: dict[Stance, str] = {
     "contrasts": r"(?:compar(?:e|ed|ison)|in contrast|contrary|unlike|differs?|different (?:from|to|than)|as opposed"
     r"|instead of|rather than|confused|disagrees?|contradicts?)(?=(?: \S+){0,9}$)(?!.* by )",
@@ -61,6 +64,8 @@ def cited_in(sentence: Sentence) -> Iterator[Cited]:
         elif after := _PLACES_AFTER.match(text, end):
             end = after.end()
             works += [(key, place) for key in own[-1].keys[-1:] for place in _places(sentence, after)]
+        elif there := ("there" in text or " that " in text) and _PLACES_THERE.match(text, end):
+            works += [(key, place) for key in own[-1].keys[-1:] for place in _places(sentence, there)]
         located = {key for key, place in works if place}
         works = [(key, place) for key, place in works if place or key not in located]
         if works:
