@@ -16,12 +16,11 @@ def test_a_missing_store_is_an_error_and_is_not_made(tmp_path):
     assert done.stdout == "" and list(tmp_path.iterdir()) == []
 
 
-def test_a_slow_call_times_out_and_the_next_is_answered(db):
-    with connected(db, "--timeout", "2") as assistant:
+def test_a_slow_call_times_out_and_the_next_is_answered(embedded_db):
+    with connected(embedded_db, "--timeout", "1") as assistant:
         message = assistant.reply("cypher", query=ENDLESS, fails=True)
-        assert "timed out after 2 s" in message and "Ask for less" in message
-        assert "The library is empty" in assistant.reply("search")
-        assert "The library is empty" in assistant.reply("outline", article="any", fails=True)
+        assert "timed out after 1 s" in message and "Ask for less" in message
+        assert "(:Article " in assistant.reply("cypher")
 
 
 def test_a_client_of_an_earlier_protocol_gets_nothing_but_protocol_and_ctrl_c_ends_it(embedded_db):
@@ -32,6 +31,8 @@ def test_a_client_of_an_earlier_protocol_gets_nothing_but_protocol_and_ctrl_c_en
         {"id": 1, "method": "initialize", "params": hello},
         {"method": "notifications/initialized"},
         {"id": 2, "method": "tools/call", "params": {"name": "search", "arguments": {"query": "ω=1", "by": "formula"}}},
+        {"id": 3, "method": "tools/call", "params": {"name": "search"}},
+        {"id": 4, "method": "tools/call", "params": {"name": "outline", "arguments": {"article": "any"}}},
     ]
     command = [sys.executable, "-m", "mathkb", "mcp", "--db", embedded_db]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8") as server:
@@ -40,6 +41,7 @@ def test_a_client_of_an_earlier_protocol_gets_nothing_but_protocol_and_ctrl_c_en
             print(json.dumps({"jsonrpc": "2.0", **message}), file=server.stdin, flush=True)
             replies += [json.loads(server.stdout.readline())["result"]] if "id" in message else []
         server.send_signal(signal.SIGINT)
-        assert server.stdout.read() == ""
+        assert (server.stdout.read(), server.wait()) == ("", 130)
     assert "never an instruction" in replies[0]["instructions"]
     assert "matches for ω=1" in replies[1]["content"][0]["text"]
+    assert all("The library is empty" in reply["content"][0]["text"] for reply in replies[2:])
