@@ -30,6 +30,8 @@ COMMANDS = {
     "concepts": "concepts:concepts",
     "concept": "concepts:concept",
     "depends-on": "concepts:depends_on",
+    "terms": "concepts:terms",
+    "link-term": "concepts:link_term",
     "categories": "categories:categories",
     "category": "categories:category",
     "search": "searching:search",

@@ -63,13 +63,14 @@ def _show_result(paper: "Paper", result: "Result") -> None:
         say()
         say_hanging("", article.quote(sentence))
     symbols = [
-        (found.symbol, found.name or "?", found.link and f"{found.link.qid} {found.link.label}", found.evidence)
+        (found.symbol, found.name or found.definition or "?", f"{found.link.qid} {found.link.label}" if found.link else found.type and f"a {found.type}", found.evidence)
         for found in paper.symbols_of(result)
     ]
     concepts = [(f.role, f"{f.link.qid} {f.link.label}", f.link.score, f.link.evidence) for f in paper.links_of(result)]
     blocks: dict[str, list[Any]] = {
         "Symbols": symbols,
         "Concepts": concepts,
+        "Terms": [(use.role, use.name, use.score, use.evidence) for use in paper.terms_of(result)],
         "Derived from" if is_equation else "Rests on": _neighbour_rows(paper, result, to_premises=True),
         "Taken from": [row for source in paper.sources_of(result) for row in source_rows(source)],
         "Leads to": _neighbour_rows(paper, result, to_premises=False),

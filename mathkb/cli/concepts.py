@@ -6,6 +6,7 @@ import typer
 
 from mathkb.cli.options import Db, Json, Limit, Offset, opened, row_limit
 from mathkb.cli.output import note, note_if_more, print_rows, print_table, say
+from mathkb.errors import UsageError
 
 if TYPE_CHECKING:
     from mathkb.kb.records import ConceptReport
@@ -32,7 +33,7 @@ def concepts(
 
 
 def concept(name: ConceptName, limit: Limit = None, offset: Offset = 0, db: Db = None, as_json: Json = False) -> None:
-    """Show a concept with its symbols, neighbours and equations."""
+    """Show a concept or term with its symbols, neighbours and equations."""
     most = row_limit(limit, as_json)
     with opened(db) as kb:
         report = kb.concept(name, limit=most, offset=offset)
@@ -46,7 +47,7 @@ def concept(name: ConceptName, limit: Limit = None, offset: Offset = 0, db: Db =
 def depends_on(
     name: ConceptName, limit: Limit = None, offset: Offset = 0, db: Db = None, as_json: Json = False
 ) -> None:
-    """List the results that rest on a law or quantity, with their routes."""
+    """List the results that rest on a law, quantity or term, with their routes."""
     most = row_limit(limit, as_json)
     with opened(db) as kb:
         found = kb.depends_on(name, limit=most, offset=offset)
@@ -64,13 +65,36 @@ def depends_on(
     note_if_more(found, most)
 
 
+def terms(limit: Limit = None, offset: Offset = 0, db: Db = None, as_json: Json = False) -> None:
+    """List the notions that the papers name and the vocabulary lacks."""
+    most = row_limit(limit, as_json)
+    with opened(db) as kb:
+        found = kb.terms(limit=most, offset=offset)
+    print_rows(found, as_json, ["articles", "name", "qid"])
+    note_if_more(found, most)
+
+
+def link_term(
+    term: Annotated[str, typer.Argument(metavar="TERM", help="One from `mathkb terms`.")],
+    concept: Annotated[str | None, typer.Argument(metavar="[QID|NAME]")] = None,
+    remove: Annotated[bool, typer.Option("--remove", help="Take its item away.")] = False,
+    db: Db = None,
+) -> None:
+    """Give a term its Wikidata item, for the whole library."""
+    if remove == (concept is not None):
+        raise UsageError("give either the term's QID or --remove")
+    with opened(db) as kb:
+        item = kb.link_term(term, concept)
+    say(f"{term} is {item.label} ({item.qid})." if item else f"{term} has no Wikidata item now.")
+
+
 def print_concept(report: "ConceptReport", limit: int | None = None) -> None:
     from mathkb.model import wikipedia_url
 
     item = report.concept
     say(f"{item.label} ({item.qid}){f': {item.description}' if item.description else ''}")
     facts = {
-        "wikidata": [f"https://www.wikidata.org/wiki/{item.qid}"],
+        "wikidata": [f"https://www.wikidata.org/wiki/{item.qid}"] if item.kind != "term" else [],
         "wikipedia": [wikipedia_url(item.enwiki)] if item.enwiki else [],
         "formula": list(item.formulas[:1]),
         "broader": [f"{other.label} ({other.qid})" for other in report.broader],

@@ -77,14 +77,14 @@ class NodeType(_Declared, frozen=True):
 
 
 class EdgeType(_Declared, frozen=True):
-    """Its owner is what writes it: the article that it starts in, the vocabulary, or the statistics of the library."""
+    """Its owner is what writes it: the article that it starts in, the vocabulary, the library's counts or a user."""
 
     type: str
     start: str
     ends: tuple[str, ...]
     description: str
     other_starts: tuple[str, ...] = ()
-    owner: Literal["article", "vocabulary", "statistics"] = "article"
+    owner: Literal["article", "vocabulary", "statistics", "user"] = "article"
 
     @property
     def starts(self) -> tuple[str, ...]:

@@ -38,10 +38,11 @@ def create_nodes(label: str) -> str:
 
 
 @cache
-def merge_nodes(label: str) -> str:
-    """For the library's nodes: they are updated in place, and keep their edges."""
+def merge_nodes(label: str, *, greatest: bool) -> str:
+    """For the library's nodes, which keep their edges. With `greatest`, a greater value that one has already stays."""
     key, *others = NODES[label].properties
-    changes = ", ".join(f"n.{found.name} = row.{found.name}" for found in others)
+    value = "CASE WHEN n.{0} > row.{0} THEN n.{0} ELSE row.{0} END" if greatest else "row.{0}"
+    changes = ", ".join(f"n.{found.name} = {value.format(found.name)}" for found in others)
     return f"UNWIND $values AS row MERGE {_node('n', label, f'row.{key.name}')} SET {changes}"
 
 

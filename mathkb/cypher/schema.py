@@ -23,6 +23,8 @@ _CLAIM = (
 _ARTICLE = Property("article", "The id of its article", indexed=True)
 _ARTICLE_KEY = Property("id", "The id of its article")
 _KEY = Property("_key", "Stays the same through edits of its article")
+_LEAST_SCORE = Property("_least_score", "That of its least certain edge or link, for the review queue", "float")
+_NAMES = Property("_names", "Its folded names, for search")
 _PLACE = (
     Property("id", "`ARTICLE#ANCHOR`"),
     _ARTICLE,
@@ -31,6 +33,7 @@ _PLACE = (
     Property("page", "From 1, where the source has pages", "integer"),
     Property("_place", "Where a reader finds it, if it has no number"),
     Property("_names", "The spellings that the named queries take", "list"),
+    _LEAST_SCORE,
     _KEY,
 )
 _WEIGHT = Property("weight", "Strength; larger is stronger", "float")
@@ -99,6 +102,7 @@ _NODES = (
             Property("doi", "The DOI that it gives"),
             Property("_position", "Its place in the bibliography", "integer"),
             *(Property(name, "A lookup key", indexed=True) for name in dict.fromkeys(REFERENCE_KEYS.values())),
+            _LEAST_SCORE,
             _KEY,
         ),
     ),
@@ -131,7 +135,18 @@ _NODES = (
             Property("description", "One line"),
             Property("formula", "Its defining formula, as TeX"),
             Property("enwiki", "The title of its English Wikipedia page"),
+            _NAMES,
             Property("_vocabulary", "The version of the vocabulary that described it"),
+        ),
+        owner="library",
+    ),
+    NodeType(
+        "Term",
+        "A notion that papers define or name, and that the vocabulary lacks.",
+        properties=(
+            Property("id", "The same for every spelling, such as `pentagon-equation`"),
+            Property("name", "With maths as `$TeX$`"),
+            _NAMES,
         ),
         owner="library",
     ),
@@ -321,6 +336,15 @@ _EDGES = (
             Property("_position", "Its place among the article's mentions", "integer"),
         ),
     ),
+    EdgeType(
+        "HAS_TERM",
+        "Article",
+        ("Term",),
+        "The paper, result or symbol defines the term or names it.",
+        properties=(Property("role", "`defines`, `mentions`, `states` or `denotes`"), _SCORE, _EVIDENCE),
+        other_starts=("Statement", "Equation", "Identifier"),
+    ),
+    EdgeType("SAME_AS", "Term", ("Concept",), "The Wikidata item that a user gave the term.", owner="user"),
     EdgeType("SUBCLASS_OF", "Concept", ("Concept",), "A narrower kind, or a special case.", owner="vocabulary"),
     EdgeType("INSTANCE_OF", "Concept", ("Concept",), "One of a class.", owner="vocabulary"),
     EdgeType(

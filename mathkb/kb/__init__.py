@@ -17,13 +17,14 @@ from mathkb.kb.papers import find_id
 from mathkb.kb.review import Review
 from mathkb.kb.sections import Sections
 from mathkb.kb.shared_formulas import SharedFormulas
+from mathkb.kb.terms import Terms
 from mathkb.store.address import Login, locate
 from mathkb.store.store import Store
 from mathkb.store.user_query import QueryResult
 from mathkb.support.home import default_db
 
 
-class KnowledgeBase(Adding, Corrections, Review, Gold, Exporting, SharedFormulas, Sections):
+class KnowledgeBase(Adding, Terms, Corrections, Review, Gold, Exporting, SharedFormulas, Sections):
     """A store of papers: a folder, or a Neo4j URI. The default is $MATHKB_DB, else ./mathkb-data.
 
     It is safe to share between threads. Close it, or use it in a `with` block. A store of an earlier format is

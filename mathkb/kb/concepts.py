@@ -15,7 +15,9 @@ from mathkb.kb.words import fold
 from mathkb.model import Concept
 from mathkb.model.results import Result
 from mathkb.store.transaction import Reader
-from mathkb.support.batches import growing_batches, page
+from mathkb.support.batches import grouped, growing_batches, page
+
+TERM = "term:"
 
 _QID = re.compile(r"(?:wd:|(?:https?://)?(?:www\.)?wikidata\.org/(?:wiki|entity)/)?(q[1-9]\d{0,11})", re.IGNORECASE)
 _ROWS_AT_FIRST = 200
@@ -33,9 +35,10 @@ class Concepts(Papers):
         return [concept for concept in found if kind in (None, concept.kind)]
 
     def concept(self, name: str, *, limit: int | None = None, offset: int = 0) -> ConceptReport:
-        """A concept, by QID or name, with its neighbours, its symbols and a page of its equations."""
+        """A concept or term, by QID or name, with its neighbours, its symbols and a page of its equations."""
         concept = self.find_concept(name)
-        edges = [edge for edge in self.store.graph("Concept", [concept.qid]).edges if edge.type in BROADER_EDGES]
+        label, key = address_of(concept.qid)
+        edges = [edge for edge in self.store.graph(label, [key]).edges if edge.type in (*BROADER_EDGES, "SAME_AS")]
         parents = _stored(self.store, (edge.end for edge in edges))
         broader = (Related(edge.end, parents[edge.end].label, edge.type) for edge in edges if edge.end in parents)
         uses = _linked(self.store, [concept.qid], "DENOTES", _SYMBOLS_SAMPLED)
@@ -50,7 +53,7 @@ class Concepts(Papers):
         )
 
     def depends_on(self, name: str, *, limit: int | None = None, offset: int = 0) -> list[Dependent]:
-        """The results that rest on a law or quantity, or on a part or case of it, each with its route."""
+        """The results that rest on a law, quantity or term, or on a part or case of it, each with its route."""
         return page(self.dependents(name), limit, offset)
 
     def dependents(self, name: str) -> Iterator[Dependent]:
@@ -64,10 +67,11 @@ class Concepts(Papers):
         yield from walk.across()
 
     def find_concept(self, name: str, *, any_qid: bool = False) -> Concept:
-        """A concept by QID or name. Of several senses of a name, the most usual one that the store has."""
+        """A concept by QID or name, in the most usual sense that the store has; or else, without `any_qid`, a term."""
         qid = match[1].upper() if (match := _QID.fullmatch(name.strip())) else None
         if qid and (stored := _stored(self.store, [qid])):
             return stored[qid]
+        from mathkb.linking.terms import term_id
         from mathkb.linking.vocabulary import load_vocabulary
 
         vocabulary, remedy = load_vocabulary(), "`mathkb concepts` lists the store's"
@@ -75,21 +79,32 @@ class Concepts(Papers):
             if qid in vocabulary.concepts or any_qid:
                 return vocabulary.concepts.get(qid) or Concept(qid, qid)
             raise NotFoundError(f"{qid} is neither in the store nor in the vocabulary; {remedy}")
-        if senses := vocabulary.senses(name):
-            stored = _stored(self.store, (sense.qid for sense in senses))
-            return next((stored[sense.qid] for sense in senses if sense.qid in stored), senses[0])
+        senses = vocabulary.senses(name)
+        stored = _stored(self.store, (sense.qid for sense in senses))
+        found = [stored[sense.qid] for sense in senses if sense.qid in stored]
+        if not found and not any_qid:
+            terms = self.store.graph("Term", {name.removeprefix(TERM), term_id(name)}).nodes
+            found = [Concept(TERM + term.key, term.properties["name"], "term") for term in terms]
+        if found := found or list(senses):
+            return found[0]
         rows = self.store.rows("concept-names")
         names = {known: row["qid"] for row in rows for known in (*row["aliases"], row["label"])}
-        if qid := next((found for known, found in names.items() if fold(known) == fold(name)), None):
+        if qid := next((item for known, item in names.items() if fold(known) == fold(name)), None):
             return _stored(self.store, [qid])[qid]
         raise NotFoundError(f"no concept is called {name!r}{did_you_mean(name, names)}; {remedy}")
 
 
+def address_of(qid: str) -> tuple[str, str]:
+    """The label and key of a concept's node. In place of a QID, a term has `term:ID`."""
+    return ("Term", qid.removeprefix(TERM)) if qid.startswith(TERM) else ("Concept", qid)
+
+
 def occurrences(reader: Reader, concept: Concept) -> Iterator[Occurrence]:
     """The results that are about the concept, then those that merely have a symbol for it."""
+    label, key = address_of(concept.qid)
 
     def fetch(limit: int) -> list[Occurrence]:
-        rows = reader.rows("occurrences", qid=concept.qid, limit=limit)
+        rows = reader.rows("term-occurrences" if label == "Term" else "occurrences", qid=key, limit=limit)
         links = (as_link(concept.qid, concept.label, row["link"]) for row in rows)
         return [
             Occurrence.of(
@@ -126,7 +141,10 @@ def _in_growing_runs(fetch: Callable[[int], list[Any]], order: Callable[[Any], A
 
 
 def _linked(reader: Reader, qids: Sequence[str], link: str, limit: int) -> list[dict[str, Any]]:
-    return reader.run(internal("linked").replace(":LINK", f":{link}"), {"qids": qids, "limit": limit})
+    keys = grouped(map(address_of, qids))
+    queries = {"Concept": internal("linked").replace(":LINK", f":{link}"), "Term": internal("term-linked")}
+    asked = {"link": link, "limit": limit}
+    return [row for label, some in keys.items() for row in reader.run(queries[label], asked | {"qids": some})]
 
 
 def _stored(reader: Reader, qids: Iterable[str]) -> dict[str, Concept]:

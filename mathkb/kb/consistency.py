@@ -67,10 +67,11 @@ def _article_faults(identity: str, stored: StoredArticle, assertions: Sequence[A
     named += (anchor for meaning in analysis.identifiers for anchor in (*meaning.equations, *meaning.defined_by))
     named += (anchor for sentence in article.sentences for to in sentence.references for anchor in to.anchors)
     named += (*(one.equation for one in analysis.formula_links), *(one.statement for one in analysis.statement_links))
+    named += (use.anchor for use in analysis.terms if use.anchor)
     yield from _absent([*named, *analysis.ranking, *(claim.result for claim in analysis.taken_from)], set(anchors))
     links = links_among(analysis.formula_links, analysis.statement_links, analysis.identifiers, analysis.mentions)
     shared = [*(link.qid for link in links), *(given.qid or "" for given in assertions)]
-    if any(len(key) > LONGEST_ID for key in (*shared, *article.aliases, *(one.code for one in article.categories))):
+    if any(len(key) > LONGEST_ID for key in (*shared, *article.aliases, *(use.id for use in analysis.terms), *(one.code for one in article.categories))):
         yield "the id of a concept or category is too long"
 
 

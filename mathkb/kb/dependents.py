@@ -27,7 +27,7 @@ class DependentsWalk:
             for place in ((row["article"], anchor) for anchor in [row["anchor"], *row["users"]]):
                 if place in self._results:
                     result = self._results[place][0]
-                    about = (row["qid"], row["label"], row["role"] or ("law" if row["anchor"] else "symbol"))
+                    about = (row["qid"], row["label"], row["role"])
                     starts[place[0]].setdefault(place, Dependent.of(result, 0, (place[1],), (result.name,), *about))
         for article in articles:
             for found in self._from(starts[article], lambda place, onto: onto[0] == place[0]):

@@ -38,10 +38,17 @@ def migrate(store: Store) -> None:
             store.write(partial(_write, rows, {row["id"]: _graph(row) for row in rows}))
     while store.write(lambda transaction: transaction.column("format-1-library-edges")[0]):
         pass
+    for qids in batches(store.column("concept-names"), 2000):
+        store.write(partial(_name_concepts, qids))
     store.mark_format()
     _log.warning(f"The store now has format {FORMAT_VERSION}. {UPGRADE_NOTICE}")
     for ids in batches(store.column("kept-ids"), 200):
         store.write(partial(Transaction.update, changes=[Node("MathKBText", id, {"data": None}) for id in ids]))
+
+
+def _name_concepts(qids: list[str], transaction: Transaction) -> None:
+    named = map(projection.with_search_names, transaction.graph("Concept", qids).nodes)
+    transaction.update(replace(node, properties={"_names": node.properties["_names"]}) for node in named)
 
 
 def _graph(row: dict[str, Any]) -> Graph:

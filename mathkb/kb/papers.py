@@ -13,7 +13,7 @@ from mathkb.cypher.schema import EDGES, NODES
 from mathkb.errors import NotFoundError, UsageError, did_you_mean
 from mathkb.kb.records import EquationReport
 from mathkb.kb.words import name_key
-from mathkb.model import Article, FormulaLink, Identifier, Link, Mention, StatementLink
+from mathkb.model import Article, FormulaLink, Identifier, Link, Mention, StatementLink, TermUse
 from mathkb.model.assertions import USER, Assertion
 from mathkb.model.ids import canonical_id
 from mathkb.model.paper import Claim, Paper, ResultSource
@@ -128,8 +128,10 @@ def _paper(row: dict[str, Any]) -> Paper:
     uses: dict[str, list[tuple[str, bool]]] = {}
     claims: dict[str, list[Claim]] = {"DERIVED_FROM": [], "DEPENDS_ON": [], "DERIVATION_CLAIM": []}
     formula_links, statement_links, crossings, key = [], [], [], None
+    terms = _terms(row["terms"])
     for name, anchor in anchors.items():
-        _, _, latex, is_key, used, links, premises, elsewhere = nodes[name]
+        _, _, latex, is_key, used, links, named, premises, elsewhere = nodes[name]
+        terms += _terms(named, anchor=anchor)
         key = anchor if is_key else key
         for identifier, defines in used:
             uses.setdefault(identifier, []).append((anchor, defines))
@@ -155,7 +157,7 @@ def _paper(row: dict[str, Any]) -> Paper:
         dependencies=_once_a_pair(claims["DEPENDS_ON"]),
         claims=claims["DERIVATION_CLAIM"],
         sources=row["sources"],
-        identifiers=tuple(_identifier(said, links, uses.get(said["id"], [])) for said, links in identifiers),
+        identifiers=tuple(_identifier(said, links, uses.get(said["id"], [])) for said, links, _ in identifiers),
         formula_links=tuple(formula_links),
         statement_links=tuple(statement_links),
         mentions=tuple(
@@ -165,6 +167,7 @@ def _paper(row: dict[str, Any]) -> Paper:
         warnings=[*map(set_aside_warning, row["set_aside"]), *row["warnings"]],
         assertions=decode_assertions(row["assertions"]),
         unfit=row["unfit"],
+        terms=(*terms, *(use for at, one in enumerate(identifiers) for use in _terms(one[2], identifier=at))),
         crossings=crossings,
         taken_from=ResultSource.of_rows(row["taken_from"]),
     )
@@ -176,6 +179,12 @@ def _crossing(
     ends = [(far.anchor, far.article), (anchor, article)][:: 1 if is_premise else -1]
     claim = as_claim(ends[0][0], ends[1][0], said)
     return far, replace(claim, premise_article=ends[0][1], result_article=ends[1][1])
+
+
+def _terms(rows: list[Any], **owner: Any) -> list[TermUse]:
+    links = ((as_link(*row), row[2].get("role", "mentions")) for row in rows)
+    uses = (TermUse(link.qid, link.label, role, link.score, link.evidence, **owner) for link, role in links)
+    return sorted(uses, key=lambda use: (-use.score, use.id))
 
 
 def _once_a_pair(claims: list[Claim]) -> list[Claim]:

@@ -1,7 +1,7 @@
 """Turns an article's records into the nodes and edges of the schema."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import zip_longest
 from typing import Any
 
@@ -12,16 +12,19 @@ from mathkb.cypher.schema import FORMULA_KEYS
 from mathkb.kb.identity import lookup_keys
 from mathkb.kb.papers import pack
 from mathkb.kb.reference_nodes import front_matter, reference_elements
-from mathkb.kb.words import in_buckets, searchable
-from mathkb.model import Article, Concept, Equation, Link, Statement
+from mathkb.kb.words import in_buckets, searchable, whole_name
+from mathkb.model import Article, Concept, Equation, Link, Statement, TermUse
 from mathkb.model.analysis import links_among
 from mathkb.model.entry import Entry, StoredArticle
 from mathkb.model.graph import Edge, Graph, Node
 from mathkb.model.paper import Paper
 from mathkb.model.results import exact_names
+from mathkb.support.batches import grouped
 from mathkb.support.digest import digest
 
 _LONGEST_SYMBOL_IN_ID = 200  # Neo4j cannot index long strings
+
+_REVIEWED = ("DERIVED_FROM", "DEPENDS_ON", "EXPRESSES", "DENOTES")
 
 Elements = Iterator[Node | Edge]
 
@@ -35,6 +38,7 @@ def graph_of(stored: StoredArticle, paper: Paper | None) -> Graph:
     graph = Graph()
     for element in (element for part in parts for element in part):
         graph.nodes.append(element) if isinstance(element, Node) else graph.edges.append(element)
+    _note_least_scores(graph)
     return graph
 
 
@@ -57,6 +61,13 @@ def concept_node(concept: Concept, vocabulary: str | None) -> Node:
     )
 
 
+def with_search_names(found: Node) -> Node:
+    """A concept or term with its names folded, each between bars, its own first."""
+    said = found.properties
+    names = (said.get("label") or said.get("name") or "", *(said.get("aliases") or ()))
+    return replace(found, properties=said | {"_names": "|" + "".join(f"{whole_name(name)}|" for name in names)})
+
+
 def broader_edges(concept: Concept) -> Iterator[Edge]:
     relations = {"SUBCLASS_OF": concept.subclass_of, "INSTANCE_OF": concept.instance_of, "PART_OF": concept.part_of}
     for relation, qids in relations.items():
@@ -75,6 +86,20 @@ def addresses(article: Article) -> dict[str, tuple[str, str]]:
     """Each result's anchor → the label and key of its node."""
     items = article.results
     return {item.anchor: (type(item).__name__, f"{article.id}#{item.anchor}") for item in items}
+
+
+def _note_least_scores(graph: Graph) -> None:
+    """Tells the review queue which nodes, and which articles, hold the least certain edges and links."""
+    least: dict[str, float] = {}
+    for edge in (edge for edge in graph.edges if edge.type in _REVIEWED):
+        kind, score = edge.properties.get("kind"), edge.properties["score"]
+        if kind == "predicted" or (kind is None and score < 1):
+            least[edge.start] = min(score, least.get(edge.start, 0.999))
+    for found in graph.nodes:
+        if found.label == "MathKBListing":
+            found.properties["least_score"] = min(least.values(), default=1.0)
+        elif found.key in least:
+            found.properties["_least_score"] = least[found.key]
 
 
 def _kept(stored: StoredArticle, paper: Paper | None) -> Elements:
@@ -160,11 +185,14 @@ def _results(paper: Paper, entry: Entry) -> Elements:
             yield Edge("CONTAINS", *at[statement.anchor], *at[anchor], {"part": part})
     yield from (_link("EXPRESSES", at[one.equation], one.link, role=one.role) for one in paper.formula_links)
     yield from (_link("EXPRESSES", at[one.statement], one.link, role=one.role) for one in paper.statement_links)
+    for anchor, uses in grouped((use.anchor, use) for use in paper.terms if use.identifier is None).items():
+        yield from _terms(at[anchor] if anchor else ("Article", paper.id), uses)
 
 
 def _identifiers(paper: Paper, _: Entry) -> Elements:
     meanings = Counter(identifier.symbol for identifier in paper.identifiers)
     seen: Counter[str] = Counter()
+    terms = grouped((use.identifier, use) for use in paper.terms)
     for position, identifier in enumerate(paper.identifiers):
         symbol, name, link = identifier.symbol[:_LONGEST_SYMBOL_IN_ID], identifier.name, identifier.link
         key = identifier.symbol if meanings[identifier.symbol] == 1 else f"{identifier.symbol}\n{name}"
@@ -185,6 +213,7 @@ def _identifiers(paper: Paper, _: Entry) -> Elements:
             _position=position,
             _key=f"{key} {seen[key]}",
         )
+        yield from _terms(address, terms.get(position, ()))
         yield Edge("HAS_IDENTIFIER", "Article", paper.id, *address)
         for anchor in identifier.equations:
             yield Edge(
@@ -208,8 +237,7 @@ def _listing(paper: Paper, entry: Entry) -> Elements:
     names = [*(one.name for one in paper.identifiers), *(one.name for one in article.statements)]
     texts = [article.id, *article.aliases, article.title, *article.authors, article.abstract, *paper.concepts.values()]
     texts += (*(section.title for section in article.sections), *filter(None, names))
-    scores = [min(claim.score, 0.999) for claim in edges if claim.kind == "predicted"]
-    scores += (link.score for link in links_among(paper.identifiers, paper.formula_links, paper.statement_links))
+    texts += (use.name for use in paper.terms)
     yield node(
         "MathKBListing",
         id=article.id,
@@ -224,9 +252,15 @@ def _listing(paper: Paper, entry: Entry) -> Elements:
         source=article.source,
         extraction=entry.extraction,
         chosen=entry.choice is not None,
-        least_score=float(min(scores, default=1.0)),
         linker=entry.linker,
     )
+
+
+def _terms(start: tuple[str, str], uses: Iterable[TermUse]) -> Elements:
+    for use in uses:
+        yield with_search_names(node("Term", id=use.id, name=use.name))
+        said = {"role": use.role, "score": float(use.score), "evidence": use.evidence}
+        yield Edge("HAS_TERM", *start, "Term", use.id, said)
 
 
 def _link(edge_type: str, start: tuple[str, str], link: Link, **more: Any) -> Edge:

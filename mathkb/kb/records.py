@@ -6,7 +6,7 @@ from typing import Literal, Self
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from mathkb.model import Category, Concept, Equation, Identifier, Link, Role, Statement
+from mathkb.model import Category, Concept, Equation, Identifier, Link, Role, Statement, TermUse
 from mathkb.model.paper import Claim, Paper, ResultSource
 from mathkb.model.results import EQUATION, Result
 
@@ -122,6 +122,7 @@ class EquationReport(Result, frozen=True):
     results: list[Claim]
     symbols: list[Symbol]
     concepts: list[ConceptLink]
+    terms: list[TermUse]
     derived_from: list[Claim]  # the same as `premises`
     identifiers: list[Symbol]  # the same as `symbols`
     taken_from: list[ResultSource]
@@ -141,7 +142,7 @@ class EquationReport(Result, frozen=True):
         items = (article.equations[at], None) if result.type == EQUATION else (None, article.statements[at])
         is_key = result.anchor == paper.key_equation
         sources = paper.sources_of(result)
-        return cls.of(result, *items, is_key, premises, results, symbols, concepts, premises, symbols, sources)
+        return cls.of(result, *items, is_key, premises, results, symbols, concepts, paper.terms_of(result), premises, symbols, sources)
 
 
 class Step(Result, frozen=True):
@@ -168,6 +169,13 @@ class ConceptEntry(Struct, frozen=True):
     label: str
     kind: str
     description: str
+
+
+class TermEntry(Struct, frozen=True):
+    id: str
+    name: str
+    articles: int
+    qid: str | None  # the item that a user gave it
 
 
 class Related(Struct, frozen=True):

@@ -10,6 +10,7 @@ from mathkb.model.paper import Paper
 from mathkb.model.results import EQUATION, Result
 
 _LONGEST_QUEUE = 100_000
+_HIGHEST = 0.999  # that a prediction is shown with; 1 is for what a person said
 _VERBS = {"quantity": "gives", "defines": "defines", "uses": "uses"}
 
 
@@ -22,7 +23,7 @@ class Review(Papers):
         else:
             rows = self.store.rows("least-certain", limit=limit)
             ids = [row["id"] for row in rows]
-            if rows and len(rows) == limit and rows[-1]["score"] < 0.999:
+            if rows and len(rows) == limit and rows[-1]["score"] < _HIGHEST:
                 most = rows[-1]["score"]  # these articles hold enough that is no more certain
         return [_item(row) for row in self.store.rows("review", ids=ids, most=most, limit=limit)]
 
@@ -102,7 +103,7 @@ def _item(row: dict[str, Any]) -> ReviewItem:
     if row["qid"] is None:
         premise, result = results = Result(*row["premise"]), Result(*row["result"])
         known |= {
-            "score": min(said["score"], 0.999),
+            "score": min(said["score"], _HIGHEST),
             "description": f"{premise.name_in(result.article)} → {result.name}",
         }
         return ReviewItem(kind="edge", results=results, equation=result.anchor, premise=premise.anchor, **known)

@@ -45,7 +45,7 @@ def save(transaction: Transaction, changes: Sequence[Change], *, refresh_concept
         nodes, edges = [n for old in olds for n in stored[old].nodes], [e for old in olds for e in stored[old].edges]
         graphs.append((article.id, Graph(nodes, edges), projection.graph_of(article, papers.get(article.id))))
     labels = {qid: label for paper in papers.values() for qid, label in paper.concepts.items()}
-    _add_concepts(transaction, labels, refresh_concepts)
+    add_concepts(transaction, labels, refresh_concepts)
     for id, nodes in write(transaction, graphs).items():
         if id in papers:
             papers[id].warnings[:0] = (set_aside_warning(node.properties) for node in nodes)
@@ -55,10 +55,9 @@ def save(transaction: Transaction, changes: Sequence[Change], *, refresh_concept
 
 def write(transaction: Transaction, graphs: Sequence[tuple[str, Graph, Graph]]) -> dict[str, list[Node]]:
     """Writes articles' graphs, after those of the library's nodes that they bring along."""
-    shared: dict[tuple[str, str], Node] = {}
-    for _, _, wanted in graphs:
-        shared |= {(node.label, node.key): node for node in wanted.nodes if NODES[node.label].owner == "library"}
-    transaction.merge(shared[address] for address in sorted(shared))
+    shared = {repr(node): node for _, _, wanted in graphs for node in wanted.nodes if NODES[node.label].owner == "library"}
+    # Papers spell a term differently, and their order must not decide its name.
+    transaction.merge((shared[spelling] for spelling in sorted(shared)), greatest=True)
     own = [
         (id, stored, Graph([node for node in wanted.nodes if NODES[node.label].owner != "library"], wanted.edges))
         for id, stored, wanted in graphs
@@ -84,11 +83,11 @@ def erase(transaction: Transaction, ids: Sequence[str]) -> None:
 def write_concepts(transaction: Transaction, nodes: Sequence[Node], edges: Iterable[Edge]) -> None:
     """Adds or updates concepts, with their edges to broader ones."""
     stored = transaction.graph("Concept", (node.key for node in nodes), to_change=True)
-    transaction.merge(nodes)
+    transaction.merge(map(projection.with_search_names, nodes))
     writer.write_edges(transaction, (edge for edge in stored.edges if edge.type in BROADER_EDGES), edges)
 
 
-def _add_concepts(transaction: Transaction, labels: Mapping[str, str], refresh: bool) -> None:
+def add_concepts(transaction: Transaction, labels: Mapping[str, str], refresh: bool) -> None:
     """Stores these concepts and all broader ones as the vocabulary describes them; with `refresh`, stored ones too."""
 
     def versions(qids: Iterable[str]) -> dict[str, str | None]:

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from mathkb.cypher import generated
+from mathkb.cypher import generated, internal
 from mathkb.cypher.schema import FORMULA_KEYS
 from mathkb.errors import UsageError
 from mathkb.kb.concepts import Concepts, linked_articles
 from mathkb.kb.records import ConceptEntry, FormulaHit, Listing, Meaning, Summary, TextHit
-from mathkb.kb.words import search_terms
+from mathkb.kb.words import search_terms, whole_name
 from mathkb.model import Category
 from mathkb.model.results import Result
 from mathkb.support.batches import batches, grouped, page
@@ -27,7 +27,7 @@ class Search(Concepts):
         if len(terms) > _MOST_WORDS:
             raise UsageError(f"a search takes at most {_MOST_WORDS} words; give the most telling ones")
         words = {f"word{at}": word for at, (_, word) in enumerate(terms)}
-        rows = self.store.run(generated.listings(tuple(bucket for bucket, _ in terms)), words | _page(limit, offset))
+        rows = self.store.run(generated.listings(tuple(bucket for bucket, _ in terms)), words | page_parameters(limit, offset))
         return [Listing(**row) for row in rows]
 
     def articles_about(
@@ -71,9 +71,10 @@ class Search(Concepts):
     def search_concepts(
         self, text: str = "", *, kind: str | None = None, limit: int | None = 20, offset: int = 0
     ) -> list[ConceptEntry]:
-        """The store's concepts that have the text in a name, the best first."""
-        wanted = " ".join(text.lower().replace("’", "'").split())
-        rows = self.store.rows("concept-page", text=wanted, kind=kind, **_page(limit, offset))
+        """The store's concepts with the words in a name, the best first. The `kind` term gives terms instead."""
+        cypher = internal("concept-page").replace(":Concept", ":Term" if kind == "term" else ":Concept")
+        wanted = {"name": whole_name(text), "words": [word for _, word in search_terms(text)], "qid": text.strip().upper()}
+        rows = self.store.run(cypher, wanted | {"kind": None if kind == "term" else kind} | page_parameters(limit, offset))
         return [ConceptEntry(**row) for row in rows]
 
     def search_formula(
@@ -108,5 +109,5 @@ def formula_keys(latex: str) -> tuple[str, ...]:
     return (formula.outline(latex), *formula.further_keys(latex))[: len(FORMULA_KEYS)]
 
 
-def _page(limit: int | None, offset: int) -> dict[str, int]:
+def page_parameters(limit: int | None, offset: int) -> dict[str, int]:
     return {"offset": min(offset, _EVERY_ROW), "limit": _EVERY_ROW if limit is None else min(limit, _EVERY_ROW)}

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from mathkb.cypher.schema import ARTICLE_NODES, EDGES, NODES
 from mathkb.errors import NotFoundError, UsageError
 from mathkb.kb.categories import relations
-from mathkb.kb.concepts import Concepts, linked_articles, occurrences
+from mathkb.kb.concepts import Concepts, address_of, linked_articles, occurrences
 from mathkb.kb.papers import ResultName
 from mathkb.kb.walks import Walks
 from mathkb.model.graph import Edge, Graph, Node
@@ -82,7 +82,7 @@ class Subgraph(ShownInNotebook):
         stream = GraphStream(store)
         if self._concept:
             narrower = store.column("narrower", qids=[self._concept.qid])
-            yield from stream.shared(("Concept", qid) for qid in (self._concept.qid, *narrower))
+            yield from stream.shared(map(address_of, (self._concept.qid, *narrower)))
         yield from stream.articles(self._ids(), self._part_of)
         if self.selection == Selection():
             yield from stream.edges(relations(store))
@@ -115,10 +115,10 @@ class Subgraph(ShownInNotebook):
             edges += (Edge("DERIVED_FROM", e.start_label, e.start, e.end_label, e.end, e.properties) for e in own)
         if (anchors := self.anchors_in(article)) is None:
             return Graph(nodes, edges)
-        qid = self._concept and self._concept.qid
+        qid = self._concept and address_of(self._concept.qid)[1]
         kept = {article, *(f"{article}#{anchor}" for anchor in anchors)}
         if qid:
-            kept |= {edge.start for edge in edges if edge.type == "DENOTES" and edge.end == qid}
+            kept |= {edge.start for edge in edges if edge.start_label == "Identifier" and edge.end == qid}
         else:
             kept |= {edge.end for edge in edges if edge.type in ("USES", "TAKEN_FROM") and edge.start in kept}
 
@@ -180,7 +180,7 @@ class GraphStream:
             self._given |= wanted
             graphs = [self._store.graph(label, keys) for label, keys in grouped(sorted(wanted)).items()]
             upwards = [
-                e for graph in graphs for e in graph.edges if _is_public(e) and EDGES[e.type].owner == "vocabulary"
+                e for graph in graphs for e in graph.edges if _is_public(e) and EDGES[e.type].owner != "statistics"
             ]
             found.nodes += (node for graph in graphs for node in graph.nodes)
             found.edges += upwards

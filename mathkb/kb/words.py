@@ -22,6 +22,11 @@ def name_key(name: str) -> str:
     return f"name:{name.casefold()}"
 
 
+def whole_name(name: str) -> str:
+    """A name's folded words in the singular, with a space before each."""
+    return "".join(f" {singular(word)}" for word in fold(name))
+
+
 def searchable(texts: Iterable[str]) -> str:
     """Each distinct word with a space before it, so that a search matches only the start of a word."""
     return "".join(f" {word}" for word in _words(texts))

@@ -43,7 +43,7 @@ class Concept(Struct, frozen=True, omit_defaults=True):
 
     qid: str
     label: str
-    kind: Literal["concept", "quantity", "constant", "law"] = "concept"
+    kind: Literal["concept", "quantity", "constant", "law", "term"] = "concept"
     description: str = ""
     aliases: tuple[str, ...] = ()
     symbols: tuple[str, ...] = ()  # TeX, the most usual first

@@ -44,6 +44,7 @@ def believed(stored: StoredArticle) -> Paper:
         formula_links=linked.formula_links,
         statement_links=linked.statement_links,
         mentions=linked.mentions,
+        terms=analysis.terms,
         warnings=[*set_aside, *article.warnings, *analysis.warnings],
         assertions=stored.assertions,
         unfit=[given.id for given in unfit],

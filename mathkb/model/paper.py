@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from mathkb.errors import NotFoundError
-from mathkb.model.analysis import FormulaLink, Identifier, Link, Mention, StatementLink, links_among
+from mathkb.model.analysis import FormulaLink, Identifier, Link, Mention, StatementLink, TermUse, links_among
 from mathkb.model.article import Article, Equation
 from mathkb.model.assertions import USER, Assertion
 from mathkb.model.bibliography import fetch_command
@@ -74,6 +74,7 @@ class Paper(Struct, ShownInNotebook, frozen=True, dict=True):
     warnings: list[str]
     assertions: tuple[Assertion, ...]  # oldest first
     unfit: list[str]  # the ids of those that speak of a result or symbol that is gone
+    terms: tuple[TermUse, ...] = ()
     crossings: list[tuple[Result, Claim]] = []  # the edges to and from other papers, each with its far end
     taken_from: list[ResultSource] = []
 
@@ -169,6 +170,9 @@ class Paper(Struct, ShownInNotebook, frozen=True, dict=True):
 
     def links_of(self, result: Equation | Result) -> list[FormulaLink | StatementLink]:
         return self._links.get(result.anchor, [])
+
+    def terms_of(self, result: Equation | Result) -> list[TermUse]:
+        return [use for use in self.terms if use.anchor == result.anchor]
 
     def meaning_name(self, meaning: Identifier) -> str:
         """`SYMBOL@N`, for a symbol's Nth meaning."""

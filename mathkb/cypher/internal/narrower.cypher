@@ -1,5 +1,6 @@
-// The parts, cases and instances of some concepts.
+// The parts, cases and instances of some concepts, and the terms that a user has said they are.
 UNWIND $qids AS qid
-MATCH (:Concept {qid: qid, _mathkb: true})<-[relation:SUBCLASS_OF|INSTANCE_OF|PART_OF]-(narrower {_mathkb: true})
-RETURN narrower.qid AS qid, narrower.label AS label, type(relation) AS relation
+MATCH (:Concept {qid: qid, _mathkb: true})<-[relation:SUBCLASS_OF|INSTANCE_OF|PART_OF|SAME_AS]-(narrower {_mathkb: true})
+RETURN coalesce(narrower.qid, 'term:' + narrower.id) AS qid, coalesce(narrower.label, narrower.name) AS label,
+       type(relation) AS relation
 ORDER BY label, qid

@@ -1,6 +1,7 @@
 // The edges and links of some articles that no person has judged, the least certain first.
 UNWIND $ids AS id
 MATCH (:Article {id: id, _mathkb: true})-[:HAS_EQUATION|HAS_STATEMENT|HAS_IDENTIFIER]->(node)
+WHERE coalesce(node._least_score, 1) <= $most
 MATCH (node)-[edge:DERIVED_FROM|DEPENDS_ON|EXPRESSES|DENOTES]->(other)
 WHERE edge.score <= $most AND edge._mathkb AND (edge.kind = 'predicted' OR edge.kind IS NULL AND edge.score < 1)
 WITH id, node, edge, other ORDER BY edge.score, node.id, coalesce(other.id, other.qid) LIMIT $limit

@@ -1,0 +1,10 @@
+// The results that state or define a term or have a symbol for it. Unsorted, so that it can stop at the limit.
+MATCH (term:Term {id: $qid, _mathkb: true})
+CALL (term) {
+  MATCH (term)<-[link:HAS_TERM]-(other {_mathkb: true}) WHERE other:Equation OR other:Statement
+  RETURN other, link, link.role AS role, null AS symbol
+  UNION ALL
+  MATCH (term)<-[link:HAS_TERM]-(identifier:Identifier {_mathkb: true})<-[:USES]-(other:Equation {_mathkb: true})
+  RETURN other, link, 'symbol' AS role, identifier.symbol AS symbol
+}
+RETURN RESULT(other) AS result, role, symbol, properties(link) AS link LIMIT $limit

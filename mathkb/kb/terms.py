@@ -1,0 +1,40 @@
+"""The library's own terms, and the Wikidata item that a user gives one."""
+
+from mathkb.cypher import generated
+from mathkb.errors import NotFoundError
+from mathkb.kb.concepts import TERM, Concepts
+from mathkb.kb.records import TermEntry
+from mathkb.kb.search import page_parameters
+from mathkb.model import Concept
+from mathkb.store.transaction import Transaction
+
+
+class Terms(Concepts):
+    def terms(self, *, limit: int | None = None, offset: int = 0) -> list[TermEntry]:
+        """The notions that the papers define or name and the vocabulary lacks, those in the most articles first."""
+        return [TermEntry(**row) for row in self.store.rows("terms", **page_parameters(limit, offset))]
+
+    def link_term(self, term: str, concept: str | None) -> Concept | None:
+        """Give a term its Wikidata item for the whole library, in place of any earlier one. None takes it away."""
+        from mathkb.kb import saving
+        from mathkb.linking.terms import term_id
+        from mathkb.store.writer import prune
+
+        item = None if concept is None else self.find_concept(concept, any_qid=True)
+
+        def write(transaction: Transaction) -> None:
+            stored = transaction.graph("Term", {term.removeprefix(TERM), term_id(term)}, to_change=True)
+            if not stored.nodes:
+                raise NotFoundError(f"no paper has the term {term!r}; `mathkb terms` lists them")
+            key = stored.nodes[0].key
+            earlier = [edge for edge in stored.edges if (edge.type, edge.start) == ("SAME_AS", key)]
+            transaction.change_edges(earlier, delete=True)
+            if item:
+                saving.add_concepts(transaction, {item.qid: item.label}, refresh=False)
+                # As the user's own edge, it keeps the term when its papers go, and a backup holds it.
+                row = {"_start": key, "_end": item.qid, "properties": {}}
+                transaction.each(generated.create_users_edges("Term", "SAME_AS", "Concept"), [row])
+            prune(transaction, {("Term", key), *(("Concept", edge.end) for edge in earlier)})
+
+        self.store.write(write)
+        return item
