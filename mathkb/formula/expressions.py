@@ -215,7 +215,11 @@ class _Parser:
             name, variables = token.base, [(Node(SYMBOL, name=str(index)), 1) for index in token.subscript]
         elif token in notation.primed:
             in_time = token.base == "x" or self.tokens[self.at : self.at + 2] == ["(", "t"]
-            name, variables = name.replace("'", ""), [*variables, (TIME if in_time else _X, token.primes)]
+            variable = TIME if in_time else _X
+            match self.tokens[self.at : self.at + 3]:
+                case ["(", Symbol() as argument, ")"]:
+                    variable = Node(SYMBOL, name=str(argument))
+            name, variables = name.replace("'", ""), [*variables, (variable, token.primes)]
         term = self.call(str(name), token in notation.functions)
         if not variables:
             return term

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import re
 import threading
 import time
 from collections.abc import Callable, Iterator, Mapping
@@ -29,6 +30,8 @@ _CONFLICT_SECONDS = 120
 _NEO4J_RESTART_SECONDS = 45
 _EMBEDDED_RESTARTS = 3
 _USER_QUERY_RESTARTS = 1  # the query itself may be what exhausts the server's memory
+_OLDEST_NEO4J = (5, 23)  # the first with `CALL (variable) { … }`
+_VERSION = "CALL dbms.components() YIELD name, versions WHERE name = 'Neo4j Kernel' RETURN versions[0] AS version"
 _LONGEST_TIMEOUT = 86_400
 
 # With no handler at all, Python prints the driver's warnings about what is retried or reported here.
@@ -67,7 +70,8 @@ class Connection:
         self._server = _Server(place) if isinstance(place, Login) else _join(place, create=create, upgrade=True)
         self._drivers = [self._server.driver]  # another thread may still be inside an earlier one
         try:
-            self.read("RETURN 1")
+            if not self.embedded:
+                _check_version(self.read(_VERSION), self._server.login)
         except BaseException:
             self.close()
             raise
@@ -199,6 +203,12 @@ class Connection:
 def connect(db: str | Path, *, create: bool) -> Connection:
     """Connect to the Neo4j that a URI names, or to a folder's embedded server, which starts if need be."""
     return Connection(db, create=create)
+
+
+def _check_version(rows: list[dict[str, Any]], login: Login) -> None:
+    for row in rows:
+        if tuple(map(int, re.findall(r"\d+", row["version"])[:2])) < _OLDEST_NEO4J:
+            raise StoreError(f"Neo4j at {login.address} has version {row['version']}; upgrade it to 5.23 or later")
 
 
 def _join(path: Path, *, create: bool, upgrade: bool) -> _Server:

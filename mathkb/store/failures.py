@@ -62,7 +62,7 @@ def explain(error: Exception, login: Login, folder: Path | None, *, users_query:
     if embedded and (is_disconnection(error) or is_wrong_login(error)):
         return RequestError("the embedded server keeps failing; see server.log in the store, or raise MATHKB_HEAP")
     if isinstance(error, exceptions.ConfigurationError) and "Notification filtering" in detail:
-        return StoreError(f"{server} is too old; upgrade it to 5.26 or later")
+        return StoreError(f"{server} is too old; upgrade it to 5.23 or later")
     if code.endswith(".CredentialsExpired"):
         return StoreError(f"{server} wants a new password for {login.user}; set one in Neo4j Browser")
     if is_wrong_login(error):

@@ -28,6 +28,12 @@ def connection(db):
         yield connection
 
 
+def test_a_neo4j_that_lacks_the_cypher_in_use_is_refused(neo4j_server, monkeypatch):
+    monkeypatch.setattr("mathkb.store.connection._VERSION", "RETURN '5.22.0' AS version")
+    with pytest.raises(StoreError, match=r"has version 5\.22\.0; upgrade it to 5\.23"):
+        connect(neo4j_server, create=False)
+
+
 def test_odd_values_round_trip(connection):
     values = {
         "a": "#1:1",
