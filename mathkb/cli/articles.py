@@ -63,7 +63,12 @@ def _show_result(paper: "Paper", result: "Result") -> None:
         say()
         say_hanging("", article.quote(sentence))
     symbols = [
-        (found.symbol, found.name or found.definition or "?", f"{found.link.qid} {found.link.label}" if found.link else found.type and f"a {found.type}", found.evidence)
+        (
+            found.symbol,
+            found.name or found.definition or "?",
+            f"{found.link.qid} {found.link.label}" if found.link else found.type and f"a {found.type}",
+            found.evidence,
+        )
         for found in paper.symbols_of(result)
     ]
     concepts = [(f.role, f"{f.link.qid} {f.link.label}", f.link.score, f.link.evidence) for f in paper.links_of(result)]

@@ -70,10 +70,12 @@ def added_to(label: str) -> str:
     """The nodes of the articles in $values, or all of the library's, to which a user has added something."""
     node = NODES[label]
     match = f"UNWIND $values AS value MATCH {_node('a', label, 'value', node.article_property)}"
+    ours = sorted({OWNER, *(name for edge in EDGES.values() for name in edge.by_name)})
+    added = f"any(name IN keys(r) WHERE NOT name IN {ours})"
     edge = "[type(r), properties(r), labels(b), b {.id, .qid, .article, ._key, ._label}]"
     return (
         f"{match if node.owner == 'article' else f'MATCH (a:{label} {_OURS})'} "
-        f"WITH a, [(a)-[r]->(b {_OURS}) WHERE r.{OWNER} IS NULL | {edge}] AS edges WHERE edges <> [] "
+        f"WITH a, [(a)-[r]->(b {_OURS}) WHERE r.{OWNER} IS NULL OR {added} | {edge}] AS edges WHERE edges <> [] "
         f"OR size(labels(a)) > 1 OR any(name IN keys(a) WHERE NOT name IN {[OWNER, *node.by_name]}) "
         "RETURN labels(a) AS labels, properties(a) AS properties, edges"
     )
@@ -91,7 +93,7 @@ def create_edges(start_label: str, edge_type: str, end_label: str) -> str:
     return f"{_ends(start_label, end_label)} CREATE (a)-[:{edge_type} {_assignments(EDGES[edge_type].properties)}]->(b)"
 
 
-def create_users_edges(start_label: str, edge_type: str, end_label: str) -> str:
+def create_edges_as_given(start_label: str, edge_type: str, end_label: str) -> str:
     return f"{_ends(start_label, end_label)} CREATE (a)-[r:{_quoted(edge_type)}]->(b) SET r += row.properties"
 
 

@@ -4,6 +4,7 @@ This works on plain JSON, so that no later change to a record's class can alter 
 """
 
 from collections.abc import Callable, Iterator
+from itertools import count
 from typing import Any
 
 from mathkb.model.ids import parse_arxiv_id
@@ -12,6 +13,8 @@ from mathkb.support.digest import digest
 
 Raw = dict[str, Any]
 
+# Format 1 kept only a hash of an extractor's options. These are the hashes of the baselines with none.
+_WITHOUT_OPTIONS = {"babbcaf912bb8ef29670daeb", "74e94dca07fee22c7a28c59c", "1290e7e90d1f1c26c732e906"}
 _LAYOUT = str.maketrans("", "", " {}")
 
 
@@ -45,30 +48,35 @@ def _from_1_to_2(line: Raw) -> None:
     entry["gone"] = list(gone.values())
     entry["record"] = record if entry.get("own_metadata") else None
     if (extractor := entry["analysis"]["extractor"]) != "default":
-        entry["choice"] = {"name": extractor}
+        entry["choice"] = {"name": extractor, "options": {} if entry.get("extraction") in _WITHOUT_OPTIONS else None}
 
 
 def _format_1_places(given: Raw, equations: list[Raw]) -> dict[str, str]:
     """Each pin's anchor → the key of the same formula, or else of a new one that is much like it."""
     pins = [pin for pin in given.get("pins", []) if pin.get("latex") is not None]
-    places = grouped((_content(equation), equation["key"]) for equation in equations) if pins else {}
+    contents = ["end", *map(_content, equations if pins else []), "end"]
+    places = grouped(zip(contents[1:-1], count()))
     found: dict[str, str] = {}
     for pin in pins:
         same = places.get(_content(pin), [])
-        if free := [key for key in (*same[pin.get("copy", 0) :], *same) if key not in found.values()]:
-            found[pin["anchor"]] = free[0]
+        before, after = pin.get("between", ["", ""])
+        if free := [at for at in (*same[pin.get("copy", 0) :], *same) if equations[at]["key"] not in found.values()]:
+            # Format 1 only counted equal formulas, and so could take a later copy for the original.
+            best = max(free, key=lambda at: (contents[at] == before) + (contents[at + 2] == after))
+            found[pin["anchor"]] = equations[best]["key"]
     if lost := [pin for pin in pins if pin["anchor"] not in found]:
         known = {*given.get("others", []), *map(_content, pins)}
-        for *_, was, _, key in sorted(_format_1_edits(lost, equations, known)):
+        for *_, was, _, key in sorted(_format_1_edits(lost, equations, contents, known)):
             if was not in found and key not in found.values():
                 found[was] = key
     return found
 
 
-def _format_1_edits(lost: list[Raw], equations: list[Raw], known: set[str]) -> Iterator[tuple[Any, ...]]:
+def _format_1_edits(
+    lost: list[Raw], equations: list[Raw], contents: list[str], known: set[str]
+) -> Iterator[tuple[Any, ...]]:
     from rapidfuzz.fuzz import ratio
 
-    contents = ["end", *map(_content, equations), "end"]
     for equation, before, own, after in zip(equations, contents, contents[1:], contents[2:], strict=False):
         for pin in lost if own not in known else ():
             between = pin.get("between", ["", ""])

@@ -4,6 +4,7 @@ from mathkb.cypher.declarations import EdgeType, NodeType, Property
 
 FORMAT_VERSION = 2
 SET_ASIDE = "MathKBSetAside"
+SET_ASIDE_EDGE = "MATHKB_SET_ASIDE"  # holds what a user gave an edge of ours that is gone; its `_type` says which
 
 # Neither a list's items nor a text's words can be indexed on both servers, so both are spread over properties.
 FORMULA_KEYS = tuple(f"_key{slot}" for slot in range(5))

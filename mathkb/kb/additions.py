@@ -9,9 +9,9 @@ from neo4j import spatial, time
 
 from mathkb.cypher import generated
 from mathkb.cypher.declarations import OWNER
-from mathkb.cypher.schema import NODES, SET_ASIDE
+from mathkb.cypher.schema import NODES, SET_ASIDE, SET_ASIDE_EDGE
 from mathkb.kb.projection import node as new_node
-from mathkb.model.graph import Node
+from mathkb.model.graph import Edge, Node
 from mathkb.store.transaction import Reader, Transaction, our_label
 from mathkb.store.writer import identity, users_properties
 from mathkb.support.batches import grouped
@@ -53,9 +53,7 @@ def read_additions(reader: Reader, articles: Sequence[str] | None) -> list[Addit
         if (declared.public or label == SET_ASIDE) and declared.owner == ("library" if articles is None else "article"):
             for row in reader.run(generated.added_to(label), {"values": articles}):
                 node = Node(label, row["properties"][declared.key], row["properties"])
-                edges = [
-                    (kind, _name(our_label(labels), end), _plain(said)) for kind, said, labels, end in row["edges"]
-                ]
+                edges = [_edge(kind, said, _name(our_label(labels), end)) for kind, said, labels, end in row["edges"]]
                 labels, said = tuple(sorted({*row["labels"]} - {label})), _plain(users_properties(node))
                 found.append(Addition(_name(label, node.properties), label == SET_ASIDE, labels, said, edges))
     return found
@@ -75,7 +73,7 @@ def write_set_aside(transaction: Transaction, additions: Iterable[Addition]) -> 
 def write_additions(transaction: Transaction, additions: Sequence[Addition]) -> None:
     """Adds whatever of them the store lacks."""
     nodes, present = _stored(transaction, [name for addition in additions for name in addition.names])
-    rows = []
+    edges = []
     for addition in (addition for addition in additions if addition.node in nodes):
         start = nodes[addition.node]
         said = users_properties(Node(start.label, start.key, _typed(addition.properties)))
@@ -83,22 +81,29 @@ def write_additions(transaction: Transaction, additions: Sequence[Addition]) -> 
         for label in {*addition.labels} - {*start.more_labels, *NODES}:
             transaction.each(generated.relabel_nodes(start.label, label, beside=True), [start.key])
         for kind, name, properties in addition.edges:
-            if (end := nodes.get(name)) and (start.key, kind, end.key, properties) not in present:
-                row = {"_start": start.key, "_end": end.key, "properties": _typed(properties)}
-                rows.append(((start.label, kind, end.label), row))
-    for kind_of_edge, alike in grouped(rows).items():
-        transaction.each(generated.create_users_edges(*kind_of_edge), alike)
+            if (end := nodes.get(name)) and properties not in present.get((start.key, kind, end.key), []):
+                edges.append(Edge(kind, start.label, start.key, end.label, end.key, _typed(properties)))
+    transaction.connect_as_given(edges)
 
 
-def _stored(reader: Reader, names: Sequence[NodeName]) -> tuple[dict[NodeName, Node], list[tuple[Any, ...]]]:
+def _stored(
+    reader: Reader, names: Sequence[NodeName]
+) -> tuple[dict[NodeName, Node], dict[tuple[str, str, str], list[Any]]]:
     """The nodes of these names, and the user's edges that leave them."""
     graphs = list(reader.graphs({name.article for name in names if name.article}).values())
     shared = grouped((name.label, name.key) for name in names if not name.article)
     graphs += (reader.graph(label, keys) for label, keys in shared.items())
     found = sorted((node for graph in graphs for node in graph.nodes), key=lambda node: node.label != SET_ASIDE)
     edges = (edge for graph in graphs for edge in graph.edges if OWNER not in edge.properties)
-    present = [(edge.start, edge.type, edge.end, _plain(edge.properties)) for edge in edges]
+    present = grouped(((edge.start, edge.type, edge.end), _plain(edge.properties)) for edge in edges)
     return {_name(node.label, node.properties): node for node in found}, present
+
+
+def _edge(kind: str, properties: dict[str, Any], end: NodeName) -> tuple[str, NodeName, dict[str, Any]]:
+    """What a user gave an edge of ours travels as if set aside, and the next write puts it back."""
+    if OWNER not in properties:
+        return kind, end, _plain(properties)
+    return SET_ASIDE_EDGE, end, _plain(users_properties(Edge(kind, "", "", "", "", properties))) | {"_type": kind}
 
 
 def _name(label: str, properties: dict[str, Any]) -> NodeName:

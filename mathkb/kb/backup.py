@@ -8,7 +8,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from mathkb.cypher.declarations import OWNER
-from mathkb.cypher.schema import FORMAT_VERSION, NODES
+from mathkb.cypher.schema import FORMAT_VERSION, NODES, SET_ASIDE_EDGE
 from mathkb.errors import InputError, StoreError
 from mathkb.kb import saving
 from mathkb.kb.additions import Addition, read_additions, write_additions, write_set_aside
@@ -24,7 +24,10 @@ from mathkb.kb.backup_file import (
     write_backup,
 )
 from mathkb.kb.categories import relations, write_relations
+from mathkb.kb.identity import is_same_paper
 from mathkb.kb.subgraph import GraphStream
+from mathkb.kb.versions import absorbed
+from mathkb.kb.words import name_key
 from mathkb.model.entry import StoredArticle
 from mathkb.model.graph import Edge
 from mathkb.model.overlay import believed
@@ -32,6 +35,7 @@ from mathkb.store import writer
 from mathkb.store.store import Store
 from mathkb.store.transaction import Reader, Transaction
 from mathkb.support.batches import batches
+from mathkb.support.digest import digest
 
 _ARTICLES_PER_READ = 50
 _ADDITIONS_PER_LINE = 500
@@ -63,17 +67,33 @@ def restore(store: Store, saved: Backup, *, overwrite: bool) -> Contents:
 
 def _refuse_any_loss(store: Store, saved: Backup) -> None:
     for batch in batches((line for line in saved.lines() if isinstance(line, ArticleLine)), _ARTICLES_PER_READ):
-        stored = saving.load(store, (line.id for line in batch))
-        for line in batch:
-            if line.id in stored and _would_lose(stored[line.id], line.stored()):
+        for line, stored in _counterparts(store, [line.stored() for line in batch]):
+            if stored and _would_lose(stored, line):
                 raise StoreError(
                     f"the store already holds another state of {line.id}, so nothing was restored; "
                     "restore into an empty store, or pass --overwrite"
                 )
 
 
+def _counterparts(
+    reader: Reader, saved: Sequence[StoredArticle]
+) -> Iterator[tuple[StoredArticle, StoredArticle | None]]:
+    """Each saved article with the stored one of its name. A removed one gives up a name that another paper has now."""
+    for article in saved:
+        names = (article.id, *article.entry.article.aliases)
+        found = saving.load(
+            reader, (row["article"] for row in reader.rows("keyed", keys=list(map(name_key, names)), limit=10))
+        ).values()
+        alike = (one for one in found if not {one.id, *one.entry.article.aliases}.isdisjoint(names))
+        stored = min(alike, key=lambda one: one.id != article.id, default=None)
+        if stored and article.removed and stored.entry != article.entry and not is_same_paper(article, stored.entry):
+            article = article.renamed(f"{article.id}-{digest(article.entry.article.title, length=6)}")
+            stored = saving.load(reader, [article.id]).get(article.id)
+        yield article, stored
+
+
 def _would_lose(stored: StoredArticle, saved: StoredArticle) -> bool:
-    if not stored.removed and not saved.removed and stored.entry != saved.entry:
+    if stored.id != saved.id or (not stored.removed and not saved.removed and stored.entry != saved.entry):
         return True
     both = stored.with_assertions(saved.assertions).assertions
     return not {given.id for given in (*stored.assertions, *saved.assertions)} <= {given.id for given in both}
@@ -125,22 +145,23 @@ def _load(lines: Sequence[Line], overwrite: bool, transaction: Transaction) -> N
         elif isinstance(line, RelationsLine) and (overwrite or not relations(transaction)):
             write_relations(transaction, line.edges)
     saved = [line.stored() for line in lines if isinstance(line, ArticleLine)]
-    stored = saving.load(transaction, (article.id for article in saved))
-    changes = [(_restored(one, stored.get(one.id), overwrite), [one.id] * (one.id in stored)) for one in saved]
+    pairs = _counterparts(transaction, saved)
+    changes = [(_restored(one, stored, overwrite), [stored.id] if stored else []) for one, stored in pairs]
     saving.save(transaction, changes, refresh_concepts=False)
     additions = [addition for line in lines if isinstance(line, AdditionsLine) for addition in line.nodes]
     write_set_aside(transaction, additions)
     write_additions(transaction, additions)
+    noted = {one.node.article for one in additions for kind, _, _ in one.edges if kind == SET_ASIDE_EDGE}
+    again = saving.load(transaction, filter(None, noted)).values()
+    saving.save(transaction, [(article, [article.id]) for article in again], refresh_concepts=False)
 
 
 def _restored(saved: StoredArticle, stored: StoredArticle | None, overwrite: bool) -> StoredArticle:
     """A backup removes no article, and without `overwrite` no assertion."""
-    from mathkb.kb.versions import absorbed
-
     if stored is None:
         return saved
     base, other = (stored, saved) if saved.removed and not stored.removed else (saved, stored)
     if overwrite:
         base, other = (replace(one, assertions=()) if one is stored else one for one in (base, other))
     is_same_text = base.entry.article.equations == other.entry.article.equations and base.entry.gone == other.entry.gone
-    return base.with_assertions(other.assertions) if is_same_text or not other.assertions else absorbed(base, other)
+    return base.with_assertions(other.assertions) if is_same_text or not other.assertions else absorbed(base, other)[0]

@@ -71,7 +71,15 @@ def _article_faults(identity: str, stored: StoredArticle, assertions: Sequence[A
     yield from _absent([*named, *analysis.ranking, *(claim.result for claim in analysis.taken_from)], set(anchors))
     links = links_among(analysis.formula_links, analysis.statement_links, analysis.identifiers, analysis.mentions)
     shared = [*(link.qid for link in links), *(given.qid or "" for given in assertions)]
-    if any(len(key) > LONGEST_ID for key in (*shared, *article.aliases, *(use.id for use in analysis.terms), *(one.code for one in article.categories))):
+    if any(
+        len(key) > LONGEST_ID
+        for key in (
+            *shared,
+            *article.aliases,
+            *(use.id for use in analysis.terms),
+            *(one.code for one in article.categories),
+        )
+    ):
         yield "the id of a concept or category is too long"
 
 

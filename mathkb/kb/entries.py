@@ -35,7 +35,7 @@ def analyse_again(pipeline: Pipeline, extract: bool, link: bool, entry: Entry) -
     if extract or not entry.extraction:
         chosen = pipeline
         if entry.choice and not extract:
-            chosen = replace(pipeline, extractor=entry.choice.name, options=tuple(entry.choice.options.items()))
+            chosen = replace(pipeline, extractor=entry.choice.name, options=tuple((entry.choice.options or {}).items()))
         entry = with_predictions(_extracted(chosen, entry), entry, keep_extractor=False)
     return _linked(pipeline, entry) if link or not entry.linker else entry
 

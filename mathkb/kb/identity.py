@@ -47,7 +47,8 @@ def is_same_paper(stored: StoredArticle, entry: Entry) -> bool:
     old, new = stored.entry.article, entry.article
     shares_id = new.id_origin != "file" and not _names(old).isdisjoint(_names(new))
     dois = [article.doi or (article.id if article.id_origin == "doi" else None) for article in (old, new)]
-    if not may_be_same(old.id, new.id) or (all(dois) and dois[0] != dois[1] and not shares_id):
+    differs_in_doi = all(dois) and dois[0] != dois[1] and not shares_id
+    if not may_be_same(old.id, new.id) or (differs_in_doi and old.source != new.source):
         return False
     if not old.sentences:  # removed before format 2, which left only the formulas that were pinned
         pinned = _pairs(trace.text for trace in stored.entry.gone)
@@ -59,25 +60,32 @@ def is_same_paper(stored: StoredArticle, entry: Entry) -> bool:
     titles = _titles(stored.entry), _titles(entry, own=True)
     same_title, untitled = not titles[0].isdisjoint(titles[1]), not all(titles)
     contained, mutual, size = _overlap(old, new)
-    if shares_id:
-        return same_title or (new.version or 0) > (old.version or 1000) or contained >= _WITH_SAME_ID_OR_PATH
-    if new.source in _paths(stored.entry):
-        return same_title or untitled or contained >= _WITH_SAME_ID_OR_PATH
-    if same_title:
+    if differs_in_doi:  # a typo was mended
+        return mutual >= _WITH_NOTHING_ELSE
+    in_place = old.source == new.source and not stored.removed
+    if shares_id or new.source in _paths(stored.entry):
+        is_later = (new.version or 0) > (old.version or 1000)
+        is_trusted = (same_title or is_later) and (in_place or (shares_id and not is_named_loosely(new)))
+        if is_trusted or (in_place and not any(titles)) or contained >= _WITH_SAME_ID_OR_PATH:
+            return True
+    if same_title or in_place:
         authors = [{surname(name) for name in (e.own_metadata or e.article).authors} for e in (stored.entry, entry)]
-        return contained >= (_WITH_NOTHING_ELSE if all(authors) and not authors[0] & authors[1] else _WITH_SAME_TITLE)
+        least = _WITH_NOTHING_ELSE if all(authors) and not authors[0] & authors[1] else _WITH_SAME_TITLE
+        # Two sheets from one template differ in their formulas, however alike these look.
+        return contained >= least and (old.format != new.format or _formulas_in_common(old, new) >= _WITH_SAME_TITLE)
     if old.format != new.format and size >= _LONG_TEXT and mutual >= _IN_ANOTHER_FORMAT:
         return True  # a title can be misread
     same_name, has_moved = stem_of(old) == stem_of(new), stored.removed or is_gone(old.source)
     if untitled:
         return contained >= _WITH_NOTHING_ELSE and (same_name or (has_moved and mutual >= _WITH_NOTHING_ELSE))
-    return same_name and has_moved and mutual >= _WITH_NOTHING_ELSE
+    return (same_name or size >= _LONG_TEXT) and has_moved and mutual >= _WITH_NOTHING_ELSE
 
 
-def reason_to_keep(old: Article, new: Article, *, given_in_this_run: bool) -> str | None:
+def reason_to_keep(stored: Entry, new: Article, *, written_in_this_run: bool) -> str | None:
     """Why the stored article is the better one, if it is."""
     from mathkb.ingest import format_rank
 
+    old = stored.article
     if old.version and new.version and new.version < old.version:
         return f"it is v{new.version} and the store has v{old.version}"
     if format_rank(new.format) < format_rank(old.format):
@@ -85,8 +93,12 @@ def reason_to_keep(old: Article, new: Article, *, given_in_this_run: bool) -> st
     if new.format == "ntcir" and len(new.sentences) < len(old.sentences):
         return "it is only some paragraphs of the paper that the store has"
     is_better = (new.version or 0) > (old.version or 0) or format_rank(new.format) > format_rank(old.format)
-    if given_in_this_run and not is_better and old.source != new.source and not loss_by(new, old):
+    if is_better or old.source == new.source or loss_by(new, old):
+        return None
+    if written_in_this_run:
         return f"the same paper was just read from {old.source}"
+    if new.checksum != old.checksum and new.checksum in stored.passed_over and not is_gone(old.source):
+        return f"this file is as it was when {old.source} was chosen over it; pass --force to go back to it"
     return None
 
 
@@ -97,11 +109,12 @@ def loss_by(old: Article, new: Article) -> str | None:
     if (missing := [name for name in new.missing_files if name not in old.missing_files]) and prose[1] < prose[0]:
         return f"it takes in {', '.join(missing[:3])}{', …' * (len(missing) > 3)}, which could not be found"
     # A file that is edited where it lies may well shrink. Another file that only shrinks is an excerpt.
-    is_cut = old.source != new.source and old.format == new.format and old.version == new.version
-    least = 0.8 if is_cut and _overlap(old, new)[0] >= _WITH_NOTHING_ELSE else 0.5
-    if results[0] >= _FEWEST_RESULTS and results[1] < least * results[0]:
+    is_beside = old.source != new.source and not is_gone(old.source) and (new.version or 0) <= (old.version or 1000)
+    is_cut = is_beside and old.format == new.format and _overlap(old, new)[0] >= _WITH_NOTHING_ELSE
+    least = 0.5 if not is_cut or _formulas_in_common(old, new) < 1 else 1 if results[1] < results[0] else 0.9
+    if (results[0] >= _FEWEST_RESULTS or least == 1) and results[1] < least * results[0]:
         return f"it looks like an excerpt, with {results[1]} equations where the stored one has {results[0]}"
-    if prose[1] < least * prose[0] and (results[1] < results[0] or not results[0]) and prose[0] >= _LONG_TEXT:
+    if prose[1] < least * prose[0] and (is_cut or results[1] < results[0] or not results[0]) and prose[0] >= _LONG_TEXT:
         return f"it looks like an excerpt, with {prose[1] / prose[0]:.0%} of the stored text"
     return None
 
@@ -148,6 +161,12 @@ def _overlap(one: Article, other: Article) -> tuple[float, float, int]:
     shares = [(len(a & b), *sorted((len(a), len(b)))) for a, b in (prose, maths) if a and b]
     contained, mutual = (min((sizes[0] / sizes[of] for sizes in shares), default=0.0) for of in (1, 2))
     return contained, mutual, min(map(len, prose))
+
+
+def _formulas_in_common(one: Article, other: Article) -> float:
+    """The share of the formulas of the one with fewer that the other has too."""
+    ours, theirs = ({"".join(equation.latex.split()) for equation in article.equations} for article in (one, other))
+    return len(ours & theirs) / min(len(ours), len(theirs)) if ours and theirs else 1.0
 
 
 def _pairs(texts: Iterable[str]) -> set[tuple[str, str]]:

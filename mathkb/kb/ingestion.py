@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from functools import partial
+from pathlib import PurePath
 
 from msgspec.structs import replace
 
@@ -14,6 +15,7 @@ from mathkb.kb.identity import is_gone
 from mathkb.kb.papers import decode_assertions
 from mathkb.kb.placing import Placement
 from mathkb.kb.records import IngestReport, Outcome, Progress
+from mathkb.kb.versions import with_other_file
 from mathkb.kb.words import name_key
 from mathkb.model import Metadata
 from mathkb.model.entry import Entry
@@ -49,6 +51,8 @@ class Ingestion:
         self._force, self._chooses_extractor = force, chooses_extractor
         self._report = IngestReport()
         self._met: set[str] = set()  # the articles of this run's papers and records
+        self._written: set[str] = set()
+        self._named: dict[str, str] = {}  # a file's name → its article, which a record of that id is meant for
 
     def ingest(self, found: Iterable[Source | Metadata | Failure]) -> IngestReport:
         self._store.ensure_schema()
@@ -56,7 +60,7 @@ class Ingestion:
 
             def save(batch: Sequence[Entry], transaction: Transaction) -> list[Outcome]:
                 options = {"force": self._force, "chooses_extractor": self._chooses_extractor}
-                return Placement(transaction, catalogue.record, self._met, **options).save(batch)
+                return Placement(transaction, catalogue.record, self._written, **options).save(batch)
 
             sources = self._changed(self._papers_among(found, catalogue), catalogue)
             results = self._workers.map(partial(entries.make_entry, self._pipeline), sources)
@@ -85,6 +89,11 @@ class Ingestion:
             self._report.count(outcome)
             if outcome.article:
                 self._met.add(outcome.article)
+                if outcome.status in ("added", "replaced"):
+                    self._written.add(outcome.article)
+                stem = PurePath(outcome.source).stem
+                if outcome.article == stem or outcome.article.startswith(f"{stem}-"):
+                    self._named[stem] = min(outcome.article, self._named.get(stem, outcome.article))
             if self._progress:
                 self._progress(outcome)
 
@@ -138,10 +147,11 @@ class Ingestion:
 
         self._report.records = catalogue.size
         for some in batches(catalogue.counts(), _IDS_PER_LOOKUP):
-            names = {name_key(name): (name, count) for name, count in some}
-            found = self._store.rows("keyed", keys=list(names), limit=1)
-            present = set(self._store.column("listings-among", ids=[row["article"] for row in found], words=[]))
-            matched = [(row["article"], *names[row["key"]]) for row in found if row["article"] in present]
+            wanted = [(name_key(self._named.get(name, name)), name, count) for name, count in some]
+            rows = self._store.rows("keyed", keys=sorted({key for key, _, _ in wanted}), limit=1)
+            found = {row["key"]: row["article"] for row in rows}
+            present = set(self._store.column("listings-among", ids=list(found.values()), words=[]))
+            matched = [(found[key], name, count) for key, name, count in wanted if found.get(key) in present]
             self._report.records_matched += sum(count for _, _, count in matched)
             self._met |= present
             known = self._records(sorted(present))
@@ -183,5 +193,5 @@ def _note_paths(paths: dict[str, str], transaction: Transaction) -> None:
         if is_gone(entry.article.source):
             changes.append((replace(stored, entry=entry.with_article(source=paths[id])), [id]))
         elif paths[id] not in entry.paths:
-            changes.append((replace(stored, entry=replace(entry, paths=(*entry.paths[-7:], paths[id]))), [id]))
+            changes.append((replace(stored, entry=with_other_file(entry, paths[id], entry.article.checksum)), [id]))
     saving.save(transaction, changes, refresh_concepts=False)

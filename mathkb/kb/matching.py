@@ -5,8 +5,9 @@ A result that could be either of two, or that may as well be a new one, is match
 
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
-from itertools import count
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
+from itertools import count, product, zip_longest
+from operator import attrgetter
 from typing import TypeVar
 
 from msgspec.structs import replace
@@ -23,9 +24,11 @@ Item = TypeVar("Item", Equation, Statement)
 _WORD = re.compile(r"[^\W\d_]+")
 _LAYOUT = re.compile(r"[\s{}]+")
 _LEAD_WORDS = 12
-# From 0 to 100: how alike an edited formula must be, and the words before it.
+# From 0 to 100: how alike an edited formula must be, the words before it, and an edited statement.
 _ALIKE = 65
 _ALIKE_LEAD = 75
+_ALIKE_STATEMENT = 80
+_NEAR = 3
 _MARGIN = 0.3  # by which the best of several equal formulas must beat the next; a neighbour in common counts 1
 _MOST_EQUALS = 10_000  # pairs of equal formulas that are weighed against each other
 
@@ -79,8 +82,8 @@ class _Matcher:
         self._take(pair for olds, news in unchanged if len(olds) == len(news) for pair in zip(olds, news, strict=True))
         self._by_place(Counter(trace.lead for trace in old))
         self._take((olds[0], news[0]) for olds, news in self._groups(_content) if len(olds) == len(news) == 1)
-        while self._take(self._among_equals()) or self._take(self._beside_neighbours()):
-            pass
+        self._take(self._among_equals())
+        self._take(self._beside_neighbours())
 
     def _by_place(self, old_leads: Counter[str]) -> None:
         """Edited results that kept their label, or words before them that occur nowhere else."""
@@ -90,7 +93,7 @@ class _Matcher:
             lambda trace: old_leads[trace.lead] == self._new_leads[trace.lead] == 1 and trace.lead,
         ):
             placed += ((olds[0], news[0]) for olds, news in self._groups(place) if len(olds) == len(news) == 1)
-        placed = _unrivalled((old, new) for old, new in dict.fromkeys(placed) if _may_be_edit(old, new))
+        placed = _unrivalled((old, new) for old, new in dict.fromkeys(placed) if _may_be_edit(old, new, by_label=True))
         # The old formula may also stand elsewhere now, or the new one have stood elsewhere. That is no objection if
         # all of them kept their places, as when every index rises by one. If they only changed places, it is.
         olds, news = ({pair[side].key for pair in placed} for side in (0, 1))
@@ -122,25 +125,24 @@ class _Matcher:
                 )
         return pairs
 
-    def _beside_neighbours(self) -> list[tuple[Trace, Trace]]:
-        """Edited results that follow or precede the same result as before, after much the same words."""
-        olds, news = set(map(_content, self._old)), set(map(_content, self._new))
-        beside = grouped(
-            ((side, key), old)
-            for old in self._old
-            if _content(old) not in news
-            for side, key in enumerate((old.before, old.after))
-            if key is not None
+    def _beside_neighbours(self) -> Iterator[tuple[Trace, Trace]]:
+        """Edited results that follow or precede the same result as before. Each that is found vouches for the next."""
+        olds, news = ({trace.key: trace for trace in side} for side in (self._old, self._new))
+        were, are = set(map(_content, self._old)), set(map(_content, self._new))
+        old_beside, new_beside = (
+            grouped(((side, key), trace) for trace in some for side, key in enumerate((trace.before, trace.after)))
+            for some in (self._old, self._new)
         )
-        pairs = (
-            (old, new)
-            for new in self._new
-            if _content(new) not in olds
-            for side, key in enumerate((new.before, new.after))
-            for old in beside.get((side, self.found.get(key or "", "?")), ())
-            if ratio(old.lead, new.lead) >= _ALIKE_LEAD and _may_be_edit(old, new)
-        )
-        return _unrivalled(dict.fromkeys(pairs))
+        known = list(self.found.items())
+        for (now, was), side in ((pair, side) for pair in known for side in (0, 1)):
+            for old, new in product(old_beside.get((side, was), ()), new_beside.get((side, now), ())):
+                if old.key not in olds or new.key not in news or _content(old) in are or _content(new) in were:
+                    continue
+                rivals = [*((other, new) for other in _near(old, olds)), *((old, other) for other in _near(new, news))]
+                if _may_be_edit(old, new) and all(_likeness(*pair) < _likeness(old, new) for pair in rivals):
+                    del olds[old.key], news[new.key]
+                    known.append((new.key, old.key))
+                    yield old, new
 
     def _fit(self, old: Trace, new: Trace) -> float:
         words = ratio(old.lead, new.lead)
@@ -172,14 +174,42 @@ def _content(trace: Trace) -> str:
     return " " + _LAYOUT.sub("", trace.text) if trace.is_statement else " ".join(parse(trace.text).tokens)
 
 
-def _may_be_edit(old: Trace, new: Trace) -> bool:
-    """Whether the two read alike, and share at least half of the letters that stand for something."""
-    if old.is_statement != new.is_statement or ratio(*(_content(t).replace(" ", "") for t in (old, new))) < _ALIKE:
-        return False
+def _near(trace: Trace, unmatched: Mapping[str, Trace]) -> Iterator[Trace]:
+    """The few unmatched results on either side of one, as far as the same words introduce them."""
+    for onward in (attrgetter("before"), attrgetter("after")):
+        other: Trace | None = trace
+        for _ in range(_NEAR):
+            if other and (other := unmatched.get(onward(other) or "")) and other.lead == trace.lead:
+                yield other
+
+
+def _likeness(old: Trace, new: Trace) -> float:
+    """From 0 to 100: of a formula's characters, or of a statement's words."""
     if old.is_statement:
-        return True
-    were, are = ({symbol.partition("_")[0] for symbol in parse(trace.text).symbols} for trace in (old, new))
-    return 2 * len(were & are) >= min(len(were), len(are))
+        return ratio(old.text.split(), new.text.split())
+    return ratio(_content(old).replace(" ", ""), _content(new).replace(" ", ""))
+
+
+def _may_be_edit(old: Trace, new: Trace, *, by_label: bool = False) -> bool:
+    """Whether the new result reads as an edit of the old one, and not as another in its place."""
+    same_label = by_label and not {*old.labels}.isdisjoint(new.labels)
+    if old.is_statement or new.is_statement:
+        least = _ALIKE if same_label or (old.lead and old.lead == new.lead) else _ALIKE_STATEMENT
+        return old.is_statement == new.is_statement and _likeness(old, new) >= least
+    if _likeness(old, new) < _ALIKE or not (same_label or ratio(old.lead, new.lead) >= _ALIKE_LEAD):
+        return False
+    was, now = parse(old.text), parse(new.text)
+    if 2 * len(_letters(was.symbols) & _letters(now.symbols)) < min(len(_letters(one.symbols)) for one in (was, now)):
+        return False
+    # An equation for another quantity is another equation, unless the same words introduce it and it was only renamed.
+    changes = {pair for pair in zip_longest(was.tokens, now.tokens) if pair[0] != pair[1]}
+    is_renamed = len(changes) <= 1 or _letters(was.left_symbols) == _letters(now.left_symbols)
+    is_same_side = bool({*was.left_symbols} & {*now.left_symbols}) or was.left_symbols == now.left_symbols
+    return is_same_side or (old.lead == new.lead and is_renamed)
+
+
+def _letters(symbols: Iterable[str]) -> set[str]:
+    return {symbol.partition("_")[0] for symbol in symbols}
 
 
 def _leads(article: Article) -> dict[int, str]:

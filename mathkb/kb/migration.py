@@ -23,6 +23,7 @@ from mathkb.store.transaction import Transaction
 from mathkb.support.batches import batches, grouped
 
 _EQUATIONS_PER_TRANSACTION = 1500
+_NOW_OURS = {"Article": "aliases", "Equation": "page", "Identifier": "type"}  # properties that format 2 adds
 _LARGE_STORE = 200  # articles; its migration takes long enough to be announced
 
 _log = logging.getLogger("mathkb")
@@ -65,6 +66,10 @@ def _write(rows: list[dict[str, Any]], wanted: dict[str, Graph], transaction: Tr
     transaction.update(replace(node, properties={"_key": node.properties["_key"]}) for node in keyed)
     transaction.update(Node("MathKBListing", id, {"stamp": None, "origin": None}) for id in ids)
     stored = transaction.graphs(ids, to_change=True)
+    for node in (node for graph in stored.values() for node in graph.nodes):
+        if (name := _NOW_OURS.get(node.label)) in node.properties:
+            transaction.update([replace(node, properties={f"own_{name}": node.properties[name]})])
+            _log.warning(f"Your property {name} of {node.key} is now own_{name}, since mathkb uses that name.")
     saving.write(transaction, [(id, _adopted(stored[id], wanted[id]), wanted[id]) for id in ids])
 
 
@@ -78,10 +83,17 @@ def _adopted(stored: Graph, wanted: Graph) -> Graph:
     edges = []
     for edge in wanted.edges:
         if alike := unmarked.get(ends(edge)):
-            said = edge.properties.items()
+            given = edge.properties.items()
             ours = max(
-                alike, key=lambda old: (OWNER in old.properties, sum(old.properties.get(k) == v for k, v in said))
+                alike, key=lambda old: (OWNER in old.properties, sum(old.properties.get(k) == v for k, v in given))
             )
             alike.remove(ours)
             edges.append(replace(ours, properties={OWNER: False} | ours.properties))
-    return Graph(stored.nodes, [*edges, *(edge for alike in unmarked.values() for edge in alike)])
+    # Where a pin has been put right, the edges that it used to give are still there, with our evidence.
+    evidence = {edge.properties.get("evidence") for edge in wanted.edges} - {None, ""}
+    for edge in (edge for alike in unmarked.values() for edge in alike):
+        said = edge.properties.get("evidence")
+        is_ours = isinstance(said, str) and said in evidence and "score" in edge.properties and "#" in edge.start
+        is_ours = is_ours and edge.end.partition("#")[0] in (edge.start.partition("#")[0], edge.end)
+        edges.append(replace(edge, properties={OWNER: False} | edge.properties) if is_ours else edge)
+    return Graph(stored.nodes, edges)

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from mathkb.ingest import format_rank
 from mathkb.kb import identity, saving, versions
 from mathkb.kb.catalogue import with_record
+from mathkb.kb.projection import addresses
 from mathkb.kb.records import Outcome
 from mathkb.kb.words import name_key
 from mathkb.model import Article, Metadata
@@ -26,17 +27,18 @@ class Placement:
         self,
         transaction: Transaction,
         records: Callable[[Iterable[str]], Metadata | None],
-        given: Collection[str],
+        written: Collection[str],
         *,
         force: bool,
         chooses_extractor: bool,
     ) -> None:
         self._transaction = transaction
         self._records = records
-        self._given = given  # the articles that this run has already met
+        self._written = written  # the articles that this run has already written
         self._force, self._chooses_extractor = force, chooses_extractor
         self._articles: dict[str, StoredArticle | None] = {}  # as they are by now; None where there is none
         self._changed: dict[str, list[str]] = {}  # each id to write → the stored ids that it takes the place of
+        self._new_keys: dict[tuple[str, str], str] = {}  # for the nodes of articles that were merged into others
         self._by_key: dict[str, list[str]] = {}
 
     def save(self, batch: Sequence[Entry]) -> list[Outcome]:
@@ -44,7 +46,7 @@ class Placement:
         self._look_up(set().union(*keys))
         outcomes = [self._place(entry, own) for entry, own in zip(batch, keys, strict=True)]
         changes = [(article, old) for id, old in self._changed.items() if (article := self._articles[id])]
-        papers = saving.save(self._transaction, changes)
+        papers = saving.save(self._transaction, changes, new_keys=self._new_keys)
         return [outcome.with_paper(papers.get(outcome.article or "")) for outcome in outcomes]
 
     def _place(self, entry: Entry, keys: set[str]) -> Outcome:
@@ -52,19 +54,20 @@ class Placement:
         ids = sorted({id for key in keys for id in self._by_key[key] if identity.may_be_same(id, new.id)})
         same = [stored for stored in self._load(ids) if identity.is_same_paper(stored, entry)]
         holder = self._holder(new.id)
-        if holder and holder not in same and not same:
+        if holder and not same:
             old = holder.entry.article
             if holder.removed or (identity.is_named_loosely(old) and not identity.is_named_loosely(new)):
-                self._put(self._renamed(holder, self._free_name(identity.stem_of(old), old)), [holder])
+                self._put(holder.renamed(self._free_name(identity.stem_of(old), old)), [holder])
             elif new.id_origin != "file" and self._force:
                 same = [holder]
-            elif new.id_origin != "file":
+            elif new.id_origin == "arxiv":
                 message = f"it seems to be another paper than the stored “{old.title}”, which has the same id"
-                return Outcome(new.source, "failed", None, f"{message}; rename the file, or {_FORCE}")
+                return Outcome(new.source, "failed", None, f"{message}; take that id out of its name, or {_FORCE}")
         if same:
             return self._merge(entry, same)
-        name = self._free_name(new.id, new)
-        self._put(self._renamed(StoredArticle(entry), name), [])
+        is_shared = new.id_origin == "doi" and self._holder(new.id)  # as by the chapters of a book
+        name = self._free_name(identity.stem_of(new) if is_shared else new.id, new)
+        self._put(StoredArticle(entry).renamed(name), [])
         message = "" if name == new.id else f"stored as {name}, since {new.id} is another paper"
         return Outcome(new.source, "added", name, message)
 
@@ -74,15 +77,21 @@ class Placement:
         same = [best, *(other for other in same if other is not best and identity.may_be_same(other.id, best.id))]
         old, reason = best.entry.article, None
         if not best.removed and not self._force:
-            given = best.id in self._changed or best.id in self._given
-            reason = identity.reason_to_keep(old, new, given_in_this_run=given)
+            written = best.id in self._changed or best.id in self._written
+            reason = identity.reason_to_keep(best.entry, new, written_in_this_run=written)
             if not reason and (loss := identity.loss_by(old, new)):
                 return Outcome(new.source, "failed", None, f"{best.id} was not replaced: {loss}; {_FORCE}")
-        merged = best if reason else versions.succeeded(best, entry, chooses_extractor=self._chooses_extractor)
+        if reason:
+            merged = replace(best, entry=versions.with_other_file(best.entry, new.source, new.checksum))
+        else:
+            merged = versions.succeeded(best, entry, chooses_extractor=self._chooses_extractor)
         for other in same[1:]:
-            merged = versions.absorbed(merged, other)
+            merged, keys = versions.absorbed(merged, other)
+            at = addresses(other.entry.article)
+            self._new_keys |= {at[item.anchor]: keys[item.key] for item in other.entry.article.results}
         articles = [stored.entry.article for stored in same]
-        articles += [new] if self._holder(new.id) in (None, *same) else []
+        if self._holder(new.id) in (None, *same):
+            articles.insert(len(articles) if new.id_origin == "file" or reason else 0, new)
         named = min(articles, key=lambda article: ("arxiv", "doi", "file").index(article.id_origin))
         aliases = sorted({name for article in articles for name in (article.id, *article.aliases)} - {named.id})
         merged_entry = merged.entry.with_article(id=named.id, id_origin=named.id_origin, aliases=tuple(aliases))
@@ -116,13 +125,6 @@ class Placement:
         salts = (article.checksum + str(attempt) if attempt else "" for attempt in count())
         names = (f"{wanted}-{digest(article.title, salt, length=6)}" for salt in salts)
         return wanted if not self._holder(wanted) else next(name for name in names if not self._holder(name))
-
-    @staticmethod
-    def _renamed(stored: StoredArticle, name: str) -> StoredArticle:
-        """The article under a name of its own, having given up the one that another paper has."""
-        if name == stored.id:
-            return stored
-        return replace(stored, entry=stored.entry.with_article(id=name, id_origin="file", aliases=()))
 
     def _look_up(self, keys: set[str]) -> None:
         if unknown := sorted(keys - self._by_key.keys()):

@@ -14,7 +14,6 @@ from mathkb.kb.papers import pack
 from mathkb.kb.reference_nodes import front_matter, reference_elements
 from mathkb.kb.words import in_buckets, searchable, whole_name
 from mathkb.model import Article, Concept, Equation, Link, Statement, TermUse
-from mathkb.model.analysis import links_among
 from mathkb.model.entry import Entry, StoredArticle
 from mathkb.model.graph import Edge, Graph, Node
 from mathkb.model.paper import Paper
@@ -86,6 +85,17 @@ def addresses(article: Article) -> dict[str, tuple[str, str]]:
     """Each result's anchor → the label and key of its node."""
     items = article.results
     return {item.anchor: (type(item).__name__, f"{article.id}#{item.anchor}") for item in items}
+
+
+def renamed_meanings(stored: Graph, wanted: Graph) -> Iterator[tuple[tuple[str, str], str]]:
+    """A symbol with one meaning keeps its node when that gets another name. Gives the node's address and new key."""
+    were, are = (
+        grouped((one.properties.get("symbol"), one) for one in graph.nodes if one.label == "Identifier")
+        for graph in (stored, wanted if stored.nodes else stored)
+    )
+    for symbol, (old, *others) in were.items():
+        if not others and len(are.get(symbol, ())) == 1:
+            yield (old.label, old.key), are[symbol][0].properties["_key"]
 
 
 def _note_least_scores(graph: Graph) -> None:
@@ -190,12 +200,11 @@ def _results(paper: Paper, entry: Entry) -> Elements:
 
 
 def _identifiers(paper: Paper, _: Entry) -> Elements:
-    meanings = Counter(identifier.symbol for identifier in paper.identifiers)
     seen: Counter[str] = Counter()
     terms = grouped((use.identifier, use) for use in paper.terms)
     for position, identifier in enumerate(paper.identifiers):
         symbol, name, link = identifier.symbol[:_LONGEST_SYMBOL_IN_ID], identifier.name, identifier.link
-        key = identifier.symbol if meanings[identifier.symbol] == 1 else f"{identifier.symbol}\n{name}"
+        key = f"{identifier.symbol}\n{name}"
         seen.update([f"id {symbol}", key])
         address = ("Identifier", f"{paper.id}#{symbol}@{seen[f'id {symbol}']}")
         yield node(

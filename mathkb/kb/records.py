@@ -142,7 +142,19 @@ class EquationReport(Result, frozen=True):
         items = (article.equations[at], None) if result.type == EQUATION else (None, article.statements[at])
         is_key = result.anchor == paper.key_equation
         sources = paper.sources_of(result)
-        return cls.of(result, *items, is_key, premises, results, symbols, concepts, paper.terms_of(result), premises, symbols, sources)
+        return cls.of(
+            result,
+            *items,
+            is_key,
+            premises,
+            results,
+            symbols,
+            concepts,
+            paper.terms_of(result),
+            premises,
+            symbols,
+            sources,
+        )
 
 
 class Step(Result, frozen=True):

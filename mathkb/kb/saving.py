@@ -36,7 +36,13 @@ def load(reader: Reader, ids: Iterable[str]) -> dict[str, StoredArticle]:
     return found
 
 
-def save(transaction: Transaction, changes: Sequence[Change], *, refresh_concepts: bool = True) -> dict[str, Paper]:
+def save(
+    transaction: Transaction,
+    changes: Sequence[Change],
+    *,
+    refresh_concepts: bool = True,
+    new_keys: Mapping[tuple[str, str], str] = {},
+) -> dict[str, Paper]:
     """Brings the graph into line with these articles, and returns the papers that it now holds for them."""
     stored = transaction.graphs((old for _, olds in changes for old in olds), to_change=True)
     papers = {article.id: believed(article) for article, _ in changes if not article.removed}
@@ -46,23 +52,28 @@ def save(transaction: Transaction, changes: Sequence[Change], *, refresh_concept
         graphs.append((article.id, Graph(nodes, edges), projection.graph_of(article, papers.get(article.id))))
     labels = {qid: label for paper in papers.values() for qid, label in paper.concepts.items()}
     add_concepts(transaction, labels, refresh_concepts)
-    for id, nodes in write(transaction, graphs).items():
+    for id, nodes in write(transaction, graphs, new_keys).items():
         if id in papers:
             papers[id].warnings[:0] = (set_aside_warning(node.properties) for node in nodes)
     joins.mend(transaction, [(article, old, new) for (article, _), (_, old, new) in zip(changes, graphs, strict=True)])
     return papers
 
 
-def write(transaction: Transaction, graphs: Sequence[tuple[str, Graph, Graph]]) -> dict[str, list[Node]]:
+def write(
+    transaction: Transaction, graphs: Sequence[tuple[str, Graph, Graph]], new_keys: Mapping[tuple[str, str], str] = {}
+) -> dict[str, list[Node]]:
     """Writes articles' graphs, after those of the library's nodes that they bring along."""
-    shared = {repr(node): node for _, _, wanted in graphs for node in wanted.nodes if NODES[node.label].owner == "library"}
+    shared = {
+        repr(node): node for _, _, wanted in graphs for node in wanted.nodes if NODES[node.label].owner == "library"
+    }
     # Papers spell a term differently, and their order must not decide its name.
     transaction.merge((shared[spelling] for spelling in sorted(shared)), greatest=True)
     own = [
         (id, stored, Graph([node for node in wanted.nodes if NODES[node.label].owner != "library"], wanted.edges))
         for id, stored, wanted in graphs
     ]
-    return writer.write_articles(transaction, own)
+    renamed = {address: key for _, old, new in graphs for address, key in projection.renamed_meanings(old, new)}
+    return writer.write_articles(transaction, own, {**renamed, **new_keys})
 
 
 def save_one(transaction: Transaction, article: StoredArticle) -> Paper | None:

@@ -27,7 +27,9 @@ class Search(Concepts):
         if len(terms) > _MOST_WORDS:
             raise UsageError(f"a search takes at most {_MOST_WORDS} words; give the most telling ones")
         words = {f"word{at}": word for at, (_, word) in enumerate(terms)}
-        rows = self.store.run(generated.listings(tuple(bucket for bucket, _ in terms)), words | page_parameters(limit, offset))
+        rows = self.store.run(
+            generated.listings(tuple(bucket for bucket, _ in terms)), words | page_parameters(limit, offset)
+        )
         return [Listing(**row) for row in rows]
 
     def articles_about(
@@ -73,8 +75,14 @@ class Search(Concepts):
     ) -> list[ConceptEntry]:
         """The store's concepts with the words in a name, the best first. The `kind` term gives terms instead."""
         cypher = internal("concept-page").replace(":Concept", ":Term" if kind == "term" else ":Concept")
-        wanted = {"name": whole_name(text), "words": [word for _, word in search_terms(text)], "qid": text.strip().upper()}
-        rows = self.store.run(cypher, wanted | {"kind": None if kind == "term" else kind} | page_parameters(limit, offset))
+        wanted = {
+            "name": whole_name(text),
+            "words": [word for _, word in search_terms(text)],
+            "qid": text.strip().upper(),
+        }
+        rows = self.store.run(
+            cypher, wanted | {"kind": None if kind == "term" else kind} | page_parameters(limit, offset)
+        )
         return [ConceptEntry(**row) for row in rows]
 
     def search_formula(

@@ -1,11 +1,11 @@
 """The library's own terms, and the Wikidata item that a user gives one."""
 
-from mathkb.cypher import generated
 from mathkb.errors import NotFoundError
 from mathkb.kb.concepts import TERM, Concepts
 from mathkb.kb.records import TermEntry
 from mathkb.kb.search import page_parameters
 from mathkb.model import Concept
+from mathkb.model.graph import Edge
 from mathkb.store.transaction import Transaction
 
 
@@ -32,8 +32,7 @@ class Terms(Concepts):
             if item:
                 saving.add_concepts(transaction, {item.qid: item.label}, refresh=False)
                 # As the user's own edge, it keeps the term when its papers go, and a backup holds it.
-                row = {"_start": key, "_end": item.qid, "properties": {}}
-                transaction.each(generated.create_users_edges("Term", "SAME_AS", "Concept"), [row])
+                transaction.connect_as_given([Edge("SAME_AS", "Term", key, "Concept", item.qid)])
             prune(transaction, {("Term", key), *(("Concept", edge.end) for edge in earlier)})
 
         self.store.write(write)

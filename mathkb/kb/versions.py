@@ -10,7 +10,7 @@ from mathkb.model import Article, Derivation
 from mathkb.model.entry import Entry, StoredArticle
 from mathkb.support.digest import digest
 
-_MOST_PATHS = 8
+_MOST_FILES = 16
 _MOST_GONE = 200  # that no assertion is pinned to; a user's own edges may hang on these
 
 
@@ -22,14 +22,24 @@ def succeeded(stored: StoredArticle, entry: Entry, *, chooses_extractor: bool) -
     article = with_keys(entry.article, carried, {trace.key for trace in (*old.gone, *before)})
     kept, pinned = set(carried.values()), {pin.key for given in stored.assertions for pin in given.pins}
     gone = [trace for trace in (*before, *old.gone) if trace.key not in kept]
-    paths = [path for path in (*old.paths, old.article.source) if path != article.source and not is_gone(path)]
+    seen = (
+        old if old.article.source == article.source else with_other_file(old, old.article.source, old.article.checksum)
+    )
     entry = replace(
         entry,
         analysis=replace(entry.analysis, article=article),
-        paths=tuple(dict.fromkeys(paths))[-_MOST_PATHS:],
+        paths=tuple(path for path in seen.paths if path != article.source),
+        passed_over=tuple(checksum for checksum in seen.passed_over if checksum != article.checksum),
         gone=tuple(t for at, t in enumerate(gone) if t.key in pinned or at < max(_MOST_GONE, len(before))),
     )
     return StoredArticle(with_predictions(entry, old, keep_extractor=not chooses_extractor), stored.assertions)
+
+
+def with_other_file(entry: Entry, path: str, checksum: str) -> Entry:
+    """Notes a further file of the paper, so that neither is taken for an edit of the other."""
+    paths = [known for known in dict.fromkeys((*entry.paths, path)) if not is_gone(known)]
+    checksums = tuple(dict.fromkeys((*entry.passed_over, checksum)))
+    return replace(entry, paths=tuple(paths[-_MOST_FILES:]), passed_over=checksums[-_MOST_FILES:])
 
 
 def with_predictions(new: Entry, old: Entry, *, keep_extractor: bool) -> Entry:
@@ -46,13 +56,16 @@ def with_predictions(new: Entry, old: Entry, *, keep_extractor: bool) -> Entry:
             ranking=tuple(dict.fromkeys(ranking)),
         )
         # Its edges stand until it has been run on the edited text.
-        extraction = old.extraction if old.article.checksum == new.article.checksum else ""
-        new = replace(new, analysis=analysis, choice=old.choice, extraction=extraction)
+        is_due = old.article.checksum != new.article.checksum
+        if is_due and old.choice.options is None:
+            notice = f"the edges of {old.choice.name} were carried over; name it with its options to run it on the edit"
+            analysis, is_due = replace(analysis, warnings=(notice, *analysis.warnings)), False
+        new = replace(new, analysis=analysis, choice=old.choice, extraction="" if is_due else old.extraction)
     return replace(new, earlier={name: edges for name, edges in earlier.items() if name != new.analysis.extractor})
 
 
-def absorbed(stored: StoredArticle, other: StoredArticle) -> StoredArticle:
-    """The article with the assertions of another that turned out to be the same paper."""
+def absorbed(stored: StoredArticle, other: StoredArticle) -> tuple[StoredArticle, dict[str, str]]:
+    """The article with the assertions of another that turned out to be the same paper, and the keys that theirs get."""
     theirs = traces(other.entry.article)
     keys = {old: new for new, old in match(theirs, traces(stored.entry.article), other.entry.gone).items()}
     gone = [
@@ -64,7 +77,8 @@ def absorbed(stored: StoredArticle, other: StoredArticle) -> StoredArticle:
         replace(given, pins=tuple(replace(pin, key=pin.key and keys.get(pin.key, pin.key)) for pin in given.pins))
         for given in other.assertions
     )
-    return replace(stored, entry=replace(stored.entry, gone=(*stored.entry.gone, *gone))).with_assertions(assertions)
+    entry = replace(stored.entry, gone=(*stored.entry.gone, *gone))
+    return replace(stored, entry=entry).with_assertions(assertions), keys
 
 
 def _anchors_now(old: Article, new: Article) -> dict[str, str]:

@@ -35,7 +35,7 @@ class ExtractorChoice(Struct, frozen=True):
     """An extractor that the user named for an article, which stays until another is named."""
 
     name: str
-    options: dict[str, Any] = {}
+    options: dict[str, Any] | None  # None where format 1 did not keep them
 
 
 class Entry(Struct, frozen=True, omit_defaults=True):
@@ -51,6 +51,7 @@ class Entry(Struct, frozen=True, omit_defaults=True):
     record: Metadata | None = None  # the catalogue record that is laid over the article
     own_metadata: Metadata | None = None  # the paper's front matter, where a record has overridden it
     paths: tuple[str, ...] = ()  # where else its file has been seen
+    passed_over: tuple[str, ...] = ()  # the checksums of its other files, which are not to replace it
     gone: tuple[Trace, ...] = ()  # results that an edit took out, in case they return
 
     @property
@@ -75,6 +76,11 @@ class StoredArticle(Struct, frozen=True):
     @property
     def record(self) -> Metadata | None:
         return next((given.metadata for given in self.assertions if given.metadata), None)
+
+    def renamed(self, name: str) -> "StoredArticle":
+        """The article under a name of its own, having given up one that another paper has."""
+        entry = self.entry if name == self.id else self.entry.with_article(id=name, id_origin="file", aliases=())
+        return replace(self, entry=entry)
 
     def with_assertions(self, assertions: Iterable[Assertion]) -> "StoredArticle":
         """Corrections add up. A label set or catalogue has one assertion an article, which its next import replaces."""

@@ -81,6 +81,15 @@ class Transaction(Reader):
         for kind, alike in rows.items():
             self.each(generated.create_edges(*kind), alike)
 
+    def connect_as_given(self, edges: Iterable[Edge]) -> None:
+        """Makes edges of any type with just these properties, so that they are ours only if they say so."""
+        rows = grouped(
+            ((e.start_label, e.type, e.end_label), {"_start": e.start, "_end": e.end, "properties": e.properties})
+            for e in edges
+        )
+        for kind, alike in rows.items():
+            self.each(generated.create_edges_as_given(*kind), alike)
+
     def change_edges(self, edges: Iterable[Edge], *, delete: bool = False) -> None:
         """Sets these properties on edges that were read `to_change`, or deletes the edges."""
         changes = (((e.start_label, e.start), (e.element_id, True if delete else e.properties)) for e in edges)

@@ -1,13 +1,13 @@
 """Writes the difference between the graph that is stored and the one that is wanted, and touches only what is ours."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from msgspec.structs import replace
 
 from mathkb.cypher import generated
 from mathkb.cypher.declarations import OWNER, EdgeType, NodeType
-from mathkb.cypher.schema import EDGES, NODES, SET_ASIDE
+from mathkb.cypher.schema import EDGES, NODES, SET_ASIDE, SET_ASIDE_EDGE
 from mathkb.model.graph import Edge, Graph, Node
 from mathkb.store.transaction import Transaction
 from mathkb.support.batches import grouped
@@ -16,13 +16,20 @@ from mathkb.support.digest import digest
 Address = tuple[str, str]  # a node's label and key
 
 
-def write_articles(transaction: Transaction, changes: Sequence[tuple[str, Graph, Graph]]) -> dict[str, list[Node]]:
+def write_articles(
+    transaction: Transaction, changes: Sequence[tuple[str, Graph, Graph]], new_keys: Mapping[Address, str]
+) -> dict[str, list[Node]]:
     """Each change is an article's id, its stored graph and its wanted one. Returns what each had to set aside.
 
     Nodes that stay are updated in place. One that goes is deleted, unless a user has added to it: then it is set aside,
-    and comes back if the article wants it again. Edges into other articles are left as they are.
+    and comes back if the article wants it again. Edges into other articles are left as they are. `new_keys` gives
+    the private keys that some stored nodes are wanted under.
     """
-    plan = _Plan()
+    names = {_address(node): identity(node, new_keys) for _, stored, _ in changes for node in stored.nodes}
+    # Where two articles become one, the node that a user has added to is the one that stays.
+    rivals = (grouped((names[_address(node)], node) for node in stored.nodes).values() for _, stored, _ in changes)
+    preferred = _added_to(transaction, [node for some in rivals for same in some if same[1:] for node in same])
+    plan = _Plan(names, set(map(_address, preferred)))
     for article, stored, wanted in changes:
         plan.add(article, stored, wanted)
     plan.edges.change(transaction)
@@ -33,7 +40,7 @@ def write_articles(transaction: Transaction, changes: Sequence[tuple[str, Graph,
         transaction.each(generated.delete_our_edges(label), keys)
     _update(transaction, [*plan.staying, *((node, _as_set_aside(node, article)) for article, node in set_aside)])
     transaction.create(plan.new)
-    transaction.connect(plan.edges.new)
+    plan.edges.create(transaction)
     prune(transaction, plan.released - plan.held)
     return grouped(set_aside)
 
@@ -43,13 +50,15 @@ def write_edges(transaction: Transaction, stored: Iterable[Edge], wanted: Iterab
     edges = _EdgePlan()
     edges.add(((edge, edge) for edge in stored), wanted)
     edges.change(transaction)
-    transaction.connect(edges.new)
+    edges.create(transaction)
     prune(transaction, {end for edge in edges.leaving for end in _ends(edge)})
 
 
 def prune(transaction: Transaction, candidates: set[Address]) -> None:
     """Deletes those of the library's nodes that nothing uses any more, and then what only they pointed at."""
-    while shared := grouped(sorted(address for address in candidates if NODES[address[0]].owner == "library")):
+    while shared := grouped(
+        sorted(address for address in candidates if address[0] in NODES and NODES[address[0]].owner == "library")
+    ):
         candidates = set()
         for label, keys in shared.items():
             unused = transaction.graph(label, (row["value"] for row in transaction.each(generated.unused(label), keys)))
@@ -58,9 +67,11 @@ def prune(transaction: Transaction, candidates: set[Address]) -> None:
             candidates |= {_ends(edge)[1] for edge in unused.edges if edge.start in leaving}
 
 
-def users_properties(node: Node) -> dict[str, Any]:
-    known = NODES[node.label].by_name
-    return {name: value for name, value in node.properties.items() if name not in known and name[0] != "_"}
+def users_properties(element: Node | Edge) -> dict[str, Any]:
+    """Those that a user gave one of our nodes or edges."""
+    declared = NODES[element.label] if isinstance(element, Node) else EDGES.get(element.type)
+    known = declared.by_name if declared else {}
+    return {name: value for name, value in element.properties.items() if name not in known and name[0] != "_"}
 
 
 class _EdgePlan:
@@ -68,21 +79,28 @@ class _EdgePlan:
         self.new: list[Edge] = []
         self.changed: list[Edge] = []
         self.leaving: list[Edge] = []
+        self._returning: list[Edge] = []  # new ones that get a user's properties back
 
     def add(self, stored: Iterable[tuple[Edge, Edge]], wanted: Iterable[Edge]) -> None:
         """Each stored edge comes with its copy under the keys that its ends are about to have."""
-        ours = grouped(((old.type, _ends(moved)), old) for old, moved in stored if OWNER in old.properties)
+        pairs = list(stored)
+        ours = grouped(((old.type, _ends(moved)), old) for old, moved in pairs if OWNER in old.properties)
+        aside = {(old.properties.get("_type"), _ends(moved)): old for old, moved in pairs if old.type == SET_ASIDE_EDGE}
         unmatched = []
         for edge in wanted:
-            alike = ours.get((edge.type, _ends(edge)), [])
-            if same := next((old for old in alike if not _changes(EDGES[edge.type], old, edge)), None):
+            alike = ours.get(place := (edge.type, _ends(edge)), [])
+            if place not in aside and (same := next((e for e in alike if not _changes(EDGES[e.type], e, edge)), None)):
                 alike.remove(same)
             else:
-                unmatched.append((edge, alike))
-        for edge, alike in unmatched:
+                unmatched.append((edge, alike, aside.pop(place, None)))
+        for edge, alike, kept in unmatched:
+            added = users_properties(kept) if kept else {}
+            self.leaving += [kept] if kept else []
             if alike:
                 old = alike.pop()
-                self.changed.append(replace(old, properties=_changes(EDGES[edge.type], old, edge)))
+                self.changed.append(replace(old, properties=added | _changes(EDGES[edge.type], old, edge)))
+            elif added:
+                self._returning.append(replace(edge, properties=added | edge.properties | {OWNER: True}))
             else:
                 self.new.append(edge)
         self.leaving += (old for alike in ours.values() for old in alike)
@@ -90,10 +108,20 @@ class _EdgePlan:
     def change(self, transaction: Transaction) -> None:
         transaction.change_edges(self.changed)
         transaction.change_edges(self.leaving, delete=True)
+        transaction.connect_as_given(
+            replace(edge, type=SET_ASIDE_EDGE, properties=added | {"_type": edge.type})
+            for edge in self.leaving
+            if edge.type != SET_ASIDE_EDGE and (added := users_properties(edge))
+        )
+
+    def create(self, transaction: Transaction) -> None:
+        transaction.connect(self.new)
+        transaction.connect_as_given(self._returning)
 
 
 class _Plan:
-    def __init__(self) -> None:
+    def __init__(self, names: Mapping[Address, Address], preferred: set[Address]) -> None:
+        self._names, self._preferred = names, preferred
         self.new: list[Node] = []
         self.staying: list[tuple[Node, Node]] = []  # as it is, and as it is wanted
         self.leaving: list[tuple[str, Node]] = []  # with its article
@@ -108,8 +136,10 @@ class _Plan:
             return
         unmatched = {identity(node): node for node in wanted.nodes}
         moves: dict[Address, Address] = {}
-        for node in sorted(stored.nodes, key=lambda node: node.label == SET_ASIDE):
-            if successor := unmatched.pop(identity(node), None):
+        for node in sorted(
+            stored.nodes, key=lambda node: (_address(node) not in self._preferred, node.label == SET_ASIDE)
+        ):
+            if successor := unmatched.pop(self._names[_address(node)], None):
                 self.staying.append((node, successor))
                 moves[_address(node)] = _address(successor)
             elif node.label == SET_ASIDE:
@@ -123,6 +153,8 @@ class _Plan:
             is_shared = edge.end_label in NODES and NODES[edge.end_label].owner == "library"
             if start in moves and (is_shared or end in moves):
                 staying.append((edge, Edge(edge.type, *moves[start], *moves.get(end, end))))
+            elif (start not in moves or end in self._names) and OWNER in edge.properties and users_properties(edge):
+                self.edges.leaving.append(edge)
             if is_shared:
                 self.released.add(end)
         self.edges.add(staying, wanted.edges)
@@ -174,8 +206,10 @@ def _as_set_aside(node: Node, article: str) -> Node:
     return Node(SET_ASIDE, name, {"id": name, "article": article, "_label": label, "_key": key})
 
 
-def identity(node: Node) -> Address:
+def identity(node: Node, new_keys: Mapping[Address, str] = {}) -> Address:
     """What a node is known by within its article, whatever its public key."""
+    if _address(node) in new_keys:
+        return node.label, new_keys[_address(node)]
     if node.label == SET_ASIDE:
         return node.properties["_label"], node.properties["_key"]
     declared = NODES[node.label].by_name

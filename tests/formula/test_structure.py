@@ -9,6 +9,7 @@ from mathkb.formula import SIMILAR, fingerprint, further_keys, outline, similari
 from tests.formula.strategies import tex_soup
 
 SAME = [
+    (r"Q'(s)=-S(s)-Q^2(s)", r"Q'(t)=-S(t)-Q^2(t)"),
     (r"F=ma", r"a = \frac{K}{M}"),
     (r"F=ma", r"\vec{a}\,m-\vec{F}=0"),
     (r"E=\frac{1}{2}mv^2", r"K = {M u^{2} \over 2}"),

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from mathkb.errors import NotFoundError
+from mathkb.errors import NotFoundError, StoreError
 from mathkb.ingest import read, sources_from_bytes
 from mathkb.kb.matching import match, traces, with_keys
 from tests.commands import mathkb
@@ -65,6 +65,10 @@ def media(first):
     ]
 
 
+def rows(*formulas):
+    return "The momenta are \\begin{gather}" + r"\\".join(formulas) + "\\end{gather}"
+
+
 ONE, TWO, SQUARE = ("First", r"y=\frac{ab}{c}"), ("Second", r"y=\frac{a}{bc}"), ("Last", "z=y^2")
 AGAIN = ("As we saw before", ONE[1])
 
@@ -79,6 +83,18 @@ AGAIN = ("As we saw before", ONE[1])
         pytest.param([ONE, ONE, SQUARE], [ONE, SQUARE], set(), id="nothing tells which was deleted"),
         pytest.param([ONE, TWO, SQUARE], [(ONE[0], TWO[1]), (TWO[0], ONE[1]), SQUARE], set(), id="prose contradicts"),
         pytest.param([ONE, TWO, SQUARE], [("Now", ONE[1]), TWO, ("Last", "z=y^3")], {(1, 3)}, id="small edits"),
+        pytest.param(
+            [("The potential energy of the system is", r"E_p=\frac{1}{2}m\omega^2x^2"), TWO, SQUARE],
+            [("The kinetic energy of the system is", r"E_k=\frac{1}{2}mv^2"), TWO, SQUARE],
+            set(),
+            id="another quantity in much the same words",
+        ),
+        pytest.param(
+            [rows("p_x=m u_x", "p_y=m u_y"), SQUARE, TWO],
+            [rows("p_y=m u_y+c"), SQUARE, TWO],
+            set(),
+            id="the judged row is deleted and the next one edited",
+        ),
     ],
 )
 def test_a_verdict_follows_content_and_surroundings_or_is_set_aside(kb, edit, before, after, expected):
@@ -87,6 +103,23 @@ def test_a_verdict_follows_content_and_surroundings_or_is_set_aside(kb, edit, be
     outcome = edit(*after)
     assert accepted(kb) == expected
     assert any("is kept" in warning for warning in outcome.warnings) == (not expected)
+
+
+@pytest.mark.parametrize(
+    ("text", "fits"),
+    [
+        ("Every continuous real function on a compact set is bounded.", True),
+        ("Every entire function on a compact surface is constant.", False),
+    ],
+)
+def test_a_verdict_follows_an_edited_theorem_but_not_another_in_its_place(kb, edit, text, fits):
+    def paper(theorem):
+        return rf"\newtheorem{{thm}}{{Theorem}}\begin{{thm}}A bound exists.\end{{thm}}\begin{{thm}}{theorem}\end{{thm}}"
+
+    edit(paper("Every continuous function on a compact set is bounded."), *SPRING)
+    kb.accept("p", "Theorem 1", "thm 2")
+    edit(paper(text), *SPRING)
+    assert [made.fits for made in kb.corrections()] == [fits]
 
 
 def test_a_key_from_an_outdated_list_reaches_its_equation_or_is_refused(kb, edit):
@@ -118,6 +151,8 @@ def test_a_part_of_a_paper_does_not_replace_it(kb, edit, tmp_path):
     for outcome, cause in (
         (edit(r"We study a weight that hangs from a spring. \input{body}", name="alone/main.tex"), "body"),
         (edit(FORCE, name="excerpt/2301.00001.tex"), "excerpt"),
+        (edit(*SPRING[:4], name="2301.00001v1-excerpt.tex"), "excerpt"),
+        (edit(*HEAT, name="2301.00001v2-review.tex"), "another paper"),
         (edit(*HEAT, name="2301.00001-review.tex", title="What I think of it"), "another paper"),
     ):
         assert outcome.status == "failed" and cause in outcome.message and "--force" in outcome.message
@@ -146,10 +181,15 @@ def test_a_paper_stays_one_article_when_it_is_renamed_moved_retitled_or_given_a_
     assert saved_as("moved/q.md", "title: Oscillations").replaced == ["p"]
     assert saved_as("elsewhere/q.md", "title: Swings").replaced == ["p"]
     assert saved_as("elsewhere/q.md", "title: Swings\ndoi: 10.1000/XY").replaced == ["10.1000/xy"]
+    kb.backup(tmp_path / "saved.gz")
+    assert saved_as("elsewhere/q.md", "title: Swings\ndoi: 10.1000/yx").replaced == ["10.1000/yx"]
+    assert cypher(kb, "MATCH (a:Article) RETURN a.aliases AS names") == [{"names": ["10.1000/xy", "p", "q"]}]
+    assert accepted(kb, "10.1000/yx") == {(4, 5)}
+    assert {made.article for made in kb.corrections("p")} == {kb.paper("q").id} == {"10.1000/yx"}
+    with pytest.raises(StoreError, match="another state"):
+        kb.restore(tmp_path / "saved.gz")
+    kb.restore(tmp_path / "saved.gz", overwrite=True)
     assert [found.id for found in kb.articles()] == ["10.1000/xy"]
-    assert cypher(kb, "MATCH (a:Article) RETURN a.aliases AS names") == [{"names": ["p", "q"]}]
-    assert accepted(kb, "10.1000/xy") == {(4, 5)}
-    assert {made.article for made in kb.corrections("p")} == {kb.paper("q").id} == {"10.1000/xy"}
     assert kb.run_named("ancestors", {"article": "p", "equation": "(5)"}).rows[0]["number"] in "1234"
 
 
@@ -166,6 +206,29 @@ def test_assertions_belong_to_the_paper_and_not_to_its_name(kb, edit, tmp_path):
     )
     back = edit(*SPRING, name="x/main.tex").article
     assert (kb.paper(back).article.title, accepted(kb, back)) == ("Weights and springs", {(1, 2)})
+
+
+def test_a_record_is_for_the_paper_that_came_with_it(kb, edit, tmp_path):
+    edit(*HEAT, name="y/main.tex", title="Heat")
+    records = write(tmp_path / "records.csv", "id,title\nmain,Weights and springs\n")
+    for _ in range(2):
+        kb.ingest([write(tmp_path / "x" / "main.tex", latex(*SPRING)), records])
+        assert [found.title for found in kb.articles()] == ["Heat", "Weights and springs"]
+
+
+def test_two_sheets_from_one_template_are_two_papers(edit):
+    sheets = [[(lead, f"f(x)={n}x^2+{n + at}") for at, (lead, _) in enumerate(SPRING)] for n in (3, 5)]
+    assert [edit(*sheet, name=f"hw{at}.tex", title="Homework").status for at, sheet in enumerate(sheets)] == [
+        "added"
+    ] * 2
+
+
+def test_an_edit_wins_over_an_unchanged_copy_and_the_two_do_not_take_turns(kb, tmp_path):
+    paths = [write(tmp_path / name / "p.tex", latex(*SPRING)) for name in ("old", "work")]
+    kb.ingest(paths)
+    write(paths[1], latex(*SPRING, HEAT[0]))
+    assert [kb.ingest(order).replaced for order in (paths, paths, paths[::-1])] == [["p"], [], []]
+    assert kb.articles()[0].equations == 6
 
 
 def test_a_record_is_in_hand_when_its_paper_is_linked_whichever_comes_first(kb, tmp_path):

@@ -96,7 +96,11 @@ def test_a_backup_holds_what_a_user_added(kb, spring, joined, tmp_path, embedded
     cypher(kb, "MATCH (e:Equation {id: 'spring#S1.E6'}) SET e.seen = date('2020-02-02'), e.tags = ['a', 'b']")
     cypher(kb, "MATCH (c:Concept {qid: 'Q11423'}) MATCH (a:Article {id: 'gas'}) CREATE (c)-[:`IS ``ODD` {n: 1}]->(a)")
     cypher(kb, BOTH + "CREATE (a)-[:LIKE]->(b)", a="gas#S1.E1", b="spring#S1.E6")
+    cypher(kb, "MATCH (:Equation {article: 'spring'})-[edge:DERIVED_FROM {kind: 'predicted'}]->() SET edge.seen = 1")
     whole = snapshot(kb, skip="Assertion")
+    kb.reject("spring", 3, 4)
+    kb.undo()
+    assert snapshot(kb, skip="Assertion") == whole
     kb.ingest(write(spring, formulas=FORMULAS[:5]))
     kb.backup(tmp_path / "saved.gz")
     for server in (embedded_server, neo4j_server):

@@ -75,7 +75,9 @@ def build() -> str:
     """Changes with the server's code and with its engine."""
     engine = importlib.util.find_spec("arcadedb_embedded")
     if engine is None or engine.origin is None:
-        raise StoreError("the embedded store is not available on this platform or version of Python; use Neo4j: --db bolt://HOST:7687")
+        raise StoreError(
+            "the embedded store is not available on this platform or version of Python; use Neo4j: --db bolt://HOST:7687"
+        )
     files = [*sorted(Path(__file__).parent.glob("*.py")), Path(engine.origin).with_name("_version.py")]
     return f"{zlib.crc32(b''.join(file.read_bytes() for file in files)):08x}"
 
