@@ -25,7 +25,6 @@ _ARTICLE = Property("article", "The id of its article", indexed=True)
 _ARTICLE_KEY = Property("id", "The id of its article")
 _KEY = Property("_key", "Stays the same through edits of its article")
 _LEAST_SCORE = Property("_least_score", "That of its least certain edge or link, for the review queue", "float")
-_NAMES = Property("_names", "Its folded names, for search")
 _PLACE = (
     Property("id", "`ARTICLE#ANCHOR`"),
     _ARTICLE,
@@ -136,7 +135,7 @@ _NODES = (
             Property("description", "One line"),
             Property("formula", "Its defining formula, as TeX"),
             Property("enwiki", "The title of its English Wikipedia page"),
-            _NAMES,
+            Property("_names", "Its folded names, for search"),
             Property("_vocabulary", "The version of the vocabulary that described it"),
         ),
         owner="library",
@@ -147,7 +146,7 @@ _NODES = (
         properties=(
             Property("id", "The same for every spelling, such as `pentagon-equation`"),
             Property("name", "With maths as `$TeX$`"),
-            _NAMES,
+            Property("_names", "Its folded name, for search", indexed=True),
         ),
         owner="library",
     ),

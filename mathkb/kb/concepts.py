@@ -11,7 +11,7 @@ from mathkb.errors import NotFoundError, did_you_mean
 from mathkb.kb.dependents import DependentsWalk
 from mathkb.kb.papers import Papers, as_link, find_id
 from mathkb.kb.records import ConceptEntry, ConceptReport, Dependent, Occurrence, Related
-from mathkb.kb.words import fold
+from mathkb.kb.words import fold, whole_name
 from mathkb.model import Concept
 from mathkb.model.results import Result
 from mathkb.store.transaction import Reader
@@ -71,7 +71,6 @@ class Concepts(Papers):
         qid = match[1].upper() if (match := _QID.fullmatch(name.strip())) else None
         if qid and (stored := _stored(self.store, [qid])):
             return stored[qid]
-        from mathkb.linking.terms import term_id
         from mathkb.linking.vocabulary import load_vocabulary
 
         vocabulary, remedy = load_vocabulary(), "`mathkb concepts` lists the store's"
@@ -83,8 +82,7 @@ class Concepts(Papers):
         stored = _stored(self.store, (sense.qid for sense in senses))
         found = [stored[sense.qid] for sense in senses if sense.qid in stored]
         if not found and not any_qid:
-            terms = self.store.graph("Term", {name.removeprefix(TERM), term_id(name)}).nodes
-            found = [Concept(TERM + term.key, term.properties["name"], "term") for term in terms]
+            found = find_terms(self.store, name)
         if found := found or list(senses):
             return found[0]
         rows = self.store.rows("concept-names")
@@ -92,6 +90,12 @@ class Concepts(Papers):
         if qid := next((item for known, item in names.items() if fold(known) == fold(name)), None):
             return _stored(self.store, [qid])[qid]
         raise NotFoundError(f"no concept is called {name!r}{did_you_mean(name, names)}; {remedy}")
+
+
+def find_terms(reader: Reader, name: str) -> list[Concept]:
+    """The term with this name or id, if there is one."""
+    rows = reader.rows("term", id=name.removeprefix(TERM), names=f"|{whole_name(name)}|")
+    return [Concept(TERM + row["id"], row["name"], "term") for row in rows]
 
 
 def address_of(qid: str) -> tuple[str, str]:

@@ -195,8 +195,8 @@ def _results(paper: Paper, entry: Entry) -> Elements:
             yield Edge("CONTAINS", *at[statement.anchor], *at[anchor], {"part": part})
     yield from (_link("EXPRESSES", at[one.equation], one.link, role=one.role) for one in paper.formula_links)
     yield from (_link("EXPRESSES", at[one.statement], one.link, role=one.role) for one in paper.statement_links)
-    for anchor, uses in grouped((use.anchor, use) for use in paper.terms if use.identifier is None).items():
-        yield from _terms(at[anchor] if anchor else ("Article", paper.id), uses)
+    for owner, uses in grouped((use.anchor, use) for use in paper.terms if use.identifier is None).items():
+        yield from _terms(at[owner] if owner else ("Article", paper.id), uses)
 
 
 def _identifiers(paper: Paper, _: Entry) -> Elements:

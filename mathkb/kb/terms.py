@@ -1,7 +1,7 @@
 """The library's own terms, and the Wikidata item that a user gives one."""
 
 from mathkb.errors import NotFoundError
-from mathkb.kb.concepts import TERM, Concepts
+from mathkb.kb.concepts import TERM, Concepts, find_terms
 from mathkb.kb.records import TermEntry
 from mathkb.kb.search import page_parameters
 from mathkb.model import Concept
@@ -17,13 +17,14 @@ class Terms(Concepts):
     def link_term(self, term: str, concept: str | None) -> Concept | None:
         """Give a term its Wikidata item for the whole library, in place of any earlier one. None takes it away."""
         from mathkb.kb import saving
-        from mathkb.linking.terms import term_id
         from mathkb.store.writer import prune
 
         item = None if concept is None else self.find_concept(concept, any_qid=True)
 
         def write(transaction: Transaction) -> None:
-            stored = transaction.graph("Term", {term.removeprefix(TERM), term_id(term)}, to_change=True)
+            stored = transaction.graph(
+                "Term", (one.qid.removeprefix(TERM) for one in find_terms(transaction, term)), to_change=True
+            )
             if not stored.nodes:
                 raise NotFoundError(f"no paper has the term {term!r}; `mathkb terms` lists them")
             key = stored.nodes[0].key
