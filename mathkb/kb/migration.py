@@ -39,7 +39,7 @@ def migrate(store: Store) -> None:
             store.write(partial(_write, rows, {row["id"]: _graph(row) for row in rows}))
     while store.write(lambda transaction: transaction.column("format-1-library-edges")[0]):
         pass
-    for qids in batches(store.column("concept-names"), 2000):
+    for qids in batches(store.column("format-1-concepts"), 2000):
         store.write(partial(_name_concepts, qids))
     store.mark_format()
     _log.warning(f"The store now has format {FORMAT_VERSION}. {UPGRADE_NOTICE}")

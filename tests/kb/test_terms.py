@@ -55,11 +55,12 @@ def test_a_term_gets_its_item_once_and_keeps_it(kb, library, tmp_path):
 
 
 def test_a_concept_is_found_by_the_beginnings_of_its_words_however_they_are_typed(kb, spring):
-    for name in ("Schrödinger equation", "Fokker–Planck equation", "ion"):
+    for name in ("Schrödinger equation", "Fokker–Planck equation", "electron"):
         kb.link("spring", name)
     for typed, label in (
         ("Schrodinger", "Schrödinger equation"),
         ("Fokker-Planck equations", "Fokker–Planck equation"),
-        ("ion", "ion"),
+        ("electrons", "electron"),
     ):
         assert [found.label for found in kb.search_concepts(typed)] == [label]
+    assert kb.search_concepts("quation") == []
