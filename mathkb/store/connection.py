@@ -67,6 +67,7 @@ class Connection:
         self._lock = threading.Lock()
         self._closed = False
         self._reachable = False
+        self._queries: set[UserQuery] = set()  # those that are running
         self._server = _Server(place) if isinstance(place, Login) else _join(place, create=create, upgrade=True)
         self._drivers = [self._server.driver]  # another thread may still be inside an earlier one
         try:
@@ -108,10 +109,13 @@ class Connection:
 
         def attempt(server: _Server) -> QueryResult:
             query = UserQuery(_driver(server.reader), server.reader.database, server.bookmarks, embedded=self.embedded)
+            self._queries.add(query)
             try:
                 return query.run(statement, dict(parameters or {}), timeout, limit)
             except (TypeError, ValueError, OverflowError) as error:
                 raise QueryError(f"the query cannot be sent: {error}; use text, numbers, lists and maps") from None
+            finally:
+                self._queries.discard(query)
 
         return self._retrying(attempt, users_query=True)
 
@@ -124,6 +128,8 @@ class Connection:
     def close(self) -> None:
         with self._lock:
             self._closed = True
+            for query in list(self._queries):
+                query.abandon()
             while self._drivers:
                 self._drivers.pop().close()
 

@@ -81,10 +81,14 @@ class UserQuery:
                 raise QueryError(guard.READ_ONLY) from None
             raise
         finally:
-            self._abandoned = True
-            if self._embedded and self._is_unfinished():
-                self._terminate()
+            self.abandon()
             released.set()
+
+    def abandon(self) -> None:
+        """Stop the work on it, if any is left."""
+        self._abandoned = True
+        if self._embedded and self._is_unfinished():
+            self._terminate()
 
     def _execute(self, cypher: str, parameters: dict[str, Any], timeout: float, limit: int | None) -> None:
         batch = 1000 if limit is None else min(1000, limit + 1)

@@ -102,6 +102,16 @@ def wait_until_idle(connection):
     pytest.fail("The server still works on the query.")
 
 
+def test_closing_stops_another_threads_query(embedded_db):
+    with connect(embedded_db, create=True) as watcher, ThreadPoolExecutor() as pool:
+        with connect(embedded_db, create=False) as closing:
+            running = pool.submit(closing.user_query, f"{ENDLESS} RETURN count(*)", timeout=90)
+            while not any(ENDLESS in (row["currentQuery"] or "") for row in watcher.read("SHOW TRANSACTIONS")):
+                time.sleep(0.05)
+        wait_until_idle(watcher)
+        assert isinstance(running.exception(), QueryError)
+
+
 def test_the_server_drops_a_query_that_was_cut(connection):
     assert connection.user_query(f"{ENDLESS} RETURN a", limit=2).truncated
     wait_until_idle(connection)
