@@ -78,6 +78,7 @@ def _show_result(paper: "Paper", result: "Result") -> None:
         "Terms": [(use.role, use.name, use.score, use.evidence) for use in paper.terms_of(result)],
         "Derived from" if is_equation else "Rests on": _neighbour_rows(paper, result, to_premises=True),
         "Taken from": [row for source in paper.sources_of(result) for row in source_rows(source)],
+        "Obtained with": [(formula,) for formula in paper.inline_premises.get(result.anchor, ())],
         "Leads to": _neighbour_rows(paper, result, to_premises=False),
     }
     for heading, rows in blocks.items():

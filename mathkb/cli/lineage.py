@@ -103,9 +103,15 @@ def print_tree(steps: "Steps", *, to_premises: bool, sources: "Sequence[ResultSo
         others = reversed(onward_from.get(parent, []))
         return [(parent, other, claim, indent, index == 0) for index, (other, claim) in enumerate(others)]
 
+    def say_inline(result: "Result", margin: str) -> None:
+        """Where it has an edge, that edge's evidence quotes them."""
+        if to_premises and result not in onward_from and (formulas := steps.inline_premises.get(result)):
+            say_hanging(margin, f"obtained with {', '.join(f'${formula}$' for formula in formulas)}", margin)
+
     say_hanging(f"{root.name}  ", root.excerpt)
+    say_inline(root, "  ")
     pending = branches(root, "")
-    if not pending and not sources:
+    if not pending and not sources and not (to_premises and root in steps.inline_premises):
         note("No premise was found for it." if to_premises else "Nothing was found to rest on it.")
     while pending:
         parent, other, claim, indent, is_last = pending.pop()
@@ -117,6 +123,7 @@ def print_tree(steps: "Steps", *, to_premises: bool, sources: "Sequence[ResultSo
         lead = f"{indent}{'└── ' if is_last else '├── '}{other.name_in(root.article)}  "
         say_hanging(lead, other.excerpt + elsewhere, margin)
         say_hanging(margin, claim.reason, margin)
+        say_inline(other, margin)
         pending += onward if expands else []
     _print_sources(steps, sources)
 

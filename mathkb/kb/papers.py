@@ -130,7 +130,7 @@ def _paper(row: dict[str, Any]) -> Paper:
     formula_links, statement_links, crossings, key = [], [], [], None
     terms = _terms(row["terms"])
     for name, anchor in anchors.items():
-        _, _, latex, is_key, used, links, named, premises, elsewhere = nodes[name]
+        _, _, latex, is_key, _, used, links, named, premises, elsewhere = nodes[name]
         terms += _terms(named, anchor=anchor)
         key = anchor if is_key else key
         for identifier, defines in used:
@@ -167,6 +167,7 @@ def _paper(row: dict[str, Any]) -> Paper:
         warnings=[*map(set_aside_warning, row["set_aside"]), *row["warnings"]],
         assertions=decode_assertions(row["assertions"]),
         unfit=row["unfit"],
+        inline_premises={anchor: tuple(nodes[name][4]) for name, anchor in anchors.items() if nodes[name][4]},
         terms=(*terms, *(use for at, one in enumerate(identifiers) for use in _terms(one[2], identifier=at))),
         crossings=crossings,
         taken_from=ResultSource.of_rows(row["taken_from"]),

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from mathkb.cypher.schema import FORMULA_KEYS
 from mathkb.kb.identity import lookup_keys
+from mathkb.kb.lent_names import NAMED, named_fingerprints
 from mathkb.kb.papers import pack
 from mathkb.kb.reference_nodes import front_matter, reference_elements
 from mathkb.kb.words import in_buckets, searchable, whole_name
@@ -37,6 +38,7 @@ def graph_of(stored: StoredArticle, paper: Paper | None) -> Graph:
     graph = Graph()
     for element in (element for part in parts for element in part):
         graph.nodes.append(element) if isinstance(element, Node) else graph.edges.append(element)
+    graph.nodes += (_key(stored.id, NAMED + fingerprint) for fingerprint in sorted(named_fingerprints(graph)))
     _note_least_scores(graph)
     return graph
 
@@ -112,13 +114,16 @@ def _note_least_scores(graph: Graph) -> None:
             found.properties["_least_score"] = least[found.key]
 
 
+def _key(article: str, key: str) -> Node:
+    return node("MathKBKey", id=digest(key, article), article=article, key=key)
+
+
 def _kept(stored: StoredArticle, paper: Paper | None) -> Elements:
     entry = stored.entry
     bare = replace(entry, analysis=replace(entry.analysis, article=Article("", "")))
     notes = {"sources": paper.sources, "warnings": list(paper.warnings), "unfit": paper.unfit} if paper else {}
     yield node("MathKBText", id=stored.id, text=pack(entry.article), entry=pack(bare), removed=stored.removed, **notes)
-    for key in sorted(lookup_keys(entry)):
-        yield node("MathKBKey", id=digest(key, stored.id), article=stored.id, key=key)
+    yield from (_key(stored.id, key) for key in sorted(lookup_keys(entry)))
     for given in stored.with_assertions([]).assertions:
         said = {"kind": given.kind, "source": given.source, "time": given.time}
         yield node("Assertion", id=given.id, article=stored.id, **said, data=msgspec.json.encode(given).decode())
@@ -178,6 +183,7 @@ def _results(paper: Paper, entry: Entry) -> Elements:
             **place(equation, equation.sentence),
             group=equation.group,
             latex=equation.latex,
+            inline_premises=list(paper.inline_premises.get(equation.anchor, ())) or None,
             is_key=equation.anchor == paper.key_equation,
             fingerprint=entry.fingerprints[equation.position],
             **dict(zip(FORMULA_KEYS, entry.formula_keys[equation.position], strict=False)),

@@ -123,6 +123,7 @@ class EquationReport(Result, frozen=True):
     symbols: list[Symbol]
     concepts: list[ConceptLink]
     terms: list[TermUse]
+    inline_premises: tuple[str, ...]
     derived_from: list[Claim]  # the same as `premises`
     identifiers: list[Symbol]  # the same as `symbols`
     taken_from: list[ResultSource]
@@ -151,6 +152,7 @@ class EquationReport(Result, frozen=True):
             symbols,
             concepts,
             paper.terms_of(result),
+            paper.inline_premises.get(result.anchor, ()),
             premises,
             symbols,
             sources,

@@ -1,6 +1,6 @@
 """Follows the edges between results. The server walks, by the same Cypher as the named queries."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from mathkb.cypher import internal
@@ -20,17 +20,20 @@ _BELIEVED = "DERIVED_FROM|DEPENDS_ON"
 class Steps(list[Step], ShownInNotebook):
     """The steps of a walk, with the result that it started from and all the edges among them."""
 
-    def __init__(self, steps: Iterable[Step], start: Result, edges: Edges) -> None:
+    def __init__(
+        self, steps: Iterable[Step], start: Result, edges: Edges, inline: Mapping[Result, list[str]] = {}
+    ) -> None:
         super().__init__(steps)
         self.start = start
         self.edges = edges
+        self.inline_premises = inline  # the formulas of the prose that each is obtained with
 
     def page(self, limit: int | None, offset: int) -> "Steps":
         """Some of the steps, with the edges among them and all nearer ones."""
         end = None if limit is None else offset + limit
         near = {(result.article, result.anchor) for result in (self.start, *self[:end])}
         edges = [edge for edge in self.edges if all((one.article, one.anchor) in near for one in edge[:2])]
-        return Steps(self[offset:end], self.start, edges)
+        return Steps(self[offset:end], self.start, edges, self.inline_premises)
 
     def neighbours(self, *, to_premises: bool) -> dict[Result, list[tuple[Result, Claim]]]:
         return _neighbours(self.edges, to_premises=to_premises)
@@ -115,7 +118,9 @@ class Walks(Papers):
             if (source is None or (claim.source == source and claim.kind != "rejected"))
             and (not local or premise.article == result.article)
         ]
-        return _steps(starts[0], edges, to_premises=to_premises, depth=depth)
+        steps = _steps(starts[0], edges, to_premises=to_premises, depth=depth)
+        steps.inline_premises = {Result(*row["result"]): row["inline"] for row in rows if row["inline"]}
+        return steps
 
 
 def _neighbours(edges: Edges, *, to_premises: bool) -> dict[Result, list[tuple[Result, Claim]]]:

@@ -44,6 +44,7 @@ def believed(stored: StoredArticle) -> Paper:
         formula_links=linked.formula_links,
         statement_links=linked.statement_links,
         mentions=linked.mentions,
+        inline_premises=analysis.inline_premises,
         terms=analysis.terms,
         warnings=[*set_aside, *article.warnings, *analysis.warnings],
         assertions=stored.assertions,

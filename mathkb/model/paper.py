@@ -74,6 +74,7 @@ class Paper(Struct, ShownInNotebook, frozen=True, dict=True):
     warnings: list[str]
     assertions: tuple[Assertion, ...]  # oldest first
     unfit: list[str]  # the ids of those that speak of a result or symbol that is gone
+    inline_premises: dict[str, tuple[str, ...]] = {}  # by anchor, the formulas of the prose that it is obtained with
     terms: tuple[TermUse, ...] = ()
     crossings: list[tuple[Result, Claim]] = []  # the edges to and from other papers, each with its far end
     taken_from: list[ResultSource] = []

@@ -61,6 +61,12 @@ def test_a_users_edge_into_another_paper_is_followed_by_every_interface(kb, db, 
         kb.reject("spring", 1, 6)
 
 
+def test_an_equation_that_comes_from_an_inline_formula_says_so(kb, db, tmp_path):
+    kb.ingest(write(tmp_path / "a.tex", latex(("Setting $x=0$, we obtain", "y=c_1+c_2"))))
+    assert kb.equations("a", 1)[0].inline_premises == ("x=0",)
+    assert "obtained with $x=0$" in mathkb("ancestors", "a", "1", "--db", db).stdout
+
+
 def test_what_a_user_changes_in_cypher_is_the_answer(kb, spring):
     cypher(kb, "MATCH (:Equation {number: '4'})-[edge:DERIVED_FROM]->() DELETE edge")
     cypher(kb, "MATCH (i:Identifier {symbol: 'm'}) SET i.name = 'inertia'")

@@ -54,6 +54,22 @@ def test_a_term_gets_its_item_once_and_keeps_it(kb, library, tmp_path):
     assert snapshot(kb) == whole
 
 
+def test_a_named_equation_lends_its_name_to_the_same_formula_elsewhere(kb, library, tmp_path):
+    def named():
+        return {one.article: one.evidence for one in kb.concept("zigzag equation").equations}
+
+    kb.ingest(write(tmp_path / "c.tex", latex(("We must have", NAMED[1].replace("mu", "nu")), title="Braids")))
+    assert named()["c"] == "the same formula is named so in a (1)"
+    whole = snapshot(kb)
+    kb.link("c", "mass")
+    kb.undo()
+    assert snapshot(kb) == whole
+    kb.remove("a")
+    assert list(named()) == ["b"]
+    kb.ingest(tmp_path / "a.tex")
+    assert snapshot(kb) == whole
+
+
 def test_a_concept_is_found_by_the_beginnings_of_its_words_however_they_are_typed(kb, spring):
     for name in ("Schrödinger equation", "Fokker–Planck equation", "electron"):
         kb.link("spring", name)

@@ -14,7 +14,7 @@ RETURN id, article.title AS title, text.text AS text, text.sources AS sources, t
          [(identifier)-[link:HAS_TERM]->(term:Term) | [term.id, term.name, properties(link)]]
        ]] AS identifiers,
        [(article)-[:HAS_EQUATION|HAS_STATEMENT]->(result {_mathkb: true}) | [
-         result._key, result.number, result.latex, result.is_key,
+         result._key, result.number, result.latex, result.is_key, result.inline_premises,
          [(result)-[use:USES]->(identifier) | [identifier.id, use.defines]],
          [(result)-[link:EXPRESSES]->(concept:Concept {_mathkb: true}) | [concept.qid, concept.label, properties(link)]],
          [(result)-[link:HAS_TERM]->(term:Term) | [term.id, term.name, properties(link)]],
