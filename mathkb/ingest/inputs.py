@@ -31,10 +31,14 @@ def find_sources(inputs: Iterable[str | os.PathLike[str]]) -> Iterator[Found]:
     """
     named: set[str] = set()  # `paper/*.tex` names one paper several times
     folder_at = lru_cache(maxsize=1)(DiskFolder)  # and lists one folder for all its files
-    for given in [inputs] if isinstance(inputs, str) else inputs:
+    inputs = [inputs] if isinstance(inputs, str) else list(inputs)
+    paths = {printable(os.path.abspath(given)) for given in inputs}  # noqa: PTH100
+    for given in inputs:
         for index, found in enumerate(guarded(printable(os.fspath(given)), _search(given, folder_at))):
             if isinstance(found, Source) and index == 0:
-                if found.name in named:
+                # A document is found under its own name if that is given, wherever its parts come in the list.
+                is_by_part = found.name in paths and found.name != printable(os.path.abspath(given))  # noqa: PTH100
+                if found.name in named or is_by_part:
                     continue
                 named.add(found.name)
             yield found

@@ -2,6 +2,7 @@
 
 import gzip
 import os
+import random
 import re
 import zlib
 
@@ -297,3 +298,17 @@ def test_markdown_with_maths_is_a_paper_beside_latex_unless_it_is_notes(give):
 def test_a_file_of_another_program_gets_one_line_of_advice(tmp_path, name, remedy):
     write(tmp_path, {name: zipped({"[Content_Types].xml": b"<a/>", "document.xml": b"<b/>"})})
     assert remedy in failure(tmp_path / name)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_order_of_files_does_not_change_what_is_found(tmp_path, seed):
+    files = {"p/main.tex": tex(body=r"\input{intro}"), "p/intro.tex": rb"\section{A} $$x=1$$", "p/main.pdf": TWO_PAGES}
+    files |= {"p/cited.pdf": TWO_PAGES, "a.md": MARKDOWN, "a.pdf": PDF, "b.pdf": PDF, "c.html": PAGE}
+    shuffled = dict(random.Random(seed).sample(sorted(files.items()), len(files)))
+
+    def found(*inputs):
+        return sorted((paper.main, sorted(paper.files), paper.warnings) for paper in papers(*inputs))
+
+    write(tmp_path, {"given.tar": tar(files), "shuffled.tar": tar(shuffled), **files})
+    assert found(tmp_path / "shuffled.tar") == found(tmp_path / "given.tar")
+    assert found(*(tmp_path / name for name in shuffled)) == found(*(tmp_path / name for name in files))

@@ -125,6 +125,8 @@ def _is_under(box: Box, arrow: Box) -> bool:
 
 def _overlaid(first: Box, second: Box) -> Box | None:
     size, pair = second.size, (first.glyph.tex, second.glyph.tex)
+    if pair == (".", "=") and second.x0 < first.centre < second.x1 and 0 < first.bottom - second.top < 0.5 * size:
+        return symbol_box([first, second], r"\doteq", RELATION, second)
     if abs(first.size - size) > 0.1 * size or abs(first.y - second.y) > 0.45 * size or second.x1 < first.x0:
         return None
     overlap = min(first.x1, second.x1) - max(first.x0, second.x0)

@@ -117,6 +117,18 @@ def share_numbers(
             for line in lines[at + 1 : end + 1]:
                 line.continues = True
             continue
+        has_room = lines[at].x0 > number.x1 + em if number.is_left else lines[at].x1 < number.x0 - em
+        if (
+            has_room
+            and not lines[at].bottom < number.y + 0.3 * em < lines[at].top
+            and at == (start if number.is_left else end)
+            and (number.y > lines[at].y) == number.is_left
+        ):
+            # It was pushed over or under the rows, though this one left room, so it is that of all.
+            lines[at].number, lines[start].number = None, number.text
+            for line in lines[start + 1 : end + 1]:
+                line.continues = True
+            continue
         if abs(lines[at].y - number.y) < 0.12 * em:
             # Level with one row, it is that row's alone, unless it was drawn before or after all the rows.
             is_outside = (at > start and orders[at - 1][0] > number.order) or (

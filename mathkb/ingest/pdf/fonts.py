@@ -51,7 +51,14 @@ _INTEGRALS = dict(zip("´ˆ˜¨˝˚ˇ˘¯˙¸˛‚‹", "∫∫∬∬∭∭∭�
 
 _MINION = {"\U000f8020": "′", "\U000f5128": "−", "\U000f3a00": "−"}  # private characters of Minion Math
 _MINION_NU = ("minionmathadditional", ord("]"))
-_GHOSTSCRIPT = {"ǫ": "ϵ", "\u031f": "ϖ", "\u033a": "ϱ"}  # what it states for the names epsilon1, pi1 and rho1
+# The characters that Ghostscript states for these names.
+_GHOSTSCRIPT = {
+    "ǫ": "epsilon1",
+    "\u031f": "pi1",
+    "\u033a": "rho1",
+    "\u0592": "arrowhookleft",
+    "\u0593": "arrowhookright",
+}
 # Fonts that have Greek letters and symbols at the codes of Latin ones, and say nothing else of them.
 _GREEK_AS_LATIN = re.compile(r"AdvPS?MP\d|Adv\w*Greek|MathematicalPi-?(?:One|Three|Four|Five)|Universal-?Greek")
 
@@ -107,7 +114,7 @@ class Font:
         if _GREEK_AS_LATIN.search(self.name) and character.isascii():
             return UNTOLD
         if self.layout and character in _GHOSTSCRIPT:
-            return of_character(_GHOSTSCRIPT[character])
+            return of_name(_GHOSTSCRIPT[character])
         if self.name.startswith("esint"):
             return of_character(_INTEGRALS.get(character, "\ufffd"))
         glyph = of_character(_MINION.get(character, character) if self.name.startswith("MinionMath") else character)

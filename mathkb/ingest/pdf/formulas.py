@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from mathkb.formula.commands import GREEK
 from mathkb.ingest.pdf import boxes
-from mathkb.ingest.pdf.boxes import BINARY, DIGIT, LETTER, OPERATOR, RELATION, UNKNOWN, Box, by_left
+from mathkb.ingest.pdf.boxes import BINARY, DIGIT, LETTER, OPERATOR, PUNCTUATION, RELATION, UNKNOWN, Box, by_left
 from mathkb.ingest.pdf.glyphs import FUNCTION_NAMES
 from mathkb.ingest.pdf.matrices import bracket_pairs
 from mathkb.ingest.pdf.scripts import Atom, atoms_of
@@ -50,7 +50,7 @@ class FormulaWriter:
         index = 0
         while index < len(atoms):
             atom, end = atoms[index], self._end_of_words(atoms, index)
-            if index and atom.gap > _QUAD:
+            if index and atom.gap > _QUAD and not _is_aligned(atoms[index - 1], atom):
                 pieces.append(r"\quad " if atom.gap < 2 * _QUAD else r"\qquad ")
             if end > index:
                 pieces.append(_words(atoms, index, end))
@@ -157,6 +157,13 @@ class FormulaWriter:
             return ""
         tex = self.tex(parts, depth, is_script=True)
         return f"{mark}{tex}" if len(tex) == 1 else f"{mark}{{{tex}}}"
+
+
+def _is_aligned(before: Atom, atom: Atom) -> bool:
+    """Whether a wide space is only that around an operator in a column of its own, as `eqnarray` sets it."""
+    boxes = [box for box in (before.base, atom.base) if box]
+    is_operator = any(box.kind == RELATION and "arrow" not in box.glyph.tex for box in boxes)
+    return boxes[:1] != [] and boxes[0].kind != PUNCTUATION and (is_operator or boxes[0].kind == BINARY)
 
 
 def _is_small(part: Sequence[Box], size: float) -> bool:

@@ -73,7 +73,7 @@ def with_matrices(boxes: list[Box]) -> list[Box]:
         ]
         rows = rows_of(without(inside, fences))
         if len(fences) == 1 and len(rows) > 1:
-            inside = _beside(fence, inside, rows)
+            inside = _beside(fence, without(inside, fences))
             rows = rows_of(inside)
         if len(rows) > 1:
             pair = (left.glyph.tex if left else ".", right.glyph.tex if right else ".")
@@ -83,13 +83,23 @@ def with_matrices(boxes: list[Box]) -> list[Box]:
     return boxes
 
 
-def _beside(fence: Box, inside: list[Box], rows: list[list[Box]]) -> list[Box]:
-    """What a lone brace holds: all that reaches as far as its rows above and below the axis do."""
-    off_axis = [box for row in rows for box in row if abs(row[0].y - fence.y) > 0.3 * fence.size]
-    if not off_axis or (fence.kind == OPEN and len(rows) % 2):
-        return inside
-    edge = max(box.x1 for box in off_axis) if fence.kind == OPEN else min(box.x0 for box in off_axis)
-    return [box for box in inside if (box.x0 < edge if fence.kind == OPEN else box.x1 > edge)]
+def _beside(fence: Box, inside: list[Box]) -> list[Box]:
+    """What a lone brace holds: all as far as its rows off the axis reach, and the rest of a row on the axis."""
+    side = 1 if fence.kind == OPEN else -1
+    size = max(box.size for box in inside)
+    off_axis = [box for box in inside if abs(box.y - fence.y) > 0.3 * size and box.size > SCRIPT_RATIO * size]
+    edge = max((max(side * box.x0, side * box.x1) for box in off_axis), default=1e9)
+    held: list[Box] = []
+    has_middle = False
+    for box in sorted(inside, key=lambda box: min(side * box.x0, side * box.x1)):
+        is_middle = abs(box.y - fence.y) < 0.3 * size and box.size > SCRIPT_RATIO * size
+        gap = min(side * box.x0, side * box.x1) - edge
+        if gap > (1.5 * size if has_middle else -0.1 if is_middle else 0.3 * size):
+            break
+        held.append(box)
+        has_middle |= is_middle
+        edge = max(edge, side * box.x0, side * box.x1)
+    return held
 
 
 def rows_of(boxes: Sequence[Box]) -> list[list[Box]]:

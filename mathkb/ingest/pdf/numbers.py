@@ -64,6 +64,10 @@ def _is_label(boxes: Sequence[Box], text: str) -> bool:
     )
 
 
+def _has_math(boxes: Sequence[Box]) -> bool:
+    return any(box.glyph.is_math or box.text in ("=", "+", "<", ">") for box in boxes)
+
+
 def _at_right(strip: Row, columns: Sequence[Column], em: float) -> tuple[Number, list[Box]] | None:
     boxes = strip.boxes
     start = next(
@@ -76,7 +80,7 @@ def _at_right(strip: Row, columns: Sequence[Column], em: float) -> tuple[Number,
     gap = boxes[start].x0 - max((box.x1 for box in others), default=-1e9)
     if not _USUAL.fullmatch(text):
         is_number = (is_flush or end > columns[-1].x1) and gap > 1.5 * em and _is_label(boxes[start:], text)
-        is_number = is_number and (text[0] == "(" or any(box.glyph.is_math for box in others))
+        is_number = is_number and (text[0] == "(" or _has_math(others))
     elif not others or gap > 1.5 * em:
         column = column_of(boxes[start].x0, end, columns, em)
         is_number = is_flush or end > column.x1 - (0 if gap < 3 * em else 0.12 * column.width)
@@ -84,9 +88,7 @@ def _at_right(strip: Row, columns: Sequence[Column], em: float) -> tuple[Number,
         # Prose may end its line with "Eq. (3)". A formula that crowds its number has no such words, and no such space.
         column = column_of(strip.x0, end, columns, em)
         is_prose = others[-1].kind == LETTER and len(others[-1].text) > 1 and not others[-1].glyph.is_math
-        is_prose = is_prose or (
-            strip.count_words() > 2 and (gap < 0.9 * em or not any(box.glyph.is_math for box in others))
-        )
+        is_prose = is_prose or (strip.count_words() > 2 and (gap < 0.9 * em or not _has_math(others)))
         is_prose = is_prose or (strip.count_words() > 0 and gap < 0.45 * em and strip.x0 < column.x0 + 0.1 * em)
         is_argument = gap < 0.2 * em and (
             others[-1].text not in ",." or (text in ("(0)", "(1)") and others[-1].text != ",")
@@ -108,9 +110,7 @@ def _at_left(strip: Row, columns: Sequence[Column], em: float) -> tuple[Number, 
     others = [box for box in strip.boxes if id(box) not in taken]
     gap = boxes[end].x0 - boxes[end - 1].x1 if others else 1e9
     if _USUAL.fullmatch(text):
-        is_number = gap > 2 * em or (
-            gap > 0.45 * em and strip.count_words() < 2 and any(box.glyph.is_math for box in others)
-        )
+        is_number = gap > 2 * em or (gap > 0.45 * em and strip.count_words() < 2 and _has_math(others))
     else:
         is_number = 3 * em < gap < 1e9 and _is_label(boxes[:end], text)
     return (_number(boxes[:end], text, is_left=True), others) if is_number else None
