@@ -119,14 +119,14 @@ class _Joins:
 
     def _found(self, cited: StoredArticle) -> list[Claim]:
         """The edges that its citations of one paper give, the best last."""
-        article, other = self._citing.entry.article, cited.entry
+        article = self._citing.entry.article
         targets = []
         for entry in {entry.key: entry for entry in article.bibliography}.values():
             id = reference_id(article.id, entry.key)
             if id in self._claims and cited.id in self._referred.get(id, ()):
                 # In an entry of several works, a locator does not say which of them it is in.
                 claims = [replace(c, locator=None) if entry.further else c for c in self._claims[id]]
-                targets += find_targets(article, entry, claims, other.article, other.fingerprints)
+                targets += find_targets(article, entry, claims, self._library.searchable(cited))
         ranked = sorted(targets, key=target_rank, reverse=True)
         return [Claim(one.premise, one.result, "predicted", one.source, one.score, one.evidence) for one in ranked]
 

@@ -8,6 +8,7 @@ import msgspec
 from mathkb.cypher import generated, internal
 from mathkb.cypher.schema import REFERENCE_KEYS
 from mathkb.kb.reference_nodes import CITES, WORK, name_key
+from mathkb.linking.citations.targets import CitedPaper
 from mathkb.model import Article
 from mathkb.model.entry import StoredArticle
 from mathkb.store.transaction import Transaction
@@ -26,6 +27,7 @@ class Library:
         self._stored = {article.id: article for article in written}
         self._written = set(self._stored)
         self._by_key: dict[str, list[Article]] = {}
+        self._searchable: dict[str, CitedPaper] = {}
         self._long_crowded: set[str] = set()
 
     def rows(self, query: str, values: Iterable[Any]) -> list[dict[str, Any]]:
@@ -39,6 +41,9 @@ class Library:
         if unknown := [id for id in ids if id not in self._stored]:
             self._stored |= load(self.transaction, unknown)
         return {id: self._stored[id] for id in ids if id in self._stored and not self._stored[id].removed}
+
+    def searchable(self, cited: StoredArticle) -> CitedPaper:
+        return self._searchable.setdefault(cited.id, CitedPaper(cited.entry.article, cited.entry.fingerprints))
 
     def works(self, keys: Iterable[str]) -> Mapping[str, list[Article]]:
         """The front matter of the articles that have each key."""

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from mathkb.formula import fingerprint
 from mathkb.ingest.bibliography import parse_entry, parse_journal_reference
 from mathkb.linking.citations.taken import taken_from
-from mathkb.linking.citations.targets import find_targets
+from mathkb.linking.citations.targets import CitedPaper, find_targets
 from mathkb.linking.citations.twins import traits, twin_evidence, twin_score
 from mathkb.linking.citations.works import article_keys, match_work, reference_keys
 from mathkb.model import Article, BibEntry, Identifier, Link
@@ -86,7 +86,7 @@ def targets(body):
     citing = paper(body + r"\begin{thebibliography}{9}\bibitem{k} J. Fourier, 1822.\end{thebibliography}", THEOREMS)
     names = {e.anchor: e.name for e in CITED.equations} | {s.anchor: s.heading for s in CITED.statements}
     prints = [fingerprint(equation.latex) for equation in CITED.equations]
-    found = find_targets(citing, citing.bibliography[0], taken_from(citing), CITED, prints)
+    found = find_targets(citing, citing.bibliography[0], taken_from(citing), CitedPaper(CITED, prints))
     return {(names[target.premise], target.source) for target in found}
 
 
@@ -103,6 +103,11 @@ def test_an_equation_is_found_by_its_number_or_else_its_content(lead, source):
 def test_a_restated_theorem_is_found_in_any_version(number, source):
     body = rf"\begin{{theorem}}[{{\cite[Theorem {number}]{{k}}}}] {BOUND} \end{{theorem}}"
     assert targets(body) == {("Theorem 2", source)}
+
+
+def test_a_proof_may_use_one_theorem_to_prove_another_again():
+    body = rf"\begin{{theorem}} {BOUND} \end{{theorem}}\begin{{proof}} Use \cite[Theorem 1]{{k}}. \end{{proof}}"
+    assert targets(body) == {("Theorem 1", "citation")}
 
 
 def test_what_the_cited_paper_lacks_gives_no_edge():

@@ -3,13 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Mapping
-from itertools import pairwise
+from itertools import chain, pairwise, repeat
 from math import fsum, log, sqrt
 
 _PIECE = re.compile(r"\$\$?([^$]+)\$\$?|([^\W\d_]{4,})")
 _TOKEN = re.compile(r"\\[a-zA-Z]+|[^\s{}\\,.;&~]")
 _LAYOUT = re.compile(
-    r"\\(?:left|right|[bB]igg?[lr]?|q?quad|(?:math|text)[a-z]*|boldsymbol|displaystyle|limits|cdot|rm)"
+    r"\\(?:left|right|[bB]igg?[lr]?|q?quad|(?:math|text)[a-z]*|boldsymbol|displaystyle|limits|cdot|rm)(?![a-zA-Z])"
 )
 _STEM = 6  # letters
 _LONGEST = 3000  # characters of a text that are compared
@@ -22,8 +22,7 @@ def content_terms(text: str) -> frozenset[str]:
         if word:
             terms.add(word[:_STEM].casefold())
         else:
-            tokens = [token for token in _TOKEN.findall(formula) if not _LAYOUT.fullmatch(token)]
-            terms.update(map(" ".join, pairwise(["", *tokens])))
+            terms.update(map(" ".join, pairwise(["", *_TOKEN.findall(_LAYOUT.sub(" ", formula))])))
     return frozenset(terms)
 
 
@@ -32,7 +31,7 @@ class ContentIndex:
 
     def __init__(self, texts: Mapping[str, str]) -> None:
         self._terms = {anchor: content_terms(text) for anchor, text in texts.items()}
-        counts = Counter(term for terms in self._terms.values() for term in terms)
+        counts = Counter(chain.from_iterable(self._terms.values()))
         self._weights = {term: log(2 + len(texts) / count) for term, count in counts.items()}
         self._unseen = log(2 + len(texts))
         self._sizes = {anchor: self._size(terms) for anchor, terms in self._terms.items()}
@@ -47,4 +46,4 @@ class ContentIndex:
         }
 
     def _size(self, terms: frozenset[str]) -> float:
-        return fsum(self._weights.get(term, self._unseen) for term in terms)
+        return fsum(map(self._weights.get, terms, repeat(self._unseen)))

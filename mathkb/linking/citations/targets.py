@@ -10,10 +10,11 @@ from mathkb.formula import SAME, SIMILAR, fingerprint, similarity
 from mathkb.linking.citations.content import ContentIndex
 from mathkb.linking.citations.locators import ANY_STATEMENT, EQUATION, Pinpoint, pinpoints
 from mathkb.linking.citations.twins import traits
-from mathkb.model import Article, BibEntry, TakenFrom
+from mathkb.model import Article, BibEntry, Statement, TakenFrom
 
 CITATION_SOURCE, SAME_FORMULA_SOURCE = "citation", "same-formula"
-_RESTATES = 0.9  # the least score of a claim whose result may be a copy of what it cites
+# The least scores of claims whose result may be a copy of what it cites: beside a display, or in a theorem's heading.
+_ATTRIBUTED, _HEADED = 0.9, 0.95
 # Cosines. A result that only uses a theorem can share next to nothing with it, so a low one rules little out.
 _UNRELATED, _RELATED, _VARIANT, _COPY, _COPY_OF_FORMULA = 0.04, 0.15, 0.3, 0.5, 0.6
 _CLEAR_LEAD, _OVERRULING_LEAD = 0.1, 0.3
@@ -31,14 +32,28 @@ class Target(Struct, frozen=True):
     evidence: str
 
 
-def find_targets(
-    citing: Article, entry: BibEntry, claims: Sequence[TakenFrom], cited: Article, fingerprints: Sequence[str | None]
-) -> list[Target]:
-    """The edges that the claims on one entry give. `fingerprints` are those of the cited paper's equations."""
+class CitedPaper:
+    """A paper to search in, with its equations' fingerprints. Its content is indexed once, and only if need be."""
+
+    def __init__(self, article: Article, fingerprints: Sequence[str | None]) -> None:
+        self.article, self.fingerprints = article, fingerprints
+
+    @cached_property
+    def index(self) -> ContentIndex:
+        texts = {s.anchor: _content_of(self.article, s) for s in self.article.statements}
+        return ContentIndex(texts | {equation.anchor: f"${equation.latex}$" for equation in self.article.equations})
+
+
+def find_targets(citing: Article, entry: BibEntry, claims: Sequence[TakenFrom], cited: CitedPaper) -> list[Target]:
+    """The edges that the claims on one entry give."""
     best: dict[tuple[str, str], Target] = {}
-    for target in sorted(_Search(citing, entry, claims, cited, fingerprints).targets(), key=target_rank):
+    for target in sorted(_Search(citing, entry, claims, cited).targets(), key=target_rank):
         best.setdefault((target.result, target.premise), target)
     return list(best.values())
+
+
+def _content_of(article: Article, statement: Statement) -> str:
+    return f"{statement.name or ''} {article.statement_text(statement)}"
 
 
 def target_rank(target: Target) -> tuple[bool, float]:
@@ -47,15 +62,9 @@ def target_rank(target: Target) -> tuple[bool, float]:
 
 
 class _Search:
-    def __init__(
-        self,
-        citing: Article,
-        entry: BibEntry,
-        claims: Sequence[TakenFrom],
-        cited: Article,
-        fingerprints: Sequence[str | None],
-    ) -> None:
-        self.citing, self.cited, self.fingerprints = citing, cited, fingerprints
+    def __init__(self, citing: Article, entry: BibEntry, claims: Sequence[TakenFrom], paper: CitedPaper) -> None:
+        cited = paper.article
+        self.citing, self.cited, self.paper = citing, cited, paper
         self.formulas = {equation.anchor: equation.latex for equation in citing.equations}
         self.statements = {statement.anchor: statement for statement in citing.statements}
         self.theirs = {equation.anchor: equation for equation in cited.equations}
@@ -65,28 +74,25 @@ class _Search:
             pinpoint and pinpoint.kind != ANY_STATEMENT and not self._numbered(pinpoint) for _, pinpoint in self.named
         )
 
-    @cached_property
-    def index(self) -> ContentIndex:
-        texts = {s.anchor: f"{s.name or ''} {self.cited.statement_text(s)}" for s in self.cited.statements}
-        return ContentIndex(texts | {anchor: f"${equation.latex}$" for anchor, equation in self.theirs.items()})
-
     def targets(self) -> Iterator[Target]:
         for claim, pinpoint in self.named:
             if pinpoint:
                 yield from self._pinpointed(claim, pinpoint)
                 continue
-            may_repeat = claim.result in self.formulas or claim.score >= _RESTATES
+            may_repeat = claim.result in self.formulas or claim.score >= _ATTRIBUTED
             if may_repeat and (copy := self._copy(claim.result, self._likeness(claim.result))):
                 yield self._found(claim, *copy)
 
     def _pinpointed(self, claim: TakenFrom, pinpoint: Pinpoint) -> Iterator[Target]:
         numbered = self._numbered(pinpoint)
-        likeness = self._likeness(claim.result)
-        fit = max((self._fit(claim.result, anchor, likeness) for anchor in numbered), default=0.0)
         is_alike = (claim.result in self.formulas) == (pinpoint.kind == EQUATION)
-        restates = is_alike and claim.score >= _RESTATES
+        restates = is_alike and claim.score >= (_ATTRIBUTED if pinpoint.kind == EQUATION else _HEADED)
+        # Content has nothing to say of an equation that uses a theorem, unless the numbers are in doubt.
+        likeness = self._likeness(claim.result) if restates or self.other_version or not numbered else {}
+        fit = max((self._fit(claim.result, anchor, likeness) for anchor in numbered), default=0.0) if likeness else 1.0
         copy = self._copy(claim.result, likeness) if is_alike and (restates or not numbered) else None
-        if copy and copy[0] not in numbered and copy[1] >= fit + _OVERRULING_LEAD:
+        named = (self._numbered(place) for other, place in self.named if place and other.result == claim.result)
+        if copy and not any(copy[0] in anchors for anchors in named) and copy[1] >= fit + _OVERRULING_LEAD:
             yield self._found(claim, *copy, instead_of=pinpoint)
         elif self._is_credible(claim, pinpoint, fit):
             score = claim.score * (_DOUBTFUL if self.other_version and fit < _VARIANT else 1)
@@ -96,8 +102,7 @@ class _Search:
         """Any version has an equation (5), and a theorem that is headed by another must say something of the kind."""
         if pinpoint.kind == EQUATION:
             return fit >= _RELATED or not self.other_version
-        statement = self.statements.get(claim.result)
-        return fit >= _UNRELATED or not (statement and statement.citations and claim.score > _RESTATES)
+        return fit >= _UNRELATED or claim.result in self.formulas or claim.score < _HEADED
 
     def _numbered(self, pinpoint: Pinpoint) -> list[str]:
         """What has that number: (4) may be (4a) and (4b), and Theorem 2 the first of two that are so numbered."""
@@ -116,8 +121,8 @@ class _Search:
 
     def _likeness(self, result: str) -> dict[str, float]:
         if statement := self.statements.get(result):
-            return self.index.likeness(f"{statement.name or ''} {self.citing.statement_text(statement)}")
-        return self.index.likeness(f"${self.formulas[result]}$")
+            return self.paper.index.likeness(_content_of(self.citing, statement))
+        return self.paper.index.likeness(f"${self.formulas[result]}$")
 
     def _fit(self, result: str, anchor: str, likeness: dict[str, float]) -> float:
         """Their likeness, or that of their structure where two equations are one formula in two notations."""
@@ -134,7 +139,9 @@ class _Search:
         if latex is not None:
             if traits(latex) is None:
                 return None
-            shortlist += [a for a, key in zip(self.theirs, self.fingerprints, strict=True) if key == fingerprint(latex)]
+            shortlist += [
+                a for a, key in zip(self.theirs, self.paper.fingerprints, strict=True) if key == fingerprint(latex)
+            ]
         fits = {anchor: self._fit(result, anchor, likeness) for anchor in shortlist[: 4 * _SHORTLIST]}
         ranked = sorted(fits.values(), reverse=True)
         if not ranked or ranked[0] < (_COPY if latex is None else _COPY_OF_FORMULA):

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from difflib import SequenceMatcher
+from functools import lru_cache
 
 from mathkb.model.names import folded
 
@@ -11,7 +12,7 @@ _GREEK = re.compile("[α-ωΑ-Ω]")
 _SUBTITLE = re.compile(r"[:.?] | [-–—] | \(")
 _SMALL_WORDS = frozenset({"a", "an", "the", "of", "on", "in", "for", "and", "to", "with", "its"})
 _COUNTS = re.compile(r"\d+|[ivx]{1,4}|part|erratum|errata|corrigendum|correction|addendum|supplement\w*|comment|reply")
-_MISPRINT = 0.8
+_MISPRINT, _SURE_LETTERS = 0.8, 3
 _WORDS_OF_A_MAIN_TITLE = 4
 
 
@@ -21,17 +22,23 @@ def title_words(title: str) -> list[str]:
     return [word for word in map(folded, re.split(r"[\s/–—-]+", spelt)) if word]
 
 
-def telling_words(title: str) -> list[str]:
+def _telling_words(title: str) -> list[str]:
     return [word for word in title_words(title) if word not in _SMALL_WORDS]
 
 
+@lru_cache(maxsize=1 << 10)
 def title_key(title: str) -> str:
     return "".join(title_words(title))
 
 
+def title_opening(title: str) -> str:
+    """What neither a misprint nor a subtitle changes: how its first few words begin."""
+    return " ".join(word[:_SURE_LETTERS] for word in _telling_words(title)[:_WORDS_OF_A_MAIN_TITLE])
+
+
 def nearly_same_title(one: str, other: str) -> bool:
     """Whether they differ only by small words, a misprint or a subtitle. "II" and "Erratum" make another work."""
-    words, others = telling_words(one), telling_words(other)
+    words, others = _telling_words(one), _telling_words(other)
     if "".join(words) == "".join(others):
         return True
     if list(filter(_COUNTS.fullmatch, words)) != list(filter(_COUNTS.fullmatch, others)):
@@ -45,4 +52,4 @@ def nearly_same_title(one: str, other: str) -> bool:
 
 def _is_misprint(one: str, other: str) -> bool:
     """A word that opens differently is another word, as "asymmetric" is."""
-    return one[:3] == other[:3] and SequenceMatcher(None, one, other).ratio() >= _MISPRINT
+    return one[:_SURE_LETTERS] == other[:_SURE_LETTERS] and SequenceMatcher(None, one, other).ratio() >= _MISPRINT

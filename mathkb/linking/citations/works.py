@@ -10,7 +10,7 @@ from itertools import product
 
 from msgspec import Struct
 
-from mathkb.linking.citations.titles import nearly_same_title, telling_words, title_key, title_words
+from mathkb.linking.citations.titles import nearly_same_title, title_key, title_opening, title_words
 from mathkb.model import Article, BibEntry
 from mathkb.model.ids import first_appeared, parse_arxiv_id
 from mathkb.model.names import folded, surname
@@ -20,7 +20,7 @@ BY_AUTHORS = 0.8  # the one rule that guesses
 # A team of one or two writes several papers a year, and a fifth of such guesses would be wrong.
 _TEAM, _TEAM_ON_TOPIC, _TOPIC_WORDS = 4, 3, 2
 _YEARS_TO_PRINT = range(-1, 3)  # a few papers are posted only once they are in print
-_TITLE_START, _TELLING_TITLE = 10, 30  # characters
+_TELLING_TITLE = 30  # characters
 _DOI_WITH_PAGE = re.compile(r"10\.1103/(?:phys|rev)[a-z]+\.(\d+)\.(\w+)")
 _JOURNAL_WORD = re.compile(r"[A-Z]")
 _AND_OTHERS = re.compile(r"\bet\.? ?al\b|and others")
@@ -162,14 +162,13 @@ def _title_of(article: Article) -> str | None:
 
 
 def _title_keys(title: str | None, authors: tuple[str, ...]) -> list[str]:
-    """The whole title, and its start with the first author, under which a variant is still found."""
-    key = title_key(title or "")
-    author = surname(authors[0]) if authors else ""
+    """The whole title, and its opening with the first author, under which a variant is still found."""
+    key, author = title_key(title or ""), surname(authors[0]) if authors else ""
+    if not key or (len(key) < _TELLING_TITLE and not author):
+        return []
     # Many works are called "Quantum Mechanics", so a short title is a key only with its author.
-    keys = [f"title:{key}"] if len(key) >= _TELLING_TITLE else []
-    if author and key:
-        keys.append(f"start:{''.join(telling_words(title or ''))[:_TITLE_START]}:{author}")
-    return keys
+    whole = f"title:{key}" if len(key) >= _TELLING_TITLE else f"title:{key}:{author}"
+    return [whole, f"start:{title_opening(title or '')}:{author}"] if author else [whole]
 
 
 def _team_key(authors: tuple[str, ...]) -> list[str]:
