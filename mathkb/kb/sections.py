@@ -48,7 +48,7 @@ class SectionText(OutlineEntry, frozen=True):
 
 
 class SentenceHit(Struct, frozen=True):
-    section: str  # as the outline names it
+    section: OutlineEntry
     within: Result | None  # the statement in whose text or proof it stands
     text: str
 
@@ -125,7 +125,7 @@ class Sections(Papers):
         titled = {at for at, title in titles if at < len(found.sentences) and holds([title])}
         hits = titled | {at for at, sentence in enumerate(found.sentences) if holds([sentence.text])}
         return [
-            SentenceHit(entries[_section_at(found, at)].name, statements.get(at), found.quote(at))
+            SentenceHit(entries[_section_at(found, at)], statements.get(at), found.quote(at))
             for at in page(sorted(hits, key=lambda at: (at not in titled, at not in stated, at)), limit, offset)
         ]
 

@@ -12,6 +12,7 @@ from mathkb.model.paper import Paper, ResultSource
 from mathkb.model.results import EQUATION, Result
 from mathkb.support.wording import plural
 
+_TITLE_BYTES = 80
 _QUOTE_BYTES = 300
 _EVIDENCE_BYTES = 400
 _IN_A_LIST = 8
@@ -70,7 +71,8 @@ def formula_hit(hit: FormulaHit) -> str:
 
 
 def sentence_hit(hit: SentenceHit) -> str:
-    return row(f"section {hit.section}", hit.within and f"under {name(hit.within)}", clipped(hit.text, _EVIDENCE_BYTES))
+    within = hit.within and f"under {name(hit.within)}"
+    return row(clipped(heading(hit.section), _TITLE_BYTES), within, clipped(hit.text, _EVIDENCE_BYTES))
 
 
 def result_in_context(found: ResultInContext, twins: Iterable[Twin]) -> Iterator[str]:
@@ -135,7 +137,8 @@ def outline(found: Outline) -> Iterator[str]:
     for entry in found.sections:
         titles = {one: article.statements[one.position].name for one in entry.results if one.type != EQUATION}
         statements = (
-            name(one) + (f" [{clipped(title, 80)}]" if (title := titles[one] or one.place) else "") for one in titles
+            name(one) + (f" [{clipped(title, _TITLE_BYTES)}]" if (title := titles[one] or one.place) else "")
+            for one in titles
         )
         yield row(heading(entry), ", ".join(statements), _equations(entry.results))
 

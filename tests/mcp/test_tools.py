@@ -86,7 +86,7 @@ def test_search_finds_articles_concepts_equations_and_sentences(assistant):
     assert has(assistant.rows("search", query="G=-cy", by="formula")[:1], "spring (1)", "F_s = -kx")
     assert assistant.rows("search", query="G=-cy", by="formula", article="2001.00001") == []
     assert assistant.rows("search", query="decay estimates", article="arXiv:2001.00001") == [
-        "section 2.1 | under Theorem 2 | The quantity $E$ decays."
+        "section 2.1: Decay | under Theorem 2 | The quantity $E$ decays."
     ]
     assert "by='formula'" in parts(assistant.reply("search", query="F=-kx"))[1]
 
