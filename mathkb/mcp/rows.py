@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator
 
 from mathkb.kb.citations import ReferenceReport
-from mathkb.kb.records import ConceptEntry, ConceptReport, Dependent, FormulaHit, Listing, Step, TextHit
+from mathkb.kb.records import ConceptEntry, ConceptReport, Dependent, FormulaHit, Listing, Related, Step, TextHit
 from mathkb.kb.sections import Outline, OutlineEntry, Passage, ResultInContext, SectionText, SentenceHit
 from mathkb.kb.shared_formulas import Twin
 from mathkb.mcp.replies import clipped
-from mathkb.model import Identifier, Link
+from mathkb.model import Concept, Identifier, Link
 from mathkb.model.paper import Paper, ResultSource
 from mathkb.model.results import EQUATION, Result
 from mathkb.support.wording import plural
@@ -62,8 +62,8 @@ def text_hit(hit: TextHit) -> str:
     return row(f"article {hit.article}", hit.title, *meanings)
 
 
-def concept_entry(entry: ConceptEntry) -> str:
-    return row(f"{entry.kind} {entry.qid}", entry.label, entry.description)
+def concept_entry(entry: ConceptEntry | Concept) -> str:
+    return row(entry.qid if entry.kind == "term" else f"{entry.kind} {entry.qid}", entry.label, entry.description)
 
 
 def formula_hit(hit: FormulaHit) -> str:
@@ -82,6 +82,8 @@ def result_in_context(found: ResultInContext, twins: Iterable[Twin]) -> Iterator
     yield from (f"text: {passage.text}" for passage in found.passages)
     for one in paper.links_of(result):
         yield row(f"concept ({one.role}): {_link(one.link)}", why(one.link.score, one.link.evidence))
+    for use in paper.terms_of(result):
+        yield row(f"term ({use.role}): {use.name}", why(use.score, use.evidence))
     for other, claim in paper.neighbours(result.anchor, to_premises=True):
         yield row(f"rests on {quoted(other)}", why(claim.score, claim.evidence, claim.kind))
     yield from map(source, paper.sources_of(result))
@@ -110,8 +112,9 @@ def concept(report: ConceptReport) -> Iterator[str]:
     yield from (f"formula: $${formula}$$" for formula in report.concept.formulas[:1])
     symbols = (f"${symbol}$ in {plural(count, 'article')}" for symbol, count in report.symbols.items())
     lists = {
-        "broader": some(f"{one.label} ({one.qid})" for one in report.broader),
-        "narrower": some(f"{one.label} ({one.qid})" for one in report.narrower),
+        "same as": some(_related([*report.broader, *report.narrower], same=True)),
+        "broader": some(_related(report.broader)),
+        "narrower": some(_related(report.narrower)),
         "symbols": some(symbols),
         "named in the prose of": ", ".join(report.mentioned_in[:20]) + " and more" * (len(report.mentioned_in) > 20),
     }
@@ -193,6 +196,10 @@ def _equations(results: list[Result]) -> str:
     others = sum(one.type == EQUATION for one in results) - len(numbered)
     span = f"{numbered[0]} to {numbered[-1]}" if len(numbered) > 2 else ", ".join(numbered)
     return " and ".join(filter(None, (span, plural(others, "unnumbered equation") if others else "")))
+
+
+def _related(concepts: list[Related], *, same: bool = False) -> Iterator[str]:
+    return (f"{one.label} ({one.qid})" for one in concepts if (one.relation == "SAME_AS") == same)
 
 
 def _link(link: Link) -> str:

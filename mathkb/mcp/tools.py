@@ -41,9 +41,9 @@ class Tools:
     def search(
         self, query: Query = "", by: Literal["words", "formula"] = "words", article: Name = "", offset: Offset = 0
     ) -> Answer:
-        """Find articles and concepts by a few words (all must match, in titles, authors, abstracts, headings or the
-        meanings of symbols), or equations by TeX in any notation. With an article, find its sentences or equations.
-        No query lists the library."""
+        """Find articles, concepts and terms by a few words (all must match, in titles, authors, abstracts, headings or
+        the meanings of symbols), or equations by TeX in any notation. With an article, find its sentences or
+        equations. No query lists the library."""
         kb, limit, head, note = self._kb, rows_needed(offset, _HITS), f"matches for {query}", ""
         if by == "formula":
             inside = article and kb.paper(article).id
@@ -56,7 +56,8 @@ class Tools:
         elif query.strip():
             found = [*map(rows.text_hit, kb.search(query, limit=limit))]
             note = "To find the places in one article, search again with article." if found else ""
-            found[:0] = map(rows.concept_entry, kb.search_concepts(query, limit=_CONCEPT_HITS))
+            named = (kb.search_concepts(query, kind=kind, limit=_CONCEPT_HITS) for kind in (None, "term"))
+            found[:0] = map(rows.concept_entry, chain.from_iterable(named))
             remedy = "Try fewer words. For the words of all theorems, use cypher."
         else:
             found, head = [*map(rows.listing, kb.articles(limit=limit))], f"{plural(len(kb), 'article')} in the library"
@@ -89,14 +90,13 @@ class Tools:
         dependents, all the results that rest on it, each with its route."""
         limit = rows_needed(offset)
         report = self._kb.concept(name, limit=0 if dependents else limit)
-        about = report.concept
-        head = rows.row(f"{about.kind} {about.qid}", about.label, about.description)
+        head = rows.concept_entry(report.concept)
         if dependents:
-            found = self._kb.depends_on(about.qid, limit=limit)
+            found = self._kb.depends_on(report.concept.qid, limit=limit)
             return Answer(
                 head, map(rows.dependent, found), offset, "" if found else "No result is known to rest on it."
             )
-        note = "No result is linked to this concept itself. Try dependents=true, or search."
+        note = "No result is linked to this concept itself. Try dependents=true, or search in an article for its name."
         return Answer(head, rows.concept(report), offset, "" if report.equations else note)
 
     def outline(self, article: Name, offset: Offset = 0) -> Answer:
