@@ -1,7 +1,6 @@
 """How quick and how long the replies of `mathkb mcp` are: `python -m benchmarks.assistants PAPER...`."""
 
 import argparse
-import gc
 import json
 import os
 import random
@@ -90,7 +89,6 @@ async def _measure(db: str, calls: dict[str, list[Call]], count: Callable[[str],
     async with Client(StdioServerParameters(command=sys.executable, args=arguments, env=dict(os.environ))) as client:
         listed = (await client.list_tools()).model_dump(mode="json", by_alias=True, exclude_none=True)
         table(f"Tools, whose list has size {count(json.dumps(listed)):,}", *_COLUMNS)
-        gc.freeze()  # else the models that the ingest left here would slow the Python calls alone
         for name, group in calls.items():
             times, direct, sizes = [], [], []
             for tool, given, in_python in group:
