@@ -27,10 +27,15 @@ def telling_concepts(papers: Iterable[Pairing]) -> Iterator[tuple[str, str, floa
 
 
 def counterparts(papers: Iterable[Pairing]) -> Iterator[tuple[str, str, float]]:
-    """(class, counterpart, weight). The weight is its share of the class's papers, as if there were one more."""
+    """(class, counterpart, weight). The weight is its share of the class's papers, as if there were one more.
+
+    One paper alone makes no correspondence.
+    """
     sizes, together = _counts((classes, others) for classes, others in papers if others)
     for name in sorted(together):
-        shares = {other: count / (sizes[name] + 1) for other, count in together[name].items()}
+        shares = {
+            other: count / (sizes[name] + 1) for other, count in together[name].items() if count >= _FEWEST_PAPERS
+        }
         yield from _best(name, shares, _COUNTERPARTS_A_CLASS)
 
 

@@ -13,6 +13,7 @@ from mathkb.kb.adding import Adding
 from mathkb.kb.corrections import Corrections
 from mathkb.kb.exporting import Exporting
 from mathkb.kb.gold import Gold
+from mathkb.kb.library_map import LibraryMap
 from mathkb.kb.papers import find_id
 from mathkb.kb.review import Review
 from mathkb.kb.sections import Sections
@@ -24,7 +25,7 @@ from mathkb.store.user_query import QueryResult
 from mathkb.support.home import default_db
 
 
-class KnowledgeBase(Adding, Terms, Corrections, Review, Gold, Exporting, SharedFormulas, Sections):
+class KnowledgeBase(Adding, Terms, Corrections, Review, Gold, Exporting, SharedFormulas, Sections, LibraryMap):
     """A store of papers: a folder, or a Neo4j URI. The default is $MATHKB_DB, else ./mathkb-data.
 
     It is safe to share between threads. Close it, or use it in a `with` block. A store of an earlier format is

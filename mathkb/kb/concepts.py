@@ -52,15 +52,22 @@ class Concepts(Papers):
             page(linked_articles(self.store, [concept.qid], "MENTIONS"), limit, 0),
         )
 
+    def uses(self, name: str, *, limit: int | None = None, offset: int = 0) -> list[Occurrence]:
+        """The results that hold a concept, then those that hold a part or case of it."""
+        concept = self.find_concept(name)
+        qids = self._with_narrower(concept.qid) - {concept.qid}
+        narrower = _stored(self.store, qids)
+        narrower |= {term.qid: term for qid in qids if qid.startswith(TERM) for term in find_terms(self.store, qid)}
+        concepts = (concept, *(narrower[qid] for qid in sorted(narrower)))
+        return page((found for one in concepts for found in occurrences(self.store, one)), limit, offset)
+
     def depends_on(self, name: str, *, limit: int | None = None, offset: int = 0) -> list[Dependent]:
         """The results that rest on a law, quantity or term, or on a part or case of it, each with its route."""
         return page(self.dependents(name), limit, offset)
 
     def dependents(self, name: str) -> Iterator[Dependent]:
         """The same, a paper at a time. Those that rest on it only through another paper come last."""
-        qids = latest = {self.find_concept(name).qid}
-        while latest := {row["qid"] for row in self.store.rows("narrower", qids=sorted(latest))} - qids:
-            qids = qids | latest
+        qids = self._with_narrower(self.find_concept(name).qid)
         walk = DependentsWalk(self.store, sorted(qids))
         for articles in growing_batches(linked_articles(self.store, sorted(qids), "EXPRESSES", "DENOTES")):
             yield from walk.within(articles)
@@ -90,6 +97,12 @@ class Concepts(Papers):
         if qid := next((item for known, item in names.items() if fold(known) == fold(name)), None):
             return _stored(self.store, [qid])[qid]
         raise NotFoundError(f"no concept is called {name!r}{did_you_mean(name, names)}; {remedy}")
+
+    def _with_narrower(self, qid: str) -> set[str]:
+        qids = latest = {qid}
+        while latest := {row["qid"] for row in self.store.rows("narrower", qids=sorted(latest))} - qids:
+            qids = qids | latest
+        return qids
 
 
 def find_terms(reader: Reader, name: str) -> list[Concept]:

@@ -159,6 +159,7 @@ class Ingestion:
             new = ((id, record) for id, record in records if merged(known.get(id), record) != known.get(id))
             for batch in batches(new, _ARTICLES_PER_TRANSACTION):
                 self._store.write(partial(write, dict(batch)))
+                self._report.described += dict(batch)
 
     def _analyse_again(self, ids: Sequence[str], *, extract: bool, link: bool) -> None:
         def tell(outcomes: Iterable[Outcome]) -> None:

@@ -9,7 +9,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from mathkb.errors import BusyError, NotFoundError
+from mathkb.errors import BusyError, NotFoundError, UsageError
 from mathkb.kb import KnowledgeBase
 from mathkb.kb.records import Outcome
 from mathkb.support.worker import explained
@@ -26,6 +26,9 @@ class Job(Struct):
     state: Literal["waiting", "running", "done", "failed"] = "waiting"
     outcomes: list[Outcome] = []
     error: str | None = None
+    records: int = 0  # catalogue records that it held
+    records_matched: int = 0  # those of them whose article is in the store
+    described: list[str] = []  # the stored articles that they changed
 
 
 class Jobs:
@@ -65,6 +68,13 @@ class Jobs:
         with self._lock:
             return list(self._jobs.values())
 
+    def dismiss(self, identity: str) -> Job:
+        """Forgets a job that is over."""
+        if (job := self.get(identity)).state in ("waiting", "running"):
+            raise UsageError(f"{job.name} is still being added; wait until it is done")
+        with self._lock:
+            return self._jobs.pop(identity, job)
+
     def close(self) -> None:
         """Drops the jobs that are waiting."""
         self._closed = True
@@ -80,9 +90,11 @@ class Jobs:
                 if upload:
                     data = upload.read_bytes()
                     upload.unlink()
-                    self._kb.ingest_bytes(job.name, data, progress=job.outcomes.append)
+                    report = self._kb.ingest_bytes(job.name, data, progress=job.outcomes.append)
                 else:  # as a URL, since a bare id could also be the name of a folder here
-                    self._kb.ingest(f"https://arxiv.org/abs/{job.name}", progress=job.outcomes.append)
+                    report = self._kb.ingest(f"https://arxiv.org/abs/{job.name}", progress=job.outcomes.append)
+                job.records, job.records_matched = report.records, report.records_matched
+                job.described = report.described
             except Exception as error:
                 job.error = str(explained(error))
             stored = any(outcome.article for outcome in job.outcomes)

@@ -54,6 +54,7 @@ class IngestReport(Struct):
     links: int = 0
     records: int = 0  # catalogue records that were read
     records_matched: int = 0  # those of them whose article is in the store
+    described: list[str] = []  # the stored articles that a record changed
 
     @property
     def articles(self) -> list[str]:
@@ -256,7 +257,8 @@ class FormulaHit(Result, frozen=True):
 class CategoryCount(Struct, frozen=True):
     scheme: str
     code: str
-    articles: int
+    articles: int  # with those of its narrower classes
+    name: str  # for an MSC code, that of its field
 
 
 class TellingConcept(Struct, frozen=True):
@@ -277,6 +279,7 @@ class CategoryReport(Struct, frozen=True):
     concepts: list[TellingConcept]
     counterparts: list[Counterpart]
     articles: list[Listing]  # a page of them, with those of its narrower classes
+    name: str
 
 
 class Correction(Struct, frozen=True):
@@ -308,3 +311,4 @@ class ReviewItem(Struct, frozen=True):
     qid: str | None = None
     label: str | None = None
     role: Role | None = None
+    verb: str | None = None  # what a result does to the concept: `state`, `give`, `define` or `use`

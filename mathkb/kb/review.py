@@ -5,7 +5,7 @@ from typing import Any
 from mathkb.errors import NotFoundError, UsageError, did_you_mean
 from mathkb.kb.papers import Papers, ResultName, find_id
 from mathkb.kb.records import ReviewItem, Suggestion
-from mathkb.model import Identifier, Link
+from mathkb.model import Article, Identifier, Link
 from mathkb.model.paper import Paper
 from mathkb.model.results import EQUATION, Result
 
@@ -29,7 +29,7 @@ class Review(Papers):
 
     def suggest(
         self,
-        article: str,
+        article: str | None,
         *,
         equation: ResultName | None = None,
         symbol: str | None = None,
@@ -41,13 +41,14 @@ class Review(Papers):
         from mathkb.linking.vocabulary import load_vocabulary
         from mathkb.linking.vocabulary.subjects import stated_subjects
 
-        paper, vocabulary = self.paper(article), load_vocabulary()
+        paper, vocabulary = self.paper(article) if article else None, load_vocabulary()
+        subjects = stated_subjects(paper.article if paper else Article("", ""))
 
         def named(phrase: str | None) -> list[Link]:
-            return linking.suggest(phrase, vocabulary, stated_subjects(paper.article), limit) if phrase else []
+            return linking.suggest(phrase, vocabulary, subjects, limit) if phrase else []
 
-        where = paper.result(equation) if equation is not None else None
-        if text and text.strip():
+        where = paper.result(equation) if paper and equation is not None else None
+        if paper is None or (text and text.strip()):
             found = named(text)
         elif symbol is not None:
             meaning = meaning_of(paper, symbol, where)
@@ -111,6 +112,7 @@ def _item(row: dict[str, Any]) -> ReviewItem:
     if row["type"] == "EXPRESSES":
         result = Result(*row["result"])
         known["description"] = f"{result.name} {_VERBS.get(said['role'], 'is')} {concept}"
+        known["verb"] = _VERBS.get(said["role"], "states").removesuffix("s")
         known["role"] = "quantity" if said["role"] in ("quantity", "defines") else "law"
         return ReviewItem(kind="formula", results=(result,), equation=result.anchor, **known)
     first = tuple(sorted((Result(*user) for user in row["users"]), key=lambda user: user.order)[:1])

@@ -8,6 +8,7 @@ from msgspec import Struct
 from mathkb.kb.papers import Papers, ResultName
 from mathkb.model.entry import Traits
 from mathkb.model.ids import first_appeared
+from mathkb.model.paper import Paper
 from mathkb.model.results import Result
 from mathkb.support.batches import grouped, growing_batches, page
 
@@ -45,9 +46,11 @@ class SharedFormulas(Papers):
         own = self.store.rows("joinable", article=id)
         return page(self._shared_by(id, [(row["anchor"], row["fingerprint"]) for row in own]), limit, offset)
 
-    def twins(self, article: str, equation: ResultName, *, limit: int | None = None, offset: int = 0) -> list[Twin]:
+    def twins(
+        self, article: str | Paper, equation: ResultName, *, limit: int | None = None, offset: int = 0
+    ) -> list[Twin]:
         """The equations of other articles that are the same formula as this one, the earliest paper's first."""
-        paper = self.paper(article)
+        paper = article if isinstance(article, Paper) else self.paper(article)
         anchor = paper.equation(equation).anchor
         own = [row for row in self.store.rows("joinable", article=paper.id) if row["anchor"] == anchor]
         shared = self._shared_by(paper.id, [(anchor, row["fingerprint"]) for row in own])

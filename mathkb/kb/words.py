@@ -35,7 +35,7 @@ def searchable(texts: Iterable[str]) -> str:
 def in_buckets(texts: Iterable[str], categories: Iterable[Category]) -> dict[str, str]:
     """The same, parted by first letter, so that a search reads only a small part of each article's words."""
     buckets: dict[str, list[str]] = {name: [] for name in WORD_BUCKETS}
-    codes = (f"[{code}]" for category in categories for code in _levels(category))
+    codes = (f"[{code}]" for category in categories for code in levels_of(category))
     for word in dict.fromkeys([*_words(texts), *codes]):
         buckets[_bucket_of(word)].append(f" {word}")
     return {name: "".join(words) for name, words in buckets.items()}
@@ -44,8 +44,13 @@ def in_buckets(texts: Iterable[str], categories: Iterable[Category]) -> dict[str
 def search_terms(text: str, category: str | None = None) -> list[tuple[str, str]]:
     """Each bucket, and what it must contain. A word is cut to the stem that its singular and plural share."""
     words = [singular(word).removesuffix("y" * (len(word) > 3)) for word in fold(text)]
-    words += [f"[{category.strip().rpartition(':')[2].casefold()}]"] if category else []
+    words += [f"[{class_key(category)}]"] if category else []
     return [(_bucket_of(word), f" {word}") for word in dict.fromkeys(words)]
+
+
+def class_key(code: str) -> str:
+    """One spelling for a class and all that lies in it: `35Qxx` is `35q`, and `35-XX` is `35`."""
+    return code.strip().rpartition(":")[2].casefold().removesuffix("xx").removesuffix("-")
 
 
 def _words(texts: Iterable[str]) -> list[str]:
@@ -58,7 +63,7 @@ def _bucket_of(word: str) -> str:
     return WORD_BUCKETS[ord(word[0]) % len(WORD_BUCKETS)]
 
 
-def _levels(category: Category) -> tuple[str, ...]:
+def levels_of(category: Category) -> tuple[str, ...]:
     """`math.AP` is found under `math` too, and `35Q55` under `35Q` and `35`."""
     code = category.code.casefold()
     return (code, code.partition(".")[0]) if category.scheme == "arxiv" else (code, code[:3], code[:2])

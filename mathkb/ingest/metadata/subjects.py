@@ -58,10 +58,17 @@ stat Statistics; AP Applications; CO Computation; ME Methodology; ML Machine Lea
 """
 
 
+_ARCHIVES = [
+    [part.split(" ", 1) for part in line.split("; ")] for line in _TAXONOMY.replace("\n ", " ").strip().splitlines()
+]
+SUBJECT_NAMES = dict(parts[0] for parts in _ARCHIVES) | {
+    f"{archive}.{code}": name for (archive, _), *subjects in _ARCHIVES for code, name in reversed(subjects)
+}
+
+
 def _codes_by_name() -> dict[str, str]:
     codes: dict[str, str] = {}
-    for line in _TAXONOMY.replace("\n ", " ").strip().splitlines():
-        (archive, name), *subjects = (part.split(" ", 1) for part in line.split("; "))
+    for (archive, name), *subjects in _ARCHIVES:
         codes |= {f"{name} - {subject}".lower(): f"{archive}.{code}" for code, subject in subjects}
         if not subjects:
             codes[name.lower()] = archive
