@@ -1,6 +1,6 @@
-"""A derivation graph as SVG, with the formulas in its nodes. graph.css styles it."""
+"""Boxes and arrows as SVG, premises above their results. graph.css styles it."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from html import escape
 from itertools import pairwise
 
@@ -9,67 +9,94 @@ from msgspec import Struct
 
 from mathkb.display.layout import Drawing, Point, lay_out
 from mathkb.display.maths import extent
+from mathkb.display.statements import typeset_statement
 from mathkb.formula.mathml import to_mathml
-from mathkb.model import Equation
+from mathkb.model.results import EQUATION, Result
 
 _PADDING = 10
 _CAPTION = 17
+_CAPTION_LETTER = 6.2
 _NARROWEST = 76
 _WIDEST = {1: 460, 2: 330}  # by the number of nodes in the layer
 _WIDEST_IN_A_CROWD = 240
 _TALLEST = 100
+_PROSE_SIZE = (230, 74)
+_PROSE_CHARACTERS = 100
 _FONT_SIZES = {"": 14.5, "small": 12}  # as in graph.css
-_BADGES = {"agreed": "✓", "accepted": "✓", "missed": "−", "extra": "+"}
+_BADGES = {"agreed": "✓", "accepted": "✓", "rejected": "✕", "missed": "−", "extra": "+"}
+
+
+class Box(Struct, frozen=True):
+    """A node, which shows a formula or the beginning of some prose."""
+
+    id: str
+    caption: str
+    content: str
+    is_formula: bool = False
+    classes: tuple[str, ...] = ()
+    link: str | None = None
 
 
 class Arrow(Struct, frozen=True):
-    premise: str
+    premise: str  # the ids of two boxes
     result: str
     kind: str  # a claim's kind, or a comparison's verdict
     note: str = ""
+    badge: str = ""
 
 
-class _Box(Struct, frozen=True):
+class _Fit(Struct, frozen=True):
     size: Point
-    font: str
-    is_cut: bool
+    font: str = ""
+    is_cut: bool = False
+
+
+def box_id(result: Result, home: str) -> str:
+    """Its anchor, after its article if that is another than the one whose graph this is."""
+    return result.anchor if result.article == home else f"{result.article}#{result.anchor}"
+
+
+def result_boxes(
+    results: Iterable[Result],
+    home: str,
+    *,
+    key: str | None = None,
+    chosen: str | None = None,
+    link: Callable[[Result], str | None] = lambda _: None,
+) -> Iterable[Box]:
+    for result in results:
+        id, is_formula = box_id(result, home), result.type == EQUATION
+        marks = {"key": id == key, "chosen": id == chosen, "prose": not is_formula, "elsewhere": id != result.anchor}
+        classes = tuple(name for name, has in marks.items() if has)
+        yield Box(id, result.name_in(home), result.latex, is_formula, classes, link(result))
 
 
 class Graph:
-    def __init__(
-        self,
-        equations: Sequence[Equation],
-        arrows: Iterable[Arrow],
-        *,
-        key: str | None = None,
-        chosen: str | None = None,
-        link: Callable[[str], str] | None = None,
-    ) -> None:
-        """Arrows that leave these equations are not drawn. `link` gives the address of an anchor."""
-        self._equations = {equation.position: equation for equation in equations}
-        at = {equation.anchor: equation.position for equation in equations}
+    def __init__(self, boxes: Iterable[Box], arrows: Iterable[Arrow]) -> None:
+        """Arrows that leave these boxes are not drawn."""
+        self._boxes = list({box.id: box for box in boxes}.values())
+        at = {box.id: position for position, box in enumerate(self._boxes)}
         self._arrows = {
             (at[arrow.premise], at[arrow.result]): arrow
             for arrow in arrows
             if arrow.premise in at and arrow.result in at and arrow.premise != arrow.result
         }
-        self._boxes: dict[int, _Box] = {}
-        self._key, self._chosen, self._link = key, chosen, link
+        self._fits: dict[int, _Fit] = {}
 
     def connected(self) -> list[Markup]:
-        """One picture for each connected part, in reading order."""
+        """One picture for each connected part, in the order of the boxes."""
         return [self._svg(drawing) for drawing in lay_out(list(self._arrows), self._size)]
 
     def isolated(self) -> list[Markup]:
-        """One picture for each equation that has no edge."""
+        """One picture for each box that has no arrow."""
         joined = {position for pair in self._arrows for position in pair}
-        alone = ((position, self._size(position, 2)) for position in self._equations if position not in joined)
+        alone = ((at, self._size(at, 2)) for at in range(len(self._boxes)) if at not in joined)
         return [self._svg(Drawing(w + 10, h + 10, {position: (5, 5)}, {})) for position, (w, h) in alone]
 
     def _size(self, position: int, crowd: int) -> Point:
-        equation = self._equations[position]
-        self._boxes[position] = _box(equation, equation.anchor == self._key, _WIDEST.get(crowd, _WIDEST_IN_A_CROWD))
-        return self._boxes[position].size
+        box = self._boxes[position]
+        self._fits[position] = _fit(box, _WIDEST.get(crowd, _WIDEST_IN_A_CROWD))
+        return self._fits[position].size
 
     def _svg(self, drawing: Drawing) -> Markup:
         edges = (self._edge(pair, route) for pair, route in drawing.routes.items())
@@ -81,18 +108,23 @@ class Graph:
         )
 
     def _node(self, position: int, corner: Point) -> str:
-        equation, box = self._equations[position], self._boxes[position]
-        anchor, (width, height), x, y = equation.anchor, box.size, round(corner[0]), round(corner[1])
-        classes = f"node{' key' if anchor == self._key else ''}{' chosen' if anchor == self._chosen else ''}"
-        href = f' href="{escape(self._link(anchor))}" tabindex="-1"' if self._link else ""
-        star = '<tspan class="star"> ★ key</tspan>' if anchor == self._key else ""
-        more = f'<text class="more" x="{x + width - 7}" y="{y + 14}">⋯</text>' if box.is_cut else ""
+        box, fit = self._boxes[position], self._fits[position]
+        (width, height), x, y = fit.size, round(corner[0]), round(corner[1])
+        href = f' href="{escape(box.link)}" tabindex="-1"' if box.link else ""
+        star = '<tspan class="star"> ★ key</tspan>' if "key" in box.classes else ""
+        more = f'<text class="more" x="{x + width - 7}" y="{y + 14}">⋯</text>' if fit.is_cut else ""
+        room = round((width - _beside_caption(box)) / _CAPTION_LETTER)
+        caption = box.caption if len(box.caption) <= room else box.caption[:room] + "…"
+        if box.is_formula:
+            content = f'<div class="node-formula {fit.font}">{to_mathml(box.content, True)}</div>'
+        else:
+            content = f'<div class="node-text">{typeset_statement(box.content, _PROSE_CHARACTERS)}</div>'
         return (
-            f'<a class="{classes}" data-eq="{escape(anchor)}"{href}>'
-            f'<rect x="{x}" y="{y}" width="{width}" height="{height}" rx="8"/>'
-            f'<text x="{x + 8}" y="{y + 15}">{escape(equation.name)}{star}</text>{more}'
+            f'<a class="{" ".join(("node", *box.classes))}" data-eq="{escape(box.id)}"{href}>'
+            f'<rect x="{x}" y="{y}" width="{width}" height="{height}" rx="{8 if box.is_formula else 2}"/>'
+            f'<text x="{x + 8}" y="{y + 15}">{escape(caption)}{star}</text>{more}'
             f'<foreignObject x="{x + 5}" y="{y + _CAPTION}" width="{width - 10}" height="{height - _CAPTION - 3}">'
-            f'<div class="node-formula {box.font}">{to_mathml(equation.latex, True)}</div></foreignObject></a>'
+            f"{content}</foreignObject></a>"
         )
 
     def _edge(self, pair: tuple[int, int], route: list[Point]) -> str:
@@ -103,13 +135,11 @@ class Graph:
             f"C{x0:.0f} {(y0 + y1) / 2:.0f} {x1:.0f} {(y0 + y1) / 2:.0f} {x1:.0f} {y1:.0f}"
             for (x0, y0), (x1, y1) in pairwise([*route[:-1], (tip_x, tip_y + back)])
         )
-        badge = ""
-        if arrow.kind in _BADGES:
+        if badge := escape(arrow.badge) or _BADGES.get(arrow.kind, ""):
             x, y = (route[0][0] + route[1][0]) / 2, (route[0][1] + route[1][1]) / 2 + back / 2
-            badge = (
-                f'<circle cx="{x:.0f}" cy="{y:.0f}" r="7"/><text x="{x:.0f}" y="{y:.0f}">{_BADGES[arrow.kind]}</text>'
-            )
-        names = " → ".join(self._equations[position].name for position in pair)
+            circle = f'<circle cx="{x:.0f}" cy="{y:.0f}" r="{5 + 2 * len(badge)}"/>'
+            badge = f'{circle}<text x="{x:.0f}" y="{y:.0f}">{badge}</text>'
+        names = " → ".join(self._boxes[position].caption for position in pair)
         return (
             f'<g class="edge {arrow.kind}" data-from="{escape(arrow.premise)}" data-to="{escape(arrow.result)}">'
             f"<title>{escape(f'{names}, {arrow.kind} {arrow.note}'.strip())}</title>"
@@ -117,11 +147,17 @@ class Graph:
         )
 
 
-def _box(equation: Equation, is_key: bool, widest: int) -> _Box:
-    across, down = extent(equation.latex)
+def _beside_caption(box: Box) -> int:
+    return 60 if "key" in box.classes else 30
+
+
+def _fit(box: Box, widest: int) -> _Fit:
+    if not box.is_formula:
+        return _Fit(_PROSE_SIZE)
+    across, down = extent(box.content)
     room = widest - 2 * _PADDING
     font = "" if across * _FONT_SIZES[""] <= room and down * _FONT_SIZES[""] <= _TALLEST - _CAPTION else "small"
     width, height = across * _FONT_SIZES[font] + 2 * _PADDING, max(down, 1.2) * _FONT_SIZES[font] + _CAPTION + 11
-    caption = 6.5 * len(equation.name) + (60 if is_key else 30)
+    caption = _CAPTION_LETTER * len(box.caption) + _beside_caption(box)
     size = round(min(max(width, caption, _NARROWEST), widest)), round(min(height, _TALLEST))
-    return _Box(size, font, width > widest + _PADDING or height > _TALLEST)
+    return _Fit(size, font, width > widest + _PADDING or height > _TALLEST)

@@ -1,20 +1,20 @@
 """Records as a notebook shows them: markup that needs no script and no network."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection
 from functools import singledispatch
 from importlib.resources import files
-from itertools import islice
+from itertools import chain, islice
 
 from markupsafe import Markup
 
-from mathkb.display.graph import Arrow, Graph
+from mathkb.display.graph import Arrow, Graph, box_id, result_boxes
 from mathkb.display.maths import typeset, typeset_text
 from mathkb.display.tables import table
 from mathkb.kb.subgraph import Subgraph
 from mathkb.kb.walks import Steps
 from mathkb.model import Analysis, Equation
 from mathkb.model.paper import Paper
-from mathkb.model.results import EQUATION, Result
+from mathkb.model.results import as_result
 from mathkb.store.user_query import QueryResult
 
 _MOST_PAPERS = 5
@@ -35,26 +35,22 @@ def _equation(equation: Equation) -> str:
 @to_html.register
 def _paper(paper: Paper | Analysis, anchors: Collection[str] | None = None) -> str:
     article = paper.article
-    equations = [equation for equation in article.equations if anchors is None or equation.anchor in anchors]
-    arrows = (Arrow(edge.premise, edge.result, "derived", edge.evidence) for edge in paper.derivations)
+    results = [as_result(article, item) for item in article.results if anchors is None or item.anchor in anchors]
+    edges = chain(paper.derivations, paper.dependencies)
+    arrows = (Arrow(edge.premise, edge.result, "derived", edge.evidence) for edge in edges)
     heading = Markup("<b>{}</b> · {}").format(typeset_text(article.title), article.id)
-    return _drawing(heading, equations, arrows, key=paper.key_equation)
+    return _drawing(heading, Graph(result_boxes(results, article.id, key=paper.key_equation), arrows))
 
 
 @to_html.register
 def _steps(steps: Steps) -> str:
     home = steps.start.article
-
-    def box(result: Result) -> str:
-        return result.anchor if (result.article, result.type) == (home, EQUATION) else result.name_in(home)
-
-    results = sorted({one.order: one for one in (steps.start, *steps)}.values(), key=lambda one: one.order)
-    boxes = [
-        Equation(box(one), one.number if box(one) == one.anchor else None, one.latex * (one.type == EQUATION), at, 0)
-        for at, one in enumerate(results)
-    ]
-    arrows = (Arrow(box(premise), box(result), "derived", claim.evidence) for premise, result, claim in steps.edges)
-    return _drawing(home, boxes, arrows, chosen=box(steps.start))
+    results = sorted((steps.start, *steps), key=lambda one: one.order)
+    arrows = (
+        Arrow(box_id(premise, home), box_id(result, home), "derived", claim.evidence)
+        for premise, result, claim in steps.edges
+    )
+    return _drawing(home, Graph(result_boxes(results, home, chosen=steps.start.anchor), arrows))
 
 
 @to_html.register
@@ -73,10 +69,7 @@ def _result(result: QueryResult) -> str:
     return str(table(result, _MOST_ROWS)) + note
 
 
-def _drawing(
-    heading: str, boxes: Sequence[Equation], arrows: Iterable[Arrow], key: str | None = None, chosen: str | None = None
-) -> str:
-    graph = Graph(boxes, arrows, key=key, chosen=chosen)
+def _drawing(heading: str, graph: Graph) -> str:
     return Markup(
         "<div><style>{}</style><p>{}</p>"
         '<div style="display:flex;flex-wrap:wrap;align-items:start;max-height:40em;overflow:auto">{}</div></div>'

@@ -17,11 +17,11 @@ from mathkb.web.api import adding, citations, classifying, correcting, exporting
 from mathkb.web.api.description import describe_records
 from mathkb.web.failures import explain_failures
 from mathkb.web.guard import Guard
-from mathkb.web.pages import article, categories, concepts, console, library, manual, review
+from mathkb.web.pages import across, article, categories, concepts, console, library, manual, review
 from mathkb.web.rendering import TEMPLATES
 from mathkb.web.settings import Settings, is_loopback
 
-_PAGES = (library, article, concepts, categories, review, console, manual)
+_PAGES = (library, article, concepts, categories, across, review, console, manual)
 _API = (reading, citations, classifying, adding, correcting, exporting)
 
 

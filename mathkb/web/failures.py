@@ -10,17 +10,19 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
 
 from mathkb.errors import BusyError, MathKBError, NotFoundError, ServiceError, StoreError
+from mathkb.web.messages import for_browser
 from mathkb.web.rendering import SAFETY_HEADERS, render
 
 _STATUS = {NotFoundError: 404, BusyError: 429, ServiceError: 502, StoreError: 503}
 
 
 def failure(request: Request, status: int, message: str, headers: Mapping[str, str] | None = None) -> Response:
-    message = message.encode(errors="replace").decode()
+    message = for_browser(message).encode(errors="replace").decode()
     if request.scope["path"].startswith(("/api/", "/fragments/")):
         response: Response = JSONResponse({"error": message}, status)
     else:
-        response = render("failure.html", status=status, heading=HTTPStatus(status).phrase, message=message)
+        kept = [pair for pair in request.query_params.multi_items() if pair[0] != "token"]  # through signing in
+        response = render("failure.html", status=status, heading=HTTPStatus(status).phrase, message=message, kept=kept)
         response.status_code = status
     response.headers.update(headers or {})
     return response

@@ -52,7 +52,11 @@ class Guard:
     def _intercept(self, request: Request, limit: int) -> Response | None:
         host = _HOST.fullmatch(request.headers.get("host", "").lower())
         if not host or not self._is_ours(host["six"] or host["name"]):
-            return failure(request, 400, "this server does not go by that name; use its address, or --allow-host")
+            return failure(
+                request,
+                400,
+                "this server does not go by that name; use the address that it printed",
+            )
         if is_cross_site(request) and not _is_a_followed_link(request):
             return failure(request, 403, "a request from another site is refused; use the reader's own pages")
         if answer := self._without_token(request, f"mathkb-{host['port'] or ''}"):
@@ -68,18 +72,24 @@ class Guard:
         token = self._settings.token
         if not token or request.scope["path"].startswith("/static/"):
             return None
-        if request.method == "GET" and _same(request.query_params.get("token", ""), token):
+        scheme, _, bearer = (
+            request.headers.get("authorization", "").encode("latin-1").decode(errors="replace").partition(" ")
+        )
+        is_known = (scheme.lower() == "bearer" and _same(bearer, token)) or _same(
+            request.cookies.get(cookie, ""), self._pass
+        )
+        typed = request.query_params.get("token") if request.method == "GET" else None
+        if typed is not None and (is_known or _same(typed, token) or _same(typed.strip(), token)):
             rest = urlencode([pair for pair in request.query_params.multi_items() if pair[0] != "token"])
             path = "/" + request.scope["raw_path"].decode("latin-1").partition("?")[0].lstrip("/\\")
             response = RedirectResponse(f"{path}?{rest}" if rest else path, 303)
             response.set_cookie(cookie, self._pass, httponly=True, secure=request.scope["scheme"] == "https")
             return response
-        scheme, _, given = (
-            request.headers.get("authorization", "").encode("latin-1").decode(errors="replace").partition(" ")
-        )
-        if (scheme.lower() == "bearer" and _same(given, token)) or _same(request.cookies.get(cookie, ""), self._pass):
+        if is_known:
             return None
-        return failure(request, 401, "this reader needs its token", {"WWW-Authenticate": "Bearer"})
+        cause = "that token is wrong" if typed or bearer else "this reader needs its token"
+        message = f"{cause}; give the one in the address that `mathkb serve` printed when it last started"
+        return failure(request, 401, message, {"WWW-Authenticate": "Bearer"})
 
 
 def is_cross_site(request: Request) -> bool:

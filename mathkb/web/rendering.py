@@ -9,9 +9,12 @@ from starlette.responses import HTMLResponse
 
 from mathkb import __version__
 from mathkb.display.maths import typeset, typeset_text
+from mathkb.display.statements import typeset_statement
+from mathkb.ingest.category_names import category_name
 from mathkb.model import wikipedia_url
 from mathkb.support.wording import plural
 from mathkb.web import urls
+from mathkb.web.messages import for_browser
 
 SAFETY_HEADERS = {
     "Content-Security-Policy": (
@@ -27,7 +30,7 @@ SAFETY_HEADERS = {
 
 def _with_code(message: str) -> Markup:
     """A message has commands between backticks."""
-    parts = enumerate(message.split("`"))
+    parts = enumerate(for_browser(message).split("`"))
     return Markup().join(Markup("<code>{}</code>").format(part) if at % 2 else escape(part) for at, part in parts)
 
 
@@ -39,12 +42,19 @@ TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-TEMPLATES.filters.update(math=typeset, prose=typeset_text, with_code=_with_code, plural=plural)
+TEMPLATES.filters.update(
+    math=typeset,
+    prose=typeset_text,
+    statement=typeset_statement,
+    with_code=_with_code,
+    plural=plural,
+)
 TEMPLATES.globals.update(
     url=urls.url,
     article_url=urls.article_url,
     concept_url=urls.concept_url,
     category_url=urls.category_url,
+    category_name=category_name,
     wikidata_url=urls.wikidata_url,
     wikipedia_url=wikipedia_url,
     version=__version__,
@@ -52,4 +62,5 @@ TEMPLATES.globals.update(
 
 
 def render(template: str, **context: Any) -> HTMLResponse:
-    return HTMLResponse(TEMPLATES.get_template(template).render(context).encode(errors="replace"))
+    html = TEMPLATES.get_template(template).render(context).encode(errors="replace")
+    return HTMLResponse(html, headers={"Cache-Control": "no-store"})  # or Back would show it as it was before a change

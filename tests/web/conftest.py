@@ -79,9 +79,12 @@ def browser():
 
 
 @pytest.fixture
-def page(browser, site):
-    """A test fails if its page logs an error, opens a dialog, or asks another site for anything."""
-    base = str(site.base_url)
+def page(browser, request):
+    """A page of the reader: on each server in turn if the test takes `kb`, and else on the embedded one.
+
+    A test fails if its page logs an error, opens a dialog, or asks another site for anything.
+    """
+    base = str(request.getfixturevalue("client" if "kb" in request.fixturenames else "site").base_url)
     context = browser.new_context(base_url=base, viewport={"width": 1440, "height": 900})
     context.set_default_timeout(60_000)
     page = context.new_page()
@@ -89,7 +92,7 @@ def page(browser, site):
     page.on("console", lambda message: message.type == "error" and faults.append(message.text))
     page.on("pageerror", lambda error: faults.append(str(error)))
     page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
-    page.on("request", lambda request: request.url.startswith(base) or faults.append(request.url))
+    page.on("request", lambda request: request.url.removeprefix("blob:").startswith(base) or faults.append(request.url))
     yield page
     found = list(faults)
     context.close()

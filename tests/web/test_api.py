@@ -123,7 +123,17 @@ def test_an_upload_is_added(client, kb):
 
 def test_every_page_is_served_when_empty_and_when_not(client, kb, tmp_path):
     pages = ["/", "/?q=mass", "/?q=mass&by=concept", "/?q=F=ma&by=formula", "/?q=!", "/?category=x&page=9", "/concepts"]
-    pages += ["/concepts/Q11423", "/review", "/corrections", "/query", "/docs"]
+    pages += [
+        "/concepts/Q11423",
+        "/review",
+        "/corrections",
+        "/query",
+        "/docs",
+        "/map",
+        "/formulas",
+        "/terms",
+        "/terms?q=a",
+    ]
     pages += [f"/query?name={name}" for name in column(get(client, "/queries"), "name")]
     assert dict.fromkeys(pages, 200) == {path: client.get(path).status_code for path in pages}
     kb.ingest(write(tmp_path / "other.html"), extractor="brute-force")
@@ -133,6 +143,9 @@ def test_every_page_is_served_when_empty_and_when_not(client, kb, tmp_path):
         "/articles/other?eq=99",
         "/articles/other?only=4&source=brute-force",
         "/articles/prose",
+        "/articles/other?source=nobody&compare=nothing",
+        "/map?article=other",
+        "/formulas?article=other",
     ]
     assert dict.fromkeys(pages, 200) == {path: client.get(path).status_code for path in pages}
     assert 'href="/articles/other?eq=S1.E2"' in client.get("/query?name=ancestors").text

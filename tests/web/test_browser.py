@@ -2,34 +2,12 @@
 
 import json
 import re
-from pathlib import Path
 
 from playwright.sync_api import expect
 
 from mathkb.demo import GOLD, PAPERS
 from tests.papers import believed, gold, latexml, write
-
-PHONE = {"width": 360, "height": 740}
-
-
-def marked(page, selector):
-    return sorted(page.locator(selector).evaluate_all("found => found.map(one => one.dataset.eq)"))
-
-
-def downloaded(page, link):
-    with page.expect_download() as download:
-        link.click()
-    return Path(download.value.path()).read_text(encoding="utf-8")
-
-
-def follow(link):
-    """Wait for the next page's scripts too: its text is there before they are."""
-    with link.page.expect_navigation():
-        link.click()
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
+from tests.web.browsing import PHONE, button, downloaded, follow, marked
 
 
 def test_an_empty_library_is_filled_by_upload_and_from_arxiv(arxiv, page, tmp_path):
@@ -223,6 +201,7 @@ def test_every_page_fits_a_phone_in_the_dark(page, chain):
     page.set_viewport_size(PHONE)
     page.emulate_media(color_scheme="dark")
     paths = ["/", "/concepts", "/concepts/Q11423", "/review", "/corrections", "/query?name=ancestors", "/docs"]
+    paths += ["/map", "/formulas", "/terms"]
     for path in [*paths, "/articles/spring?eq=4"]:
         page.goto(path)
         assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"], path

@@ -1,8 +1,10 @@
-"""Adding papers, which takes a while, and so gives a job to ask after."""
+"""Adding papers, which takes a while and so gives a job to ask after, and removing them."""
 
 from typing import Annotated
 
 from fastapi import Depends, Query, Request
+from msgspec import Struct
+from msgspec.structs import replace
 from pydantic import BaseModel, Field
 
 from mathkb.errors import UsageError
@@ -10,6 +12,8 @@ from mathkb.kb.jobs import Job, Jobs
 from mathkb.model.ids import parse_arxiv_id
 from mathkb.web.api.description import Api
 from mathkb.web.guard import UPLOAD_PATH
+from mathkb.web.messages import for_browser
+from mathkb.web.parameters import Kb
 
 api = Api("Adding papers")
 
@@ -24,6 +28,10 @@ Queue = Annotated[Jobs, Depends(_jobs)]
 
 class ArxivPaper(BaseModel):
     id: str = Field(max_length=300, description="An arXiv id or URL.")
+
+
+class Removal(Struct):
+    article: str
 
 
 @api.route("POST", UPLOAD_PATH.removeprefix("/api"), 202, takes_file=True)
@@ -55,10 +63,31 @@ def fetch_from_arxiv(jobs: Queue, paper: ArxivPaper) -> Job:
 @api.route("GET", "/jobs")
 def list_jobs(jobs: Queue) -> list[Job]:
     """The latest jobs, oldest first."""
-    return jobs.all()
+    return list(map(_worded, jobs.all()))
 
 
 @api.route("GET", "/jobs/{job}")
 def get_job(jobs: Queue, job: str) -> Job:
     """How far a job has come, with what became of each of its papers so far."""
-    return jobs.get(job)
+    return _worded(jobs.get(job))
+
+
+@api.route("DELETE", "/jobs/{job}")
+def dismiss_job(jobs: Queue, job: str) -> Job:
+    """Take a finished job off the list."""
+    return _worded(jobs.dismiss(job))
+
+
+@api.route("DELETE", "/articles/{article:path}")
+def remove_article(kb: Kb, article: str, forget: bool = False) -> Removal:
+    """Remove an article. Its corrections and gold edges are kept for its return, unless they are to be forgotten."""
+    return Removal(kb.remove(article, forget=forget))
+
+
+def _worded(job: Job) -> Job:
+    job = replace(job)  # the state is read before the outcomes, so that a finished job has them all
+    outcomes = [
+        replace(one, message=for_browser(one.message), warnings=tuple(map(for_browser, one.warnings)))
+        for one in job.outcomes
+    ]
+    return replace(job, outcomes=outcomes, error=job.error and for_browser(job.error))

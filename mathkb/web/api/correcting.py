@@ -6,9 +6,9 @@ from fastapi import Query
 from pydantic import BaseModel, ConfigDict, Field
 
 from mathkb.kb.records import Correction, ReviewItem, Suggestion
-from mathkb.model import Role
+from mathkb.model import Concept, Role
 from mathkb.web.api.description import Api
-from mathkb.web.parameters import ArticleId, Kb, Limit, Text
+from mathkb.web.parameters import Kb, Limit, Text
 
 api = Api("Corrections")
 
@@ -31,6 +31,14 @@ class LinkVerdict(_Verdict):
     equation: str | None = None
     symbol: str | None = None
     role: Role | None = None
+    replaces: str | None = Field(None, description="A concept whose link gives way to this one.")
+
+
+class TermItem(BaseModel):
+    model_config = ConfigDict(extra="forbid", str_max_length=4000)
+
+    term: str = Field(description="Its name, or `term:ID`.")
+    concept: str | None = Field(description="A QID or a name; null takes the term's item away.")
 
 
 @api.route("POST", "/corrections/edges", 201)
@@ -44,7 +52,15 @@ def judge_link(kb: Kb, link: LinkVerdict) -> Correction:
     """Choose or remove a concept: of a symbol, if one is given; else of an equation; else of the article's prose."""
     if link.verdict == "unlink":
         return kb.unlink(link.article, link.concept, equation=link.equation, symbol=link.symbol)
-    return kb.link(link.article, link.concept, equation=link.equation, symbol=link.symbol, role=link.role)
+    return kb.link(
+        link.article, link.concept, equation=link.equation, symbol=link.symbol, role=link.role, replaces=link.replaces
+    )
+
+
+@api.route("POST", "/terms/item")
+def link_term(kb: Kb, choice: TermItem) -> Concept | None:
+    """Give a term its Wikidata item for the whole library, in place of any earlier one."""
+    return kb.link_term(choice.term, choice.concept)
 
 
 @api.route("GET", "/corrections")
@@ -62,7 +78,7 @@ def undo(kb: Kb, correction: str, article: str | None = None) -> Correction:
 @api.route("GET", "/suggestions")
 def suggest(
     kb: Kb,
-    article: ArticleId,
+    article: Annotated[str | None, Query(description="Without one, only `text` counts.")] = None,
     equation: str | None = None,
     symbol: str | None = None,
     text: Text = "",

@@ -18,6 +18,7 @@ from mathkb.cypher.declarations import EdgeType, NodeType
 from mathkb.errors import UsageError
 from mathkb.export import choose_format
 from mathkb.export.tables import write_csv
+from mathkb.kb import KnowledgeBase
 from mathkb.store.user_query import QueryResult
 from mathkb.web.api.description import Api
 from mathkb.web.parameters import Kb, Source
@@ -61,9 +62,9 @@ def download_result(
     format: Literal["csv", "turtle", "ntriples", "jsonld"] = "csv",
 ) -> Response:
     """A query's rows as CSV, or as RDF together with the articles, equations and concepts that they name."""
-    result = kb.query(cypher, read_parameters(parameters), limit=MOST_ROWS)
+    result = answer(kb, cypher, read_parameters(parameters), MOST_ROWS)
     if result.truncated:
-        raise UsageError(f"the result has more than {MOST_ROWS:,} rows; add a LIMIT, or use `mathkb query --csv`")
+        raise UsageError(f"the result has more than {MOST_ROWS:,} rows; take it in parts, with SKIP and LIMIT")
     if format == "csv":
         return _download("result.csv", "text/csv", lambda file: write_csv(result.rows, file, result.columns))
     chosen = choose_format(format)
@@ -102,6 +103,14 @@ def export(
     else:
         suffix, media_type = choose_format(format).suffixes[0], choose_format(format).media_type
     return _download((stem or "mathkb") + suffix, media_type, lambda file: kb.export(file, part, format=format))
+
+
+def answer(kb: KnowledgeBase, cypher: str, parameters: dict[str, Any], limit: int) -> QueryResult:
+    """A named query that is given as its text still takes articles and results in any spelling."""
+    for named in named_queries():
+        if named.cypher.split() == cypher.split() and named.parameters.keys() == parameters.keys():
+            return kb.run_named(named.name, parameters, limit=limit)
+    return kb.query(cypher, parameters, limit=limit)
 
 
 def read_parameters(text: str) -> dict[str, Any]:

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from fastapi import Query
 
+from mathkb.kb.library_map import PaperLink
 from mathkb.kb.records import (
     CategoryCount,
     ComparedEdge,
@@ -14,6 +15,7 @@ from mathkb.kb.records import (
     FormulaHit,
     Listing,
     Step,
+    TermEntry,
     TextHit,
 )
 from mathkb.model.paper import Paper
@@ -91,6 +93,12 @@ def compare(kb: Kb, article: ArticleId, gold: str | None = None, source: Source 
     return kb.compare(article, gold=gold, source=source)
 
 
+@api.route("GET", "/map")
+def paper_links(kb: Kb, article: str | None = None, limit: Limit = 50, offset: Offset = 0) -> list[PaperLink]:
+    """The papers that cite each other, or those pairs that one article is in, with the number of results taken."""
+    return kb.paper_links(article, limit=limit, offset=offset)
+
+
 @api.route("GET", "/categories")
 def list_categories(kb: Kb) -> list[CategoryCount]:
     """Each category in use, with its number of articles."""
@@ -117,6 +125,12 @@ def list_concepts(
 ) -> list[ConceptEntry]:
     """The store's concepts that have `q` in a name."""
     return kb.search_concepts(q, kind=kind, limit=limit, offset=offset)
+
+
+@api.route("GET", "/terms")
+def list_terms(kb: Kb, limit: Limit = 50, offset: Offset = 0) -> list[TermEntry]:
+    """The notions that the papers define or name and the vocabulary lacks. As a concept, each is `term:ID`."""
+    return kb.terms(limit=limit, offset=offset)
 
 
 @api.route("GET", "/concepts/{concept}")

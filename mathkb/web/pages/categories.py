@@ -14,4 +14,5 @@ _PAPERS = 25
 def category_page(kb: Kb, code: str, page: PageNumber = 1) -> Response:
     report = kb.category(code, limit=_PAPERS + 1, offset=(page - 1) * _PAPERS)
     papers = Page(report.articles[:_PAPERS], page, len(report.articles) > _PAPERS)
-    return render("category.html", category=report, page=papers)
+    summaries = kb.summaries([listing.id for listing in papers.rows])
+    return render("category.html", category=report, page=papers, papers=summaries)

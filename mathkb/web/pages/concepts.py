@@ -1,4 +1,4 @@
-"""One concept across all papers, and the index of them."""
+"""One concept or term across all papers, and the indexes of them."""
 
 from functools import partial
 from itertools import groupby, islice
@@ -6,7 +6,8 @@ from typing import Literal
 
 from fastapi import APIRouter, Response
 
-from mathkb.web.parameters import Kb, Page, PageNumber, Text, page_of
+from mathkb.kb.concepts import TERM
+from mathkb.web.parameters import Kb, Offset, PageNumber, Text, page_of
 from mathkb.web.rendering import render
 
 router = APIRouter()
@@ -25,14 +26,24 @@ def index(
     return render("concepts.html", q=q, kind=kind, page=found)
 
 
+@router.get("/terms")
+def terms(kb: Kb, q: Text = "", page: PageNumber = 1) -> Response:
+    if q.strip():
+        named = page_of(partial(kb.search_concepts, q, kind="term"), page, _CONCEPTS)
+        return render("terms.html", q=q, page=named.map(lambda term: (term.qid, term.label, None)))
+    found = page_of(kb.terms, page, _CONCEPTS).map(lambda term: (TERM + term.id, term.name, term.articles))
+    return render("terms.html", q=q, page=found)
+
+
 @router.get("/concepts/{name:path}")
-def concept_page(kb: Kb, name: str, page: PageNumber = 1, results: PageNumber = 1) -> Response:
-    report = kb.concept(name, limit=_EQUATIONS + 1, offset=(page - 1) * _EQUATIONS)
-    equations = Page(report.equations[:_EQUATIONS], page, len(report.equations) > _EQUATIONS)
+def concept_page(kb: Kb, name: str, page: PageNumber = 1, results: PageNumber = 1, papers: Offset = 0) -> Response:
+    report = kb.concept(name, limit=_EQUATIONS)
+    equations = page_of(partial(kb.uses, report.concept.qid), page, _EQUATIONS)
     # Equations that hold the concept themselves are listed above. A library may have no others, so the search ends.
     by_paper = groupby(kb.dependents(report.concept.qid), lambda found: found.article)
-    searched = (found for _, steps in islice(by_paper, results * _PAPERS_SEARCHED) for found in steps)
-    derived = (found for found in searched if found.depth or found.qid != report.concept.qid)
+    most = max(papers, results * _PAPERS_SEARCHED)
+    searched = (found for _, steps in islice(by_paper, most) for found in steps)
+    derived = (found for found in searched if found.depth)
     resting = page_of(lambda limit, offset: list(islice(derived, offset, offset + limit)), results, _EQUATIONS)
     is_partial = not resting.has_more and next(by_paper, None) is not None
     named = {*(row.article for row in equations.rows), *(row.article for row in resting.rows), *report.mentioned_in}
@@ -44,5 +55,6 @@ def concept_page(kb: Kb, name: str, page: PageNumber = 1, results: PageNumber = 
         equations=equations,
         resting=resting,
         titles=titles,
-        searched=is_partial and results * _PAPERS_SEARCHED,
+        papers=papers,
+        searched=is_partial and most,
     )

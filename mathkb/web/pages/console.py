@@ -10,9 +10,9 @@ from fastapi import APIRouter, Request, Response
 
 from mathkb.cypher import NamedQuery, named_queries, named_query
 from mathkb.display.tables import table
-from mathkb.errors import QueryError, UsageError
+from mathkb.errors import NotFoundError, QueryError, UsageError
 from mathkb.kb import KnowledgeBase
-from mathkb.web.api.exporting import graph_schema, read_parameters
+from mathkb.web.api.exporting import answer, graph_schema, read_parameters
 from mathkb.web.guard import is_cross_site
 from mathkb.web.parameters import Kb
 from mathkb.web.rendering import render
@@ -22,6 +22,7 @@ router = APIRouter()
 
 _ROWS = 200
 _FIRST_QUERY = "MATCH (e:Equation)\nRETURN e.article AS article, e.number AS number, e.latex AS latex\nLIMIT 20"
+_TEXT_PARAMETERS = ("article", "id", "number", "anchor")
 _QID = re.compile(r"Q[1-9][0-9]*")
 
 
@@ -31,12 +32,13 @@ def console(request: Request, kb: Kb, cypher: str = "", parameters: str = "", na
         example = named_query(name)
         name, cypher = example.name, example.cypher
         parameters = parameters or (json.dumps(_fitting(kb, example), ensure_ascii=False) if example.parameters else "")
-    result = error = None
+    result = error = hint = None
     began = time.monotonic()
     # A link from another site fills the console in, but may not set the server to work.
     if cypher.strip() and not is_cross_site(request):
         try:
-            result = kb.query(cypher, read_parameters(parameters), limit=_ROWS)
+            result = answer(kb, cypher, given := read_parameters(parameters), _ROWS)
+            hint = None if result.rows else _why_empty(kb, given)
         except (QueryError, UsageError) as refused:
             error = str(refused)
     return render(
@@ -47,10 +49,23 @@ def console(request: Request, kb: Kb, cypher: str = "", parameters: str = "", na
         result=result,
         seconds=time.monotonic() - began,
         table=result and table(result, _ROWS, _link),
-        error=error,
+        error=error or hint,
         examples=named_queries(),
         schema=graph_schema(),
     )
+
+
+def _why_empty(kb: KnowledgeBase, given: Mapping[str, Any]) -> str | None:
+    """A parameter that names nothing, or that is a number where the graph has text."""
+    try:
+        if isinstance(article := given.get("article"), str):
+            paper = kb.paper(article)
+            for name in sorted(given.keys() & {"equation", "from", "to"}):
+                paper.result(str(given[name]))
+    except (NotFoundError, UsageError) as error:
+        return str(error)
+    numbers = [value for name, value in given.items() if name in _TEXT_PARAMETERS and isinstance(value, int | float)]
+    return f'ids and printed numbers are text in the graph; try "{numbers[0]}", in quotes' if numbers else None
 
 
 def _fitting(kb: KnowledgeBase, example: NamedQuery) -> dict[str, Any]:

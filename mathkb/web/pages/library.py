@@ -10,7 +10,9 @@ from msgspec import Struct
 from mathkb.errors import NotFoundError, UsageError
 from mathkb.ingest.limits import MB
 from mathkb.kb import KnowledgeBase
+from mathkb.kb.concepts import TERM
 from mathkb.kb.records import ConceptEntry, FormulaHit, Meaning
+from mathkb.kb.words import whole_name
 from mathkb.model import Concept
 from mathkb.web.parameters import Kb, Page, PageNumber, Text, page_of
 from mathkb.web.rendering import render
@@ -40,6 +42,7 @@ def library(
     by: Literal["words", "concept", "formula"] = "words",
     category: Text = "",
     page: PageNumber = 1,
+    arxiv: Text = "",
 ) -> Response:
     q = q.strip()
     search = {"words": _by_words, "concept": _by_concept, "formula": _by_formula}[by] if q else _everything
@@ -51,6 +54,7 @@ def library(
         "library.html",
         q=q,
         by=by,
+        arxiv=arxiv,
         category=category,
         found=found,
         papers={paper.id: paper for paper in kb.summaries(list(dict.fromkeys(found.page.rows)))},
@@ -75,7 +79,9 @@ def _by_formula(kb: KnowledgeBase, q: str, category: str | None, page: int) -> F
 
 
 def _by_concept(kb: KnowledgeBase, q: str, category: str | None, page: int) -> Found:
-    alike = kb.search_concepts(q, limit=_OTHER_CONCEPTS)
+    alike = [one for kind in (None, "term") for one in kb.search_concepts(q, kind=kind, limit=_OTHER_CONCEPTS)]
+    alike.sort(key=lambda one: whole_name(one.label) != whole_name(q))
+    alike = [] if q.startswith(TERM) else alike[:_OTHER_CONCEPTS]
     concept = kb.find_concept(alike[0].qid if alike else q)
     listings = page_of(partial(kb.articles_about, concept.qid, category=category), page, _ROWS)
     return Found(listings.map(lambda listing: listing.id), concept=concept, others=alike[1:])

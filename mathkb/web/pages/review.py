@@ -1,9 +1,11 @@
 """The review queue, and the corrections that have been made."""
 
+from contextlib import suppress
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 
+from mathkb.errors import NotFoundError
 from mathkb.web.parameters import Kb, PageNumber, page_of
 from mathkb.web.rendering import render
 
@@ -22,6 +24,8 @@ def review(kb: Kb, article: str = "", skip: Annotated[int, Query(ge=0, le=1000)]
 
 @router.get("/corrections")
 def corrections(kb: Kb, article: str = "", page: PageNumber = 1) -> Response:
-    made = kb.corrections(article or None)[::-1]
+    made = []
+    with suppress(NotFoundError):  # the last trace of a removed paper goes with its last correction
+        made = kb.corrections(article or None)[::-1]
     found = page_of(lambda limit, offset: made[offset : offset + limit], page, _CORRECTIONS)
     return render("corrections.html", page=found, article=article)

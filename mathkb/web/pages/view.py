@@ -1,53 +1,74 @@
 """One way of looking at a paper. All of it is in the address."""
 
-from collections.abc import Iterator
-from functools import cached_property
-from typing import Any
+from collections import Counter
+from collections.abc import Callable, Iterator
+from functools import cached_property, partial
+from typing import Any, TypeVar
 
 from markupsafe import Markup
 from msgspec import Struct
 from msgspec.structs import replace
 
 from mathkb.classify import Explanation
-from mathkb.display.graph import Arrow, Graph
+from mathkb.display.graph import Arrow, Graph, box_id, result_boxes
 from mathkb.errors import NotFoundError, UsageError
 from mathkb.kb import KnowledgeBase
-from mathkb.model import Equation
+from mathkb.kb.shared_formulas import Twin
+from mathkb.model import Equation, Identifier, Statement
 from mathkb.model.assertions import Assertion
-from mathkb.model.paper import Claim, Paper
-from mathkb.model.results import Result
-from mathkb.web.pages.text import Text, sentences_behind
+from mathkb.model.paper import Claim, Paper, ResultSource
+from mathkb.model.results import EQUATION, Result, breadth_first
+from mathkb.support.batches import grouped
+from mathkb.web.pages.cut import results_behind, sentences_behind, symbols_in
+from mathkb.web.pages.text import Text
 from mathkb.web.urls import article_url, url
 
+T = TypeVar("T")
+Pair = tuple[str, str]
+
 _REASONS = 8
+_TWINS = 6
+
+
+class Address(Struct, frozen=True):
+    """The parameters of a paper's page. With no `eq` at all, the root of the cut is chosen."""
+
+    eq: str | None = None
+    only: str = ""
+    source: str = ""
+    compare: str = ""
+    graph: str = ""
 
 
 class Neighbour(Struct, frozen=True):
     """A result one edge away from the chosen one."""
 
-    equation: Result
+    result: Result
     is_premise: bool
     claim: Claim
-    kind: str  # the claim's, or the comparison's verdict
+    comparison: str | None  # its verdict
     prediction: Claim | None  # what the extractor said of the pair, which has the sentence that shows it
-    correction: str | None  # the id of a person's last word on the pair
+    correction: Assertion | None  # a person's last word on the pair
 
 
 class View:
-    def __init__(self, kb: KnowledgeBase, paper: Paper, eq: str, only: str, source: str, against: str) -> None:
+    """An address may outlive what it names. It then still leads to the paper, with a notice."""
+
+    def __init__(self, kb: KnowledgeBase, paper: Paper, address: Address) -> None:
         self._kb = kb
-        self.paper = paper.according_to(source or None)
-        self.key = paper.key_equation
-        self.source, self.against = source, against
-        self.gold_sets = list(paper.gold_sets)
-        self.verdicts: dict[tuple[str, str], str] = {}
-        if against:
-            compared = kb.compare(paper, gold=against, source=source)
-            self.verdicts = {(edge.claim.premise, edge.claim.result): edge.verdict for edge in compared}
+        self.notices: list[str] = []
+        self.key, self.gold_sets = paper.key_equation, list(paper.gold_sets)
+        self.source = self._attempt(paper.source_named, address.source)
+        self.paper = paper.according_to(self.source)
+        compared = self._attempt(lambda gold: kb.compare(paper, gold=gold, source=self.source), address.compare)
+        self.against = None if compared is None else address.compare
+        self.verdicts = {(edge.claim.premise, edge.claim.result): edge.verdict for edge in compared or ()}
+        if compared is not None:
             self.paper = replace(paper, derivations=[edge.claim for edge in compared], dependencies=[], crossings=[])
-        self.notice: str | None = None
-        self.root = self._find(only)
-        self.chosen = self._find(eq) or self.root
+        self.has_statements = bool(self.paper.dependencies)
+        self.statements_only = self.has_statements and address.graph == "statements"
+        self.root = self._attempt(self._result, address.only)
+        self.chosen = self.root if address.eq is None else self._attempt(self._result, address.eq)
 
     def address(self, **changes: Any) -> str:
         return article_url(self.paper.id, **self._state | changes)
@@ -57,65 +78,113 @@ class View:
 
     @cached_property
     def ancestors(self) -> list[str]:
-        return self._reached(self.chosen, to_premises=True)
+        return self._reached(to_premises=True)
 
     @cached_property
     def descendants(self) -> list[str]:
-        return self._reached(self.chosen, to_premises=False)
+        return self._reached(to_premises=False)
 
     @cached_property
-    def equations(self) -> list[Equation]:
-        """The equations that this view shows."""
-        everything = self.paper.article.equations
-        if self.root is None:
-            return list(everything)
-        needed = {self.root.anchor, *self._reached(self.root, to_premises=True)}
-        return [equation for equation in everything if equation.anchor in needed]
+    def item(self) -> Equation | Statement | None:
+        """The chosen result, as the text has it."""
+        article, chosen = self.paper.article, self.chosen
+        return chosen and (article.equations if chosen.type == EQUATION else article.statements)[chosen.position]
+
+    @cached_property
+    def symbols(self) -> list[Identifier]:
+        """Those of the chosen result, the best understood first."""
+        item = self.item
+        found = symbols_in(self.paper, item) if isinstance(item, Statement) else item and self.paper.symbols_of(item)
+        return sorted(found or (), key=lambda one: (not one.name, -one.link.score if one.link else 0, not one.type))
+
+    @cached_property
+    def twins(self) -> list[Twin]:
+        is_equation = isinstance(self.item, Equation)
+        return self._kb.twins(self.paper, self.item.anchor, limit=_TWINS) if self.item and is_equation else []
+
+    @cached_property
+    def shown(self) -> dict[str, Result]:
+        """The results that this view shows, in reading order."""
+        needed = results_behind(self.paper, self.root.anchor) if self.root else self.paper.by_anchor
+        return {result.anchor: result for result in self.paper.in_reading_order() if result.anchor in needed}
 
     def text(self) -> Markup:
-        sentences = sentences_behind(self.paper, self.equations) if self.root else None
-        return Text(self.paper, self.key, self.choosing, {e.anchor for e in self.equations}).html(sentences)
+        sentences = sentences_behind(self.paper, self.shown) if self.root else None
+        return Text(self.paper, self.key, self.choosing, self.shown).html(sentences)
 
     def graph(self) -> Graph:
-        arrows = (
-            Arrow(claim.premise, claim.result, self._kind(claim), f"{claim.score:.2f}" if claim.score < 1 else "")
-            for claim in self.paper.derivations
-        )
-        return Graph(self.equations, arrows, key=self.key, link=self.choosing)
+        """With the results of other papers that these rest on, and unless it is cut, those that rest on these."""
+        paper, results = self.paper, list(self.shown.values())
+        claims = [
+            *paper.derivations,
+            *paper.dependencies,
+            *(claim for claim in self._judged if claim.kind == "accepted"),
+        ]
+        arrows = [_arrow(claim.premise, claim.result, claim, self._kind(claim)) for claim in claims]
+        for other, claim in paper.crossings:
+            is_premise = claim.premise_article != paper.id
+            if claim.result in self.shown if is_premise else self.root is None:
+                results.append(other)
+                far = box_id(other, paper.id)
+                ends = (far, claim.result) if is_premise else (claim.premise, far)
+                arrows.append(_arrow(*ends, claim, claim.kind))
+        if self.statements_only:
+            results = [one for one in results if one.type != EQUATION or one.article != paper.id]
+            arrows = list(_bridged(arrows, {box_id(one, paper.id) for one in results}))
+        return Graph(result_boxes(results, paper.id, key=self.key, link=self._link), arrows)
 
     @cached_property
     def subject(self) -> Explanation | None:
         return self._kb.explain_archive(self.paper, top=_REASONS)
 
-    def tally(self, verdict: str) -> int:
-        return sum(found == verdict for found in self.verdicts.values())
+    @cached_property
+    def tally(self) -> Counter[str]:
+        """The comparison's verdicts on the edges that are shown."""
+        return Counter(verdict for pair, verdict in self.verdicts.items() if self.shown.keys() >= set(pair))
+
+    def gold_left_out(self) -> tuple[int, int]:
+        """How many gold edges lie outside the cut, and how many have an end that this version of the paper lacks."""
+        placed = sum(verdict in ("agreed", "missed") for verdict in self.verdicts.values())
+        given = len(set(self.paper.gold_sets[self.against or ""].edges))
+        return placed - self.tally["agreed"] - self.tally["missed"], given - placed
 
     def neighbours(self, *, to_premises: bool) -> Iterator[Neighbour]:
-        """Rejected edges come last, so that a rejection can be seen and undone."""
-        anchor = self.chosen.anchor if self.chosen else ""
-        found = self.paper.neighbours(anchor, to_premises=to_premises)
-        if not self.source and not self.against:
-            for (premise, result), given in self._corrections.items():
-                if given.kind == "rejected" and (result if to_premises else premise) == anchor:
-                    claim = Claim(premise, result, given.kind, given.source, 1.0, "")
-                    found.append((self.paper.by_anchor[premise if to_premises else result], claim))
+        """The surest first. Judged edges that this view lacks come last, so that they can be seen and undone."""
+        paper, anchor = self.paper, self.chosen.anchor if self.chosen else ""
+        found = sorted(paper.neighbours(anchor, to_premises=to_premises), key=lambda pair: -pair[1].score)
+        for claim in self._judged:
+            if (claim.result if to_premises else claim.premise) == anchor:
+                found.append((paper.by_anchor[claim.premise if to_premises else claim.result], claim))
         for other, claim in found:
-            pair = (claim.premise, claim.result) if other.article == self.paper.id else ("", "")
+            pair = (claim.premise, claim.result) if other.article == paper.id else ("", "")
             prediction = claim if claim.kind == "predicted" else self._predictions.get(pair)
-            made = self._corrections.get(pair)
-            yield Neighbour(other, to_premises, claim, self._kind(claim), prediction, made.id if made else None)
+            correction = self._corrections.get(pair) or (self._across.get(other.key) if pair == ("", "") else None)
+            yield Neighbour(other, to_premises, claim, self.verdicts.get(pair), prediction, correction)
+
+    def correction_of(self, source: ResultSource) -> Assertion | None:
+        return self._across.get(f"[{source.label or source.key}]")
+
+    @cached_property
+    def _across(self) -> dict[str | None, Assertion]:
+        """The verdicts on what the chosen result takes from elsewhere, by that result's key or that entry's name."""
+        return {
+            far.result.key if far.result else far.name: given
+            for given in self.paper.corrections
+            if (far := given.elsewhere) and self.chosen and [pin.key for pin in given.pins] == [self.chosen.key]
+        }
 
     @cached_property
     def _state(self) -> dict[str, Any]:
-        eq, only = (equation and equation.anchor for equation in (self.chosen, self.root))
-        return {"eq": eq, "only": only, "source": self.source, "compare": self.against}
+        eq, only = (result and result.anchor for result in (self.chosen, self.root))
+        graph = "statements" if self.statements_only else None
+        return {"eq": eq, "only": only, "source": self.source, "compare": self.against, "graph": graph}
 
     @cached_property
-    def _predictions(self) -> dict[tuple[str, str], Claim]:
+    def _predictions(self) -> dict[Pair, Claim]:
         return {(claim.premise, claim.result): claim for claim in self.paper.claims if claim.kind == "predicted"}
 
     @cached_property
-    def _corrections(self) -> dict[tuple[str, str], Assertion]:
+    def _corrections(self) -> dict[Pair, Assertion]:
         return {
             (now[premise], now[result]): given
             for given in self.paper.corrections
@@ -124,16 +193,53 @@ class View:
             if premise in now and result in now
         }
 
+    @cached_property
+    def _judged(self) -> list[Claim]:
+        """The verdicts on pairs that have no edge in this view."""
+        drawn = {(claim.premise, claim.result) for claim in (*self.paper.derivations, *self.paper.dependencies)}
+        corrections = self._corrections.items()
+        return [Claim(*pair, given.kind, given.source, 1.0, "") for pair, given in corrections if pair not in drawn]
+
     def _kind(self, claim: Claim) -> str:
-        return self.verdicts.get((claim.premise, claim.result), claim.kind)
+        pair = (claim.premise, claim.result)
+        return self.verdicts.get(pair) or (self._corrections.get(pair) or claim).kind
 
-    def _reached(self, start: Result | None, *, to_premises: bool) -> list[str]:
-        return self.paper.reach(start.anchor, to_premises=to_premises) if start else []
+    def _link(self, result: Result) -> str:
+        is_own = result.article == self.paper.id
+        return self.choosing(result.anchor) if is_own else article_url(result.article, eq=result.anchor)
 
-    def _find(self, name: str) -> Result | None:
-        """An address may outlive its equation, and then still leads to the paper."""
+    def _reached(self, *, to_premises: bool) -> list[str]:
+        """As the graph names them, with the first step into each other paper."""
+        if self.chosen is None:
+            return []
+        own = self.paper.reach(self.chosen.anchor, to_premises=to_premises)
+        steps = (self.paper.neighbours(anchor, to_premises=to_premises) for anchor in (self.chosen.anchor, *own))
+        far = (other for step in steps if self.paper.crossings for other, _ in step if other.article != self.paper.id)
+        return [*own, *dict.fromkeys(box_id(other, self.paper.id) for other in far)]
+
+    def _result(self, name: str) -> Result:
+        return self.paper.by_anchor.get(name) or self.paper.result(name)
+
+    def _attempt(self, find: Callable[[str], T], name: str) -> T | None:
         try:
-            return (self.paper.by_anchor.get(name) or self.paper.result(name)) if name else None
+            return find(name) if name else None
         except (NotFoundError, UsageError) as error:
-            self.notice = str(error)
+            self.notices.append(str(error))
             return None
+
+
+def _arrow(premise: str, result: str, claim: Claim, kind: str) -> Arrow:
+    return Arrow(premise, result, kind, f"{claim.score:.2f}" if claim.score < 1 else "")
+
+
+def _bridged(arrows: list[Arrow], kept: set[str]) -> Iterator[Arrow]:
+    """The arrows among the kept nodes, and one for each path between two of them that passes only through others."""
+    into = grouped((arrow.result, (arrow.premise, arrow)) for arrow in arrows)
+
+    def onward(end: str, node: str) -> list[tuple[str, Arrow]]:
+        return into.get(node, []) if node == end or node not in kept else []
+
+    for end in sorted(kept):
+        for start, (depth, _, arrow) in breadth_first([end], partial(onward, end)).items():
+            if arrow and start in kept:
+                yield arrow if depth == 1 else Arrow(start, end, "indirect", "by way of equations")

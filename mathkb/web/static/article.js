@@ -1,28 +1,38 @@
 // An article's page. The address holds the whole view; every change goes there first, and is then shown.
 import { bodyOf, correct, once } from "./common.js";
-import { address, all, attempt, fetchHtml, on, one, onKeys, toast } from "./dom.js";
+import { all, api, attempt, fetchHtml, on, one, onKeys, toast, toastOnNextPage } from "./dom.js";
 import { fitFormulas } from "./formulas.js";
 import { fit, reveal, zoomBy } from "./graph.js";
+import { resume, settle } from "./place.js";
+import { showPopover } from "./popover.js";
 
+const RESULTS = "#text :is(.equation, .statement)";
 const reader = one(".reader");
 const paper = one("#paper");
-const popover = one("#popover");
 const { article, version } = reader.dataset;
 
 const state = () => Object.fromEntries(new URLSearchParams(location.search));
-const changed = (changes) => address(location.pathname, { ...state(), ...changes });
 const chosen = () => one("#inspector").dataset.chosen;
 const withAnchor = (selector, anchor) => one(`${selector}[data-eq="${CSS.escape(anchor)}"]`);
+let inspected = state().eq; // as the address spelt it
+
+// In a cut, an empty `eq` stays, since without it the cut's root would be chosen.
+function changed(changes, path = location.pathname) {
+  const wanted = { ...state(), ...changes };
+  const kept = Object.entries(wanted).filter(([name, value]) => value || (name === "eq" && wanted.only));
+  return kept.length ? `${path}?${new URLSearchParams(kept)}` : path;
+}
 
 function highlight() {
   const { ancestors, descendants } = one("#inspector").dataset;
   const [above, below] = [ancestors, descendants].map((anchors) => new Set(JSON.parse(anchors)));
   const anchor = chosen();
   reader.classList.toggle("has-choice", Boolean(anchor));
-  for (const { classList, dataset } of all("[data-eq]")) {
-    classList.toggle("chosen", dataset.eq === anchor);
-    classList.toggle("ancestor", above.has(dataset.eq));
-    classList.toggle("descendant", below.has(dataset.eq));
+  for (const { classList, dataset } of all("[data-eq], [data-proves]")) {
+    const own = dataset.eq ?? dataset.proves;
+    classList.toggle("chosen", own === anchor);
+    classList.toggle("ancestor", above.has(own));
+    classList.toggle("descendant", below.has(own));
   }
   for (const { classList, dataset } of all("#drawings .edge")) {
     classList.toggle("ancestor", dataset.to === anchor || above.has(dataset.to));
@@ -31,73 +41,50 @@ function highlight() {
 }
 
 function bringIntoView() {
-  const [node, display] = [withAnchor(".node", chosen()), withAnchor(".equation", chosen())];
+  const [node, result] = [withAnchor(".node", chosen()), withAnchor(RESULTS, chosen())];
   if (node) reveal(node, all(".node.ancestor, .node.descendant"));
   // A cut paper is read from its beginning.
-  if (!display || (chosen() === one(".cut")?.dataset.root && !paper.scrollTop)) return;
-  const [place, frame] = [display.getBoundingClientRect(), paper.getBoundingClientRect()];
-  if (place.top < frame.top + 16 || place.bottom > frame.bottom - 16) centre(display);
-}
-
-// In a long paper, paragraphs get their true height only in the frames after they come near.
-function centre(display, frames = 5) {
-  display.scrollIntoView({ block: "center" });
-  if (frames) requestAnimationFrame(() => display.dataset.eq === chosen() && centre(display, frames - 1));
+  if (!result || (chosen() === one(".cut")?.dataset.root && !paper.scrollTop)) return;
+  const [place, frame] = [result.getBoundingClientRect(), paper.getBoundingClientRect()];
+  if (place.top >= frame.top + 16 && place.bottom <= frame.bottom - 16) return;
+  settle(() => result.scrollIntoView({ block: result.offsetHeight > frame.height - 32 ? "start" : "center" }));
 }
 
 async function showChoice() {
-  const { eq, only, source, compare } = state();
-  const fresh = await fetchHtml(address("/fragments/inspector", { article, version, eq, only, source, compare }));
+  const { eq } = state();
+  const fresh = await fetchHtml(changed({ article, version, at: "", tab: "" }, "/fragments/inspector"));
   if (eq !== state().eq) return;
+  inspected = eq;
   const hadFocus = one("#inspector").contains(document.activeElement);
   one("#inspector").replaceWith(one("#inspector", fresh));
-  if (hadFocus) one("#inspector").focus();
   highlight();
+  if (hadFocus) (chosen() ? one("#inspector") : paper).focus({ preventScroll: true });
   fit();
   bringIntoView();
   fitFormulas(one("#inspector"));
 }
 
 async function choose(anchor) {
-  // An equation that the cut leaves out needs the whole paper back.
-  if (state().only && !withAnchor(".equation", anchor)) return location.assign(changed({ eq: anchor, only: "", at: "" }));
-  if (anchor !== (state().eq ?? "")) history.pushState(null, "", changed({ eq: anchor, at: "" }));
-  await Promise.all([showSymbols(), showChoice()]);
+  const isLeftOut = anchor && state().only && !withAnchor(RESULTS, anchor);
+  if (isLeftOut) return location.assign(changed({ eq: anchor, only: "", at: "" }));
+  if (anchor !== state().eq) history.pushState(null, "", changed({ eq: anchor, at: "" }));
+  await Promise.all([showPopover(state().at), showChoice()]);
 }
 
+// The focus goes along, so that Tab goes on from there.
 function step(by) {
-  const displays = all(".equation");
-  const at = displays.indexOf(withAnchor(".equation", state().eq ?? "") ?? withAnchor(".equation", chosen()));
+  const results = all(RESULTS);
+  const at = results.indexOf(withAnchor(RESULTS, state().eq ?? "") ?? withAnchor(RESULTS, chosen()));
   const top = paper.getBoundingClientRect().top;
-  const next = at < 0 ? displays.find((display) => display.getBoundingClientRect().top > top) : displays[at + by];
-  return next && choose(next.dataset.eq);
+  const next = at < 0 ? results.find((result) => result.getBoundingClientRect().top > top) : results[at + by];
+  if (!next) return;
+  one(".lead, .number", next)?.focus({ preventScroll: true });
+  return choose(next.dataset.eq);
 }
 
-async function showSymbols() {
-  const { at } = state();
-  const symbol = at && one(`.symbol[data-at="${CSS.escape(at)}"]`);
-  const fresh = symbol && (await fetchHtml(address("/fragments/symbols", { article, version, at })));
-  if (at !== state().at) return;
-  const before = one(".symbol.open");
-  before?.classList.remove("open");
-  if (!symbol && popover.contains(document.activeElement)) before?.focus({ preventScroll: true });
-  popover.hidden = !symbol;
-  if (!symbol) return;
-  symbol.classList.add("open");
-  symbol.scrollIntoView({ block: "nearest" });
-  popover.replaceChildren(...fresh.body.children);
-  paper.append(popover);
-  const [place, frame] = [symbol.getBoundingClientRect(), paper.getBoundingClientRect()];
-  const { offsetWidth: width, offsetHeight: height } = popover;
-  const above = place.bottom + height + 8 > frame.bottom && place.top - height - 8 > frame.top;
-  popover.style.left = `${Math.max(12, Math.min(place.left - frame.left - 24, paper.clientWidth - width - 12))}px`;
-  popover.style.top = `${paper.scrollTop - frame.top + (above ? place.top - height - 8 : place.bottom + 8)}px`;
-  popover.focus({ preventScroll: true });
-}
-
-function openSymbols(at) {
+function explain(at) {
   history.replaceState(null, "", changed({ at }));
-  return showSymbols();
+  return showPopover(at);
 }
 
 function showTab() {
@@ -105,27 +92,44 @@ function showTab() {
   for (const button of all(".tabs button")) button.ariaPressed = String(button.dataset.tabChoice === reader.dataset.tab);
 }
 
-const switchView = (query) => location.assign(changed(Object.fromEntries(new URLSearchParams(query))));
+function openTab(tab) {
+  history.replaceState(null, "", changed({ tab: tab === "paper" ? "" : tab }));
+  showTab();
+  fit();
+}
 
-on("click", "[data-eq], [data-choose]", (target, event) => {
+function switchView(query) {
+  const eq = state().eq ?? chosen();
+  location.assign(changed({ ...(eq && { eq }), ...Object.fromEntries(new URLSearchParams(query)) }));
+}
+
+on("click", ".equation, .node:not(.elsewhere), [data-choose]", (target, event) => {
   if (event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
   return choose(target.dataset.eq ?? target.dataset.choose);
 });
 on("click", "body", (_, { target }) => {
-  const at = target.closest(".symbol")?.dataset.at;
-  if (at || (state().at && !target.closest("#popover, dialog, #toast"))) return openSymbols(at === state().at ? "" : at);
+  const at = target.closest("[data-at]")?.dataset.at;
+  if (at || (state().at && !target.closest("#popover, dialog, #toast"))) return explain(at === state().at ? "" : at);
 });
-on("keydown", ".symbol", (symbol, event) => {
+on("keydown", "[data-at]", (opener, event) => {
   if (event.key !== "Enter" && event.key !== " ") return;
   event.preventDefault();
-  return openSymbols(symbol.dataset.at);
+  return explain(opener.dataset.at);
 });
-on("click", "[data-tab-choice]", ({ dataset: { tabChoice: tab } }) => {
-  history.replaceState(null, "", changed({ tab: tab === "paper" ? "" : tab }));
-  showTab();
-  fit();
+on("keydown", ".equation .number", (number, { key, altKey }) => {
+  if (!altKey) one(".formula", number.parentNode).scrollBy({ ArrowLeft: -60, ArrowRight: 60 }[key] ?? 0, 0);
+});
+on("click", "[data-tab-choice]", (button) => {
+  openTab(button.dataset.tabChoice);
   bringIntoView();
+});
+on("click", "[data-proof]", (button) => {
+  const proof = one(`[data-proves="${CSS.escape(button.dataset.proof)}"]`);
+  if (!proof) return switchView("only=");
+  openTab("paper");
+  one(".lead", proof)?.focus({ preventScroll: true });
+  settle(() => proof.scrollIntoView());
 });
 on("change", "#edges", (select) => switchView(select.value));
 on("click", "[data-view]", (link, event) => {
@@ -141,34 +145,49 @@ on("click", "[data-copy]", async (button) => {
   await navigator.clipboard.writeText(button.dataset.copy);
   toast("Copied.");
 });
+on("click", "#remove", (button) =>
+  once(button, async () => {
+    await api(`/articles/${encodeURIComponent(article)}`, "DELETE");
+    toastOnNextPage(`Removed ${article}.`);
+    location.replace("/");
+  }),
+);
 onKeys({
   j: () => step(1),
   k: () => step(-1),
   o: () => one("#only")?.click(),
   i: () => one("#inspector").focus(),
+  g: () => one("#graph").focus(),
   "+": () => zoomBy(1.25),
   "-": () => zoomBy(0.8),
-  Escape: () => (state().at ? openSymbols("") : chosen() && choose("")),
+  Escape: () => (state().at ? explain("") : chosen() && choose("")),
 });
 
 addEventListener("popstate", () => {
   showTab();
-  if ((state().eq ?? "") !== chosen()) attempt(showChoice);
-  attempt(showSymbols);
+  if (state().eq !== inspected) attempt(showChoice);
+  attempt(() => showPopover(state().at));
 });
 document.addEventListener("refreshed", () => {
   fit();
   highlight();
-  attempt(showSymbols);
+  attempt(() => showPopover(state().at));
 });
+
+// The corner of a large graph may well be empty.
+function arrive() {
+  const start = one(".node.key") ?? one(".node");
+  if (start) reveal(start, []);
+  if (!resume()) bringIntoView();
+}
 
 showTab();
 fit();
 highlight();
-bringIntoView();
+arrive();
 paper.focus({ preventScroll: true });
 // The formulas' font moves everything once it has come.
 document.fonts.ready.then(() => {
-  bringIntoView();
-  attempt(showSymbols);
+  arrive();
+  attempt(() => showPopover(state().at));
 });

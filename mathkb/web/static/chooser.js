@@ -8,12 +8,13 @@ let subject;
 let loading;
 
 // Resolves to a QID, or to "" if the dialog is dismissed.
-export function chooseConcept({ article, equation, symbol }) {
+export function chooseConcept({ article, equation, symbol, name = "" }) {
   subject = { article, equation, symbol };
-  input.value = dialog.returnValue = "";
+  dialog.returnValue = "";
+  input.value = name;
   list.replaceChildren();
   dialog.showModal();
-  input.focus();
+  input.select();
   suggest();
   return new Promise((resolve) => dialog.addEventListener("close", () => resolve(dialog.returnValue), { once: true }));
 }

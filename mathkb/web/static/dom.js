@@ -35,21 +35,28 @@ export async function attempt(work) {
   }
 }
 
+// A long message stays long enough to be read.
 let toastTimer;
 export function toast(message, ...controls) {
   one("#toast").replaceChildren(element("div", {}, element("span", {}, message), ...controls));
   clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => one("#toast").replaceChildren(), 8000);
+  toastTimer = setTimeout(() => one("#toast").replaceChildren(), 6000 + 100 * message.length);
 }
+
+export const toastOnNextPage = (message) => sessionStorage.setItem("toast", message);
+if (sessionStorage.getItem("toast")) toast(sessionStorage.getItem("toast"));
+sessionStorage.removeItem("toast");
 
 export function address(path, parameters) {
   const query = String(new URLSearchParams(Object.entries(parameters).filter(([, value]) => value)));
   return query ? `${path}?${query}` : path;
 }
 
-async function request(url, options) {
+export class Unreachable extends Error {}
+
+export async function request(url, options) {
   const reply = await fetch(url, options).catch(() => {
-    throw new Error("The reader cannot be reached. Is mathkb serve still running?");
+    throw new Unreachable("The reader cannot be reached. Is mathkb serve still running?");
   });
   if (reply.ok) return reply;
   const problem = await reply.json().catch(() => ({}));
@@ -65,7 +72,7 @@ export async function fetchHtml(url) {
   return new DOMParser().parseFromString(await (await request(url)).text(), "text/html");
 }
 
-// Brings the parts marked `data-live` up to date, and keeps what was scrolled where it was.
+// Brings the parts marked `data-live` up to date. What was scrolled stays where it was, and so does a search form.
 export async function refresh() {
   const asked = location.href;
   const fresh = await fetchHtml(asked);
@@ -75,10 +82,12 @@ export async function refresh() {
   for (const part of all("[data-live]")) {
     const successor = fresh.getElementById(part.id);
     const scrolled = all("section", part).map((section) => section.scrollTop);
-    const hadFocus = part.contains(document.activeElement);
+    const focused = part.contains(document.activeElement) && document.activeElement;
+    const fields = all(".search input", part);
     part.replaceWith(successor);
+    all(".search input", successor).forEach((field, at) => fields[at] && field.replaceWith(fields[at]));
     all("section", successor).forEach((section, at) => (section.scrollTop = scrolled[at]));
-    if (hadFocus) successor.focus({ preventScroll: true });
+    if (focused) (focused.isConnected ? focused : successor).focus({ preventScroll: true });
   }
   document.dispatchEvent(new Event("refreshed"));
 }

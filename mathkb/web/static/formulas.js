@@ -13,6 +13,7 @@ const observer = new IntersectionObserver((entries) => {
   const scales = wide.map((box) => Math.max(SMALLEST, (box.clientWidth - 8) / box.scrollWidth));
   wide.forEach((box, at) => (box.firstElementChild.style.fontSize = `${scales[at]}em`));
   boxes.forEach(fade);
+  for (const box of wide) if (!box.closest("a") && box.scrollWidth > box.clientWidth) box.tabIndex = 0; // arrows scroll it
 });
 
 export function fitFormulas(within) {

@@ -1,26 +1,26 @@
-// The review queue. Keys act in the order in which they were pressed, however slow the store is.
+// The review queue. A key acts on the card that is current when it is pressed, however slow the store is.
 import { chooseConcept } from "./chooser.js";
-import { bodyOf, send, takeBack } from "./common.js";
+import { bodyOf, send, takeBack, withWarnings } from "./common.js";
 import { all, attempt, on, one, onKeys, toast } from "./dom.js";
 
 const VERDICTS = { edges: { a: "accept", r: "reject" }, links: { a: "link", r: "unlink" } };
 const cards = all(".review-item");
-const made = new Map(); // card → its corrections, in the order of judging
+const judged = new Set(); // in the order of judging, with those whose verdict is still on its way
+const made = new Map(); // card → its correction
 let current;
 let pending = Promise.resolve();
+const inTurn = (work) => (pending = pending.then(() => attempt(work)));
 
 function go(card) {
-  if (!card || card === current) return;
-  current?.classList.remove("current");
-  current = card;
-  card.classList.add("current");
-  card.focus({ preventScroll: true });
-  card.scrollIntoView({ block: "nearest" });
+  card?.focus({ preventScroll: true });
+  card?.scrollIntoView({ block: "nearest" });
 }
 
-function show(card) {
+function show(card, problem = "") {
   card.classList.toggle("judged", made.has(card));
-  one(".verdict span", card).textContent = made.get(card)?.at(-1).description ?? "";
+  card.ariaBusy = String(judged.has(card) !== made.has(card));
+  one(".verdict span", card).textContent = made.has(card) ? withWarnings(made.get(card)) : "";
+  one(".problem", card).textContent = problem;
   // Those that were passed over stay at the head of the queue, and the next batch begins after them.
   const next = new URL(one("#more").href);
   next.searchParams.set("skip", Number(one("#more").dataset.skip) + cards.length - made.size);
@@ -28,50 +28,70 @@ function show(card) {
 }
 
 async function judge(card, key) {
-  if (!card || made.has(card)) return;
+  if (!card || judged.has(card)) return;
   const answers = one(".answers", card);
   const { kind, role } = answers.dataset;
   const about = bodyOf(answers);
-  const bodies = [];
-  if (key !== "c") bodies.push({ ...about, verdict: VERDICTS[kind][key], ...(role && { role }) });
-  else if (kind === "links") {
-    const concept = await chooseConcept(about);
-    // A symbol has one concept, but an equation would keep the old one beside the new.
-    if (concept && !about.symbol) bodies.push({ ...about, verdict: "unlink" });
-    if (concept) bodies.push({ ...about, concept, verdict: "link" });
+  let body = { ...about, verdict: VERDICTS[kind][key], ...(role && { role }) };
+  if (key === "c") {
+    const concept = kind === "links" && (await chooseConcept(about));
+    if (!concept) return;
+    body = { ...about, concept, verdict: "link", replaces: about.concept };
   }
-  if (!bodies.length) return;
-  for (const body of bodies) made.set(card, [...(made.get(card) ?? []), await send(kind, body)]);
+  judged.add(card);
   show(card);
-  const next = cards.slice(cards.indexOf(card)).find((other) => !made.has(other));
-  if (next) go(next);
-  else one("#more").focus();
+  go(cards.slice(cards.indexOf(card)).find((other) => !judged.has(other)) ?? one("#more"));
+  inTurn(async () => {
+    try {
+      made.set(card, await send(kind, body));
+      show(card);
+    } catch (error) {
+      judged.delete(card);
+      show(card, `Not saved: ${error.message}`);
+      throw new Error(`A verdict was not saved: ${error.message}`);
+    }
+  });
 }
 
-async function undo(card) {
-  if (!card) return toast("There is nothing to undo in this batch.");
-  for (const correction of made.get(card).toReversed()) await takeBack(correction);
-  made.delete(card);
-  show(card);
+function undo(card) {
+  if (!judged.delete(card)) return toast("There is nothing to undo in this batch.");
   go(card);
+  inTurn(async () => {
+    try {
+      if (made.has(card)) await takeBack(made.get(card));
+      made.delete(card);
+      show(card);
+    } catch (error) {
+      judged.add(card);
+      show(card, `Not undone: ${error.message}`);
+    }
+  });
 }
 
-const inTurn = (work) => () => (pending = pending.then(() => attempt(work)));
 onKeys({
-  a: inTurn(() => judge(current, "a")),
-  r: inTurn(() => judge(current, "r")),
-  c: inTurn(() => judge(current, "c")),
-  u: inTurn(() => undo([...made.keys()].at(-1))),
-  j: inTurn(() => go(cards[cards.indexOf(current) + 1])),
-  k: inTurn(() => go(cards[cards.indexOf(current) - 1])),
+  a: () => judge(current, "a"),
+  r: () => judge(current, "r"),
+  c: () => judge(current, "c"),
+  u: () => undo([...judged].at(-1)),
+  j: () => go(cards[cards.indexOf(current) + 1]),
+  k: () => go(cards[cards.indexOf(current) - 1]),
   o: () => current && one(".source", current).click(),
 });
 on("click", "[data-key]", (button) => {
   const [card, key] = [button.closest(".review-item"), button.dataset.key];
-  inTurn(() => (key === "u" ? made.has(card) && undo(card) : judge(card, key)))();
+  return key === "u" ? undo(card) : judge(card, key);
+});
+// Leaving waits for the verdicts that are on their way, and is called off if one of them fails.
+on("click", ".source, #more", (link, event) => {
+  const underWay = all(".review-item[aria-busy=true]");
+  if (!underWay.length) return;
+  event.preventDefault();
+  inTurn(() => underWay.some((card) => one(".problem", card).textContent) || location.assign(link.href));
 });
 on("focusin", ".review-item", (card) => {
   current?.classList.remove("current");
   (current = card).classList.add("current");
 });
-go(cards[0]);
+current = cards[0];
+current?.classList.add("current");
+go(current);
