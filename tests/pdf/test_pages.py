@@ -5,7 +5,6 @@ import pytest
 from mathkb.errors import InputError
 from mathkb.ingest import limits
 from mathkb.ingest.pdf import calls, damage
-from mathkb.ingest.pdf.document import opened
 from tests.pdf.writer import FONTS, PICTURE, SENTENCE, article, equation, page, paragraph, pdf, text
 
 
@@ -55,11 +54,9 @@ def test_columns_that_are_drawn_line_by_line_are_read_one_after_the_other():
 
 
 def test_a_glyph_is_known_by_its_name_where_it_has_no_unicode():
-    fonts = {"R": "/BaseFont/ABCDEF+MTEX/Encoding<</Differences[2/integraldisplay/Gamma1/nonesuch]>>"}
-    with opened(pdf(text(72, 700, "abc"), fonts=fonts)) as document:
-        document.page(0)
-        found = [document.fonts[0].glyph(code, is_unicode=False).tex for code in (2, 3, 4)]
-    assert found == [r"\int", r"\Gamma", r"\text{[?]}"]
+    widths = f"/FirstChar 2/LastChar 120/Widths[{'600 ' * 119}]"
+    fonts = FONTS | {"M": f"/BaseFont/ABCDEF+MTMI{widths}/Encoding<</Differences[2/Gamma1/lscript/nonesuch]>>"}
+    assert formulas(pdf(page(right=text(190, 615, "x\2\3\4", "M")), fonts=fonts)) == [("1", r"F=x\Gamma\ell\text{[?]}")]
 
 
 def test_a_glyph_that_cannot_be_told_is_marked_and_its_page_named():
@@ -138,3 +135,16 @@ def test_a_page_of_too_many_paths_is_left_out(monkeypatch):
 def test_streams_that_unpack_to_too_much_are_refused(monkeypatch):
     monkeypatch.setattr(damage, "MAX_PDF_UNPACKED_BYTES", limits.MB)
     assert "unpack to more than 1 MB" in refusal(pdf(page() + " " * limits.MB))
+
+
+def test_line_numbers_are_not_prose():
+    numbers = "".join(text(55, 700 - 12 * line, str(line + 11), size=5) for line in range(12))
+    start = text(72, 740, "A Study of Springs", "B", 16) + paragraph(700, 12)
+    assert prose(pdf(start + numbers)) == prose(pdf(start))
+
+
+def test_a_crowd_of_glyphs_is_left_out_with_a_warning():
+    crowd = "".join(text(50 + n * 7 % 500, 100 + n * 131 % 397, "x", "I") for n in range(3000))
+    assert article(pdf(page(), paragraph(700) + crowd)).warnings == (
+        "a crowd of scattered glyphs was left out on page 2",
+    )

@@ -58,6 +58,8 @@ def article_of(pages: Pages, source: Source) -> Article:
     for reason in dict.fromkeys(pages.left_out.values()):
         left_out = (page for page, its_reason in pages.left_out.items() if its_reason == reason)
         builder.warn(f"{_pages(left_out)} left out: {reason}", located=False)
+    if pages.crowded:
+        builder.warn(f"a crowd of scattered glyphs was left out on {_pages(pages.crowded)}", located=False)
     if unknown := [line.page for line in lines if "[?]" in (line.tex or line.text)]:
         builder.warn(f"a glyph that could not be told is written as [?] on {_pages(unknown)}", located=False)
     if pictures := [line.page for line in lines if PICTURE in line.tex]:

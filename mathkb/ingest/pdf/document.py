@@ -2,7 +2,9 @@
 
 import ctypes
 import io
+import sys
 import threading
+import unicodedata
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from functools import partial
@@ -50,6 +52,7 @@ class Document:
         self.fonts: list[Font] = []
         self._font_indexes: dict[tuple[bytes, int, int], int] = {}
         self._open_pages: list[pdfium.PdfPage] = []
+        self._absent_fonts: list[int] = []
         self._f_widths: list[float] = []  # of each font, in ems
         self._bearings: dict[int, float] = {}
         self._stated_names: dict[int, dict[str, dict[int, str]]] = {}  # by page and font
@@ -123,6 +126,10 @@ class Document:
         origins = filled("FPDFText_GetCharOrigin", text, indexes, np.float64, 2)
         ink = filled("FPDFText_GetCharBox", text, indexes, np.float64, 4)[:, [0, 2, 1, 3]]
         sizes, turns = np.nan_to_num(sizes, posinf=0)[owner], turns[owner]
+        # Where a font is not embedded and its stand-in lacks a glyph, that has no ink, but must not vanish.
+        for at in np.flatnonzero(np.isin(fonts, self._absent_fonts) & (ink[:, 3] - ink[:, 1] < 0.02 * sizes)):
+            if not is_unicode[at] or unicodedata.category(chr(min(codes[at], sys.maxunicode)))[0] not in "ZC":
+                ink[at] = np.tile(origins[at], 2) + sizes[at] * np.array([0, 0, 0.5, 0.6])
         rights = ink[:, 2] + sizes * self._right_bearings(text, kept, (fonts << 22 | codes) * (turns == 0), ink, sizes)
         # An f reaches far past its width, which would hide the space after it. A ligature's is left alone.
         ends = origins[:, 0] + sizes * np.array(self._f_widths)[fonts]
@@ -145,13 +152,15 @@ class Document:
         handle = ctypes.cast(address, raw.FPDF_FONT)
         name, size = ctypes.create_string_buffer(256), ctypes.c_size_t()
         raw.FPDFFont_GetBaseFontName(handle, name, len(name))
-        if raw.FPDFFont_GetIsEmbedded(handle) == 1:
+        if is_embedded := raw.FPDFFont_GetIsEmbedded(handle) == 1:
             raw.FPDFFont_GetFontData(handle, None, 0, size)
         key = (name.value, size.value, 0 if name.value else address)
         if key not in self._font_indexes:
             program = (ctypes.c_uint8 * size.value)()
             raw.FPDFFont_GetFontData(handle, program, size.value, size)
             self._font_indexes[key] = len(self.fonts)
+            if name.value and not is_embedded:
+                self._absent_fonts.append(len(self.fonts))
             flags = max(raw.FPDFFont_GetFlags(handle), 0)
             text = name.value.decode("latin-1")
             names = partial(self._glyph_names, text, bytes(program)[:_CLEAR_TEXT], page)

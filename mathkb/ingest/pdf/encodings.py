@@ -12,7 +12,8 @@ def stated_names(saved: bytes) -> dict[str, dict[int, str]]:
     """By font, from its `Differences`. PDFium has no call for them, but writes each dictionary plainly on one line."""
     objects = dict(_OBJECT.findall(saved))
     names: dict[str, dict[int, str]] = {}
-    for dictionary in objects.values():
+    # Keys are written in order, so a font's begin with its name, also where it lies inside another dictionary.
+    for dictionary in (part for whole in objects.values() for part in re.split(rb"(?=/BaseFont/)", whole)[1:]):
         if font := _FONT_NAME.search(dictionary):
             for _ in ("Encoding", "Differences"):
                 if referred := _REFERRED.search(dictionary):

@@ -13,12 +13,14 @@ CAPTION = re.compile(
     r"(?:Supplementary |Extended Data )?(?P<word>(?i:fig(?:ure|\.)?|tab(?:le|\.)|algorithm|listing)) ?"
     r"(?:[A-Z]{0,2}\.?\d{1,3}(?:\.\d{1,3})?[a-z]?|[IVXL]+)\b(?P<stop> ?[.:|—–]|$)?"
 )
+_MAX_RULES = 200
 
 
 def mark_tables(lines: Sequence[Line], rules: Sequence[Box], style: Style) -> None:
     """A table is what lies between two rules of the same length, if that is not running text."""
     em = style.size
-    wide = sorted((rule for rule in rules if rule.width > 5 * em), key=lambda rule: -rule.y)[:200]
+    wide = sorted((rule for rule in rules if rule.width > 5 * em), key=lambda rule: -rule.y)[:_MAX_RULES]
+    captions = [line for line in lines if CAPTION.match(line.text)] if wide else []
     for at, upper in enumerate(wide):
         lower = next((rule for rule in wide[at + 1 :] if abs(rule.x0 - upper.x0) + abs(rule.x1 - upper.x1) < 3), None)
         if lower is None:
@@ -26,21 +28,23 @@ def mark_tables(lines: Sequence[Line], rules: Sequence[Box], style: Style) -> No
         inside = [
             line for line in lines if lower.y < line.y < upper.y and upper.x0 - em < line.x0 and line.x1 < upper.x1 + em
         ]
-        full = sum(line.words > 3 and not line.gaps and line.x1 - line.x0 > 0.85 * upper.width for line in inside)
-        is_formula = len(inside) < 4 and all(
-            line.has_math and line.word_share < 0.3 and line.gaps < 2 for line in inside
-        )
-        has_cells = 3 * sum(line.gaps > 0 for line in inside) >= len(inside)
-        is_listing = any(line.text.startswith("Algorithm") and 0 < line.y - upper.y < 3 * em for line in lines)
-        is_listing &= not any(
-            rule.y > upper.y and rule.y - upper.y > 4 * em for rule in wide[max(0, at - 1) : at]
-        ) and not any(map(is_plain_heading, inside))
-        has_cells &= not any(is_plain_heading(line) or (CAPTION.match(line.text) and full > 1) for line in inside)
-        if is_listing or (
-            has_cells and 2 * full < len(inside) and not is_formula and not any(line.number for line in inside)
-        ):
+        if any(line.number or is_plain_heading(line) for line in inside):
+            continue
+        is_listing = any(line.text.startswith("Algorithm") and 0 < line.y - upper.y < 3 * em for line in captions)
+        is_captioned = upper.y - lower.y < 8 * em and any(line.text[:3].lower() == "tab" for line in captions)
+        if is_listing or _are_cells(inside, upper.width, is_captioned=is_captioned):
             for line in inside:
-                line.role = "table" if line.role == "text" else line.role
+                line.role = "table"
+
+
+def _are_cells(lines: Sequence[Line], width: float, *, is_captioned: bool) -> bool:
+    full = sum(line.words > 3 and not line.gaps and line.x1 - line.x0 > 0.85 * width for line in lines)
+    if is_captioned and not any(line.words > 6 and not line.gaps for line in lines):
+        return True
+    is_formula = len(lines) < 4 and all(line.has_math and line.word_share < 0.3 and line.gaps < 2 for line in lines)
+    has_gaps = 3 * sum(line.gaps > 0 for line in lines) >= len(lines)
+    lies_between_tables = full > 1 and any(CAPTION.match(line.text) for line in lines)
+    return has_gaps and 2 * full < len(lines) and not is_formula and not lies_between_tables
 
 
 def mark_captions(lines: Sequence[Line], style: Style) -> None:
@@ -110,17 +114,15 @@ def _is_running_text(line: Line, style: Style) -> bool:
 
 def mark_strays(lines: Sequence[Line], style: Style) -> None:
     """Scraps in another type than the text's, away from the margin, are the labels of a drawing."""
-    for line in lines:
-        is_foreign = line.size < 0.72 * style.size or (
-            line.style == SANS and line.family != style.family and line.size < 0.95 * style.size
+    em = style.size
+    for at, line in enumerate(lines):
+        if line.role != "text" or line.words > 2 or line.indent < 3 * em or line.page == 1:
+            continue
+        is_foreign = line.size < 0.72 * em or (
+            line.style == SANS and line.family != style.family and line.size < 0.95 * em
         )
-        if (
-            line.role == "text"
-            and line.words < 3
-            and ((line.gaps > 2 and not line.has_math) or is_foreign)
-            and line.indent > 3 * style.size
-            and line.page > 1
-        ):
+        is_further_row = line.has_math and any(other.number for other in lines[max(0, at - 2) : at + 3])
+        if (is_foreign or (line.gaps > 2 and not line.has_math)) and not is_further_row:
             line.role = "ignored"
 
 

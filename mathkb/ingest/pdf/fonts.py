@@ -100,6 +100,8 @@ class Font:
     def glyph(self, code: int, *, is_unicode: bool) -> Glyph:
         """By its Unicode or, where the PDF gives none, by its code in this font."""
         glyph = self._stated(chr(code)) if is_unicode and code >= ord(" ") else self._coded(code)
+        if self.layout == "msbm10" and glyph.tex == r"\kappa":
+            glyph = of_character("ϰ")
         style = self.style if glyph.style == boxes.ROMAN else glyph.style
         if glyph.kind == DIGIT and style == boxes.SCRIPT:
             style = boxes.ROMAN

@@ -59,6 +59,8 @@ class FormulaWriter:
                 pieces.append("{}")
             elif atom.base.glyph.tex == "|" and id(atom.base) not in sizes and _is_spaced(atoms, index):
                 pieces.append(r"\mid")
+            elif _is_same_word(atoms, index) and pieces[-1].startswith(r"\mathrm{"):
+                pieces[-1] = f"{pieces[-1][:-1]}{atom.base.text}}}"
             else:
                 pieces.append(sizes.get(id(atom.base), "") + self._symbol(atom.base, depth))
             if atom.below or atom.above:
@@ -103,7 +105,7 @@ class FormulaWriter:
         if box.parts:
             takes_limits = box.kind != boxes.FRACTION
             parts = (
-                self.tex(part, depth + 1, is_script=_is_small(part, box.size if takes_limits else self._script_size))
+                self.tex(part, depth + 1, is_script=_is_small(part, max(box.size * takes_limits, self._script_size)))
                 for part in box.parts
             )
             return box.text % tuple(parts)
@@ -164,6 +166,16 @@ def _is_aligned(before: Atom, atom: Atom) -> bool:
     boxes = [box for box in (before.base, atom.base) if box]
     is_operator = any(box.kind == RELATION and "arrow" not in box.glyph.tex for box in boxes)
     return boxes[:1] != [] and boxes[0].kind != PUNCTUATION and (is_operator or boxes[0].kind == BINARY)
+
+
+def _is_same_word(atoms: Sequence[Atom], index: int) -> bool:
+    """Whether an upright word goes on, after a gap that kerning made."""
+    before, letters = atoms[index - 1], [atom.base for atom in atoms[max(0, index - 1) : index + 1]]
+    is_upright = all(
+        box and box.kind == LETTER and box.glyph.style == boxes.ROMAN and box.text not in FUNCTION_NAMES
+        for box in letters
+    )
+    return index > 0 and is_upright and atoms[index].gap < 0.15 and not (before.below or before.above)
 
 
 def _is_small(part: Sequence[Box], size: float) -> bool:

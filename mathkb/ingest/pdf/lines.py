@@ -49,7 +49,7 @@ class Line(Struct, gc=False):
 
     @property
     def is_centred(self) -> bool:
-        return self.indent > 0.5 * self.size > abs(self.indent - self.slack) / 2
+        return min(self.indent, self.slack) > 0.4 * self.size and abs(self.indent - self.slack) < self.size
 
     def distance_below(self, above: "Line | None") -> float | None:
         """From the baseline of a line that stands over it on the page. None for any other."""

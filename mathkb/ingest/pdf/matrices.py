@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from mathkb.ingest.pdf.boxes import (
     ACCENT,
+    AXIS,
     BAR,
     BINARY,
     CLOSE,
@@ -102,7 +103,7 @@ def _beside(fence: Box, inside: list[Box]) -> list[Box]:
     return held
 
 
-def rows_of(boxes: Sequence[Box]) -> list[list[Box]]:
+def rows_of(boxes: Sequence[Box], least_gap: float = 0.52) -> list[list[Box]]:
     """From the top. Each row begins with one of the boxes that have its baseline."""
     if len(boxes) < 2:
         return [list(boxes)]
@@ -113,7 +114,9 @@ def rows_of(boxes: Sequence[Box]) -> list[list[Box]]:
         return [list(boxes)]
     rows: list[list[Box]] = []
     for box in main:
-        if not rows or (rows[-1][0].y - box.y > _ROW_DISTANCE * largest and rows[-1][-1].y - box.y > 0.52 * largest):
+        if not rows or (
+            rows[-1][0].y - box.y > _ROW_DISTANCE * largest and rows[-1][-1].y - box.y > least_gap * largest
+        ):
             rows.append([])
         rows[-1].append(box)
     homes = {id(box): row for row in rows for box in row}
@@ -125,8 +128,11 @@ def rows_of(boxes: Sequence[Box]) -> list[list[Box]]:
 def _distance(small: Box, main: Box) -> float:
     """How far a script or limit is from what it may belong to."""
     across = max(main.x0 - small.x1, small.x0 - main.x1, 0)
-    down = max(main.bottom - small.middle, small.middle - main.top, 0)
-    return 0.15 * across + down + 0.3 * abs(small.middle - main.middle) + 0.01 * min(abs(small.order - main.order), 100)
+    y = small.y + AXIS * small.size
+    down = max(main.bottom - y, y - main.top, 0)
+    return (
+        0.15 * across + down + 0.3 * abs(y - main.y - AXIS * main.size) + 0.01 * min(abs(small.order - main.order), 100)
+    )
 
 
 def _grid(rows: list[list[Box]], pair: tuple[str, str], size: float) -> tuple[str, list[list[Box]]]:
@@ -175,7 +181,7 @@ def _may_part(row: list[Box], x: float) -> bool:
 
 def with_stacks(boxes: list[Box], *, is_script: bool) -> list[Box]:
     """Rows that have no brackets around them: a stack of limits, or an array in the middle of a formula."""
-    rows = rows_of(boxes)
+    rows = rows_of(boxes, _ROW_DISTANCE) if is_script else rows_of(boxes)
     if len(rows) < 2:
         return boxes
     if is_script:

@@ -83,11 +83,13 @@ def _at_right(strip: Row, columns: Sequence[Column], em: float) -> tuple[Number,
         is_number = is_number and (text[0] == "(" or _has_math(others))
     elif not others or gap > 1.5 * em:
         column = column_of(boxes[start].x0, end, columns, em)
+        is_flush |= not others and any(0 < end - column.x1 < 4 * em for column in columns)  # under an overfull row
         is_number = is_flush or end > column.x1 - (0 if gap < 3 * em else 0.12 * column.width)
     else:
         # Prose may end its line with "Eq. (3)". A formula that crowds its number has no such words, and no such space.
         column = column_of(strip.x0, end, columns, em)
         is_prose = others[-1].kind == LETTER and len(others[-1].text) > 1 and not others[-1].glyph.is_math
+        is_prose |= "".join(box.text for box in others[-2:]).lower() in ("eq.", "eqs.", "eqn.")
         is_prose = is_prose or (strip.count_words() > 2 and (gap < 0.9 * em or not _has_math(others)))
         is_prose = is_prose or (strip.count_words() > 0 and gap < 0.45 * em and strip.x0 < column.x0 + 0.1 * em)
         is_argument = gap < 0.2 * em and (

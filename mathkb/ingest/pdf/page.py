@@ -6,39 +6,33 @@ from collections.abc import Sequence
 from mathkb.ingest.pdf import floats
 from mathkb.ingest.pdf.boxes import (
     ACCENT,
-    BINARY,
     LETTER,
-    ORDINARY,
-    PICTURE,
-    RELATION,
     ROMAN,
     RULE,
-    Box,
-    Glyph,
     by_left,
 )
 from mathkb.ingest.pdf.compounds import with_whole_symbols
 from mathkb.ingest.pdf.diacritics import with_accented_letters
 from mathkb.ingest.pdf.displays import give_numbers, mark_displays, share_numbers
 from mathkb.ingest.pdf.drawings import Graphics, Region
+from mathkb.ingest.pdf.figures import add_pictures, is_backdrop, without_labels
 from mathkb.ingest.pdf.formulas import FormulaWriter
 from mathkb.ingest.pdf.lines import Line, plain_text
-from mathkb.ingest.pdf.numbers import Number, without_numbers
+from mathkb.ingest.pdf.numbers import without_numbers
 from mathkb.ingest.pdf.prose import ProseReader
 from mathkb.ingest.pdf.roles import MATH, WORD, roles_of
 from mathkb.ingest.pdf.rows import Row, row_of, rows_of_strips
 from mathkb.ingest.pdf.scripts import Atom, atoms_of
-from mathkb.ingest.pdf.style import Column, Style, column_of, columns_of_page, full_lines
+from mathkb.ingest.pdf.style import Column, Style, column_of, columns_of_page
 
-_PICTURE = Glyph("", PICTURE, ORDINARY, is_math=True)
 _PROOF_ENDS = frozenset({r"\square", r"\blacksquare"})
 _MAX_ROW_BOXES = 1500
-_MAX_ROWS = 600
-_LABELS = 40  # how many drawing commands before or after a figure's may be its labels
+_MAX_STRIPS = 1500
 
 
 class PageReader:
     def __init__(self, style: Style) -> None:
+        self.crowded_pages: list[int] = []  # of which a part was left out
         self._style = style
         self._writer = FormulaWriter(style.size, has_math_italic=style.has_math_italic)
         self._prose = ProseReader(self._writer)
@@ -48,12 +42,17 @@ class PageReader:
             return []
         style, em = self._style, self._style.size
         columns = columns_of_page(index, strips, style)
-        figures = [region for region in graphics.regions if not self._is_backdrop(region, strips)]
-        strips, numbers = without_numbers(self._outside(figures, strips), columns, em)
-        rows, rules = rows_of_strips(strips[: 4 * _MAX_ROWS], graphics.rules)
-        rows = [row for row in rows if len(row.boxes) <= _MAX_ROW_BOXES][:_MAX_ROWS]
+        figures = [region for region in graphics.regions if not is_backdrop(region, strips, style)]
+        strips, numbers = without_numbers(without_labels(strips, figures, style), columns, em)
+        kept = (
+            strips if len(strips) <= _MAX_STRIPS else [strip for strip in strips if strip.count_words()][:_MAX_STRIPS]
+        )
+        rows, rules = rows_of_strips(kept, graphics.rules)
+        if len(kept) < len(strips) or any(len(row.boxes) > _MAX_ROW_BOXES for row in rows):
+            self.crowded_pages.append(index + 1)
+            rows = [row for row in rows if len(row.boxes) <= _MAX_ROW_BOXES]
         squares = graphics.squares + _take_squares(rows, columns, em)
-        _add_pictures(rows, figures, numbers, columns, em)
+        add_pictures(rows, figures, numbers, columns, em)
         read = [found for row in rows if (found := self._line(index, row, columns))]
         lines = [line for line, _, _ in read]
         orders = [orders for _, _, orders in read]
@@ -77,33 +76,6 @@ class PageReader:
             )
         _end_proofs(lines, squares, em)
         return lines
-
-    def _is_backdrop(self, region: Region, strips: list[Row]) -> bool:
-        """Whether a region is a watermark, a frame or a tint, with running text on it."""
-        if region.x1 - region.x0 < 10 * self._style.size:
-            return False
-        inside = (strip for strip in strips if region.holds((strip.x0 + strip.x1) / 2, strip.low))
-        return not region.is_figure or sum(map(self._is_body_text, full_lines(inside, self._style.size))) > 1
-
-    def _is_body_text(self, strip: Row) -> bool:
-        return strip.count_words() > 4 and any(box.glyph.family == self._style.family for box in strip.boxes)
-
-    def _outside(self, figures: list[Region], strips: list[Row]) -> list[Row]:
-        for figure in (figure for figure in figures if figure.is_figure):
-            kept = []
-            for strip in strips:
-                if (
-                    strip.x1 < figure.x0
-                    or strip.x0 > figure.x1
-                    or not figure.bottom < strip.low < figure.top
-                    or self._is_body_text(strip)
-                    or not figure.first - _LABELS < strip.boxes[0].order < figure.last + _LABELS
-                ):
-                    kept.append(strip)
-                elif outside := [box for box in strip.boxes if not figure.x0 < box.centre < figure.x1]:
-                    kept.append(row_of(outside))
-            strips = kept
-        return strips
 
     def _line(self, index: int, row: Row, columns: Sequence[Column]) -> tuple[Line, list[Atom], tuple[int, int]] | None:
         boxes = with_whole_symbols(row.boxes)
@@ -178,58 +150,3 @@ def _end_proofs(lines: Sequence[Line], squares: Sequence[Region], em: float) -> 
         line = min(before, key=lambda line: line.y, default=None)
         if line and (square.weight or abs(square.x1 - line.column.x1) < 0.5 * em or 0 < square.x0 - line.x1 < 1.5 * em):
             line.ends_proof = True
-
-
-def _add_pictures(
-    rows: list[Row], figures: Sequence[Region], numbers: Sequence[Number], columns: Sequence[Column], em: float
-) -> None:
-    """Mark the drawings that are terms of a formula, or are a whole numbered one."""
-    for figure in figures:
-        if min(figure.x1 - figure.x0, figure.top - figure.bottom) < 0.6 * em:
-            continue
-        column = column_of(figure.x0, figure.x1, columns, em)
-        if figure.x1 - figure.x0 > 0.9 * column.width:
-            continue
-        level = [row for row in rows if figure.bottom < row.high and row.low < figure.top]
-        level = [row for row in level if row.x0 < column.x1 and row.x1 > column.x0]
-        if not figure.is_figure and any(figure.holds(box.centre, box.middle) for row in level for box in row.boxes):
-            continue
-        beside = (
-            (row, box)
-            for row in level
-            if row.count_words() < 4
-            for box in row.boxes
-            if box.kind in (RELATION, BINARY) or box.is_centred
-            if max(box.x0 - figure.x1, figure.x0 - box.x1) < 2.5 * em
-            and box.size > 0.85 * em
-            and (box.glyph.is_math or box.text in "=+")
-        )
-        row, like = next(beside, (None, None))
-        if row and like:
-            row.take(
-                row_of(
-                    [
-                        Box(
-                            "",
-                            ORDINARY,
-                            figure.x0,
-                            figure.x1,
-                            like.bottom,
-                            like.top,
-                            like.y,
-                            like.size,
-                            like.order,
-                            _PICTURE,
-                        )
-                    ]
-                )
-            )
-            continue
-        for number in numbers:
-            if figure.bottom - em < number.y < figure.top and not any(
-                row.bottom - em < number.y < row.top + em and row.count_words() < 4 for row in rows
-            ):
-                picture = Box(
-                    "", ORDINARY, figure.x0, figure.x1, number.y, number.y + em, number.y, em, number.order, _PICTURE
-                )
-                rows.insert(sum(row.boxes[0].order < number.order for row in rows), row_of([picture]))

@@ -10,6 +10,7 @@ from mathkb.ingest.pdf.content import PageContent, UnreadablePageError
 from mathkb.ingest.pdf.damage import has_damaged_stream
 from mathkb.ingest.pdf.document import Document, opened
 from mathkb.ingest.pdf.drawings import graphics_of, is_scan, thin_lines
+from mathkb.ingest.pdf.furniture import without_line_numbers
 from mathkb.ingest.pdf.glyphs import UNTOLD
 from mathkb.ingest.pdf.lines import Line
 from mathkb.ingest.pdf.order import in_reading_order
@@ -27,6 +28,7 @@ class Pages(Struct):
     margin: str  # what is printed up the side of the first page
     stated_title: str  # in the file's properties
     left_out: dict[int, str]  # the reason, by the page's number
+    crowded: list[int]  # the pages of which a part was left out
     is_damaged: bool = False
 
 
@@ -76,7 +78,7 @@ class DocumentReader:
             graphics = graphics_of(page.content, style.size)
             graphics.rules += page.roofs
             lines.append(reader.lines(index, page.strips, graphics))
-        return Pages(style, lines, margin, self._document.title(), self._left_out)
+        return Pages(style, lines, margin, self._document.title(), self._left_out, reader.crowded_pages)
 
     def _content(self, index: int) -> PageContent | None:
         try:
@@ -104,4 +106,4 @@ class DocumentReader:
                 else:
                     roofs.append(box)
         glyphs = [box for box in boxes if box.kind != RULE] if roofs else boxes
-        return _Page(content, in_reading_order(strips_of(with_whole_brackets(glyphs))), roofs)
+        return _Page(content, in_reading_order(strips_of(with_whole_brackets(without_line_numbers(glyphs)))), roofs)

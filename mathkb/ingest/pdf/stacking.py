@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 
 from mathkb.ingest.pdf.boxes import (
+    FRACTION,
     GROUP,
     LETTER,
     OPERATOR,
+    PUNCTUATION,
     RELATION,
     ROMAN,
     SCRIPT_RATIO,
@@ -28,6 +30,7 @@ def with_limits(boxes: list[Box]) -> list[Box]:
         box
         for index, box in enumerate(boxes)
         if (box.size > least or (box.kind == OPERATOR and box.height > 1.05 * least))
+        and box.kind not in (FRACTION, PUNCTUATION)
         and any(_is_stacked(other, box) for other in boxes[max(0, index - 3) : index + 4] if other.x0 < box.x1)
     ]
     taken: set[int] = set()

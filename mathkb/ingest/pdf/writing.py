@@ -68,7 +68,9 @@ class ArticleWriter:
                 self._entry(group)
             elif line.role == "display":
                 rows = [group]
-                while at < len(groups) and groups[at][0].role == "display" and not rows[-1][-1].ends_proof:
+                while (
+                    at < len(groups) and groups[at][0].role == "display" and not _ends_display(rows[-1], groups[at][0])
+                ):
                     rows.append(groups[at])
                     at += 1
                 self._display(rows)
@@ -188,6 +190,11 @@ class ArticleWriter:
             if piece.kind != "mark"
         )
         self._builder.bibliography_entry(label or f"ref{self._entries}", label or "", without_label(text, label))
+
+
+def _ends_display(rows: Sequence[Line], following: Line) -> bool:
+    """A display that runs over two pages is written as two, so that each equation has its own page."""
+    return rows[-1].ends_proof or (rows[0].number is not None and following.page != rows[0].page)
 
 
 def _groups(lines: Iterable[Line]) -> list[list[Line]]:
