@@ -36,6 +36,7 @@ Scheduler = Annotated[
 
 _KEPT = "the finished papers are kept, so run the same command again to go on"
 _WARNINGS_PER_PAPER = 3
+_NO_BIBLIOGRAPHY = "the bibliography was left out: the paper's folder"
 _NAMES_PER_LINE = 8
 
 
@@ -209,15 +210,20 @@ def summary(report: "IngestReport", seconds: float) -> str:
 
 @contextmanager
 def _showing_progress(collected: "list[Outcome] | None", *, with_warnings: bool = True) -> Iterator["Progress"]:
+    told: list[str] = []
+
     def tell(outcome: "Outcome") -> None:
         if collected is not None:
             collected.append(outcome)
         if outcome.message:
             (fail if outcome.status == "failed" else warn)(f"{outcome.source}: {outcome.message}")
         if with_warnings:
-            for warning in outcome.warnings[:_WARNINGS_PER_PAPER]:
+            # Whole collections come without their bibliographies, so that is said of the first such paper only.
+            warnings = [text for text in outcome.warnings if not (told and text.startswith(_NO_BIBLIOGRAPHY))]
+            told.extend(text for text in warnings[:_WARNINGS_PER_PAPER] if text.startswith(_NO_BIBLIOGRAPHY))
+            for warning in warnings[:_WARNINGS_PER_PAPER]:
                 warn(f"{outcome.article}: {warning}")
-            if more := outcome.warnings[_WARNINGS_PER_PAPER:]:
+            if more := warnings[_WARNINGS_PER_PAPER:]:
                 warn(f"{outcome.article}: and {len(more)} more, which `mathkb show {outcome.article}` lists")
 
     counter = count(1)

@@ -8,6 +8,7 @@ from mathkb.ingest.formats import detect
 from mathkb.ingest.source import Source
 from mathkb.model import Article, Metadata
 from mathkb.model.ids import parse_arxiv_id
+from mathkb.support.text import garbled_word
 
 
 def read(source: Source) -> Article:
@@ -18,8 +19,13 @@ def read(source: Source) -> Article:
     except InputError as error:
         raise InputError(f"{source.name}: {error}") from error
     warnings = source.warnings + article.warnings
+    if found.name != "pdf" and (word := garbled_word(" ".join([article.title, *(s.text for s in article.sentences)]))):
+        cause = "the file is in an encoding that it does not declare; save it as UTF-8"
+        warnings = (f"its text is garbled, as in “{word[:20]}”: {cause}", *warnings)
     if not article.equations:
         warnings += ("no display equations were found",)
+    # Only the first few are shown, and a lack of references matters less than a lost or misread equation.
+    warnings = tuple(sorted(warnings, key=lambda warning: warning.startswith("the bibliography")))
     article = replace(article, format=found.name, checksum=source.checksum(), warnings=warnings)
     return with_metadata(article, source.metadata) if source.metadata else article
 

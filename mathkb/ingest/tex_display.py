@@ -12,7 +12,11 @@ from mathkb.ingest.references import NUMBER
 ENVIRONMENTS = r"(?:equation|displaymath|multline|align|alignat|flalign|gather|eqnarray)\*?"
 _ARGUMENT = r"\s*\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+)\}"
 _ENVIRONMENT = re.compile(rf"\\begin\s*\{{({ENVIRONMENTS})\}}(?:(?<=at\}})\{{\d+\}}|(?<=at\*\}})\{{\d+\}})?")
-_TAG = re.compile(rf"\\tag\*?{_ARGUMENT}|\\(?:tag|l?eqno)\s*\{{?(\([^()]*\)|\d+)\}}?")
+_BOX = r"\s*(?:\\(?:[hm]box|text|mathrm|rm)\s*)?"
+_TAG = re.compile(
+    rf"\\tag\*?{_ARGUMENT}"
+    rf"|\\(?:tag|l?eqno){_BOX}(?P<outer>\{{{_BOX})?(?P<inner>\{{\s*)?(?P<typed>\([^()]*\)|\d+)(?(inner)\s*\}})(?(outer)\s*\}})"
+)
 _LABEL = re.compile(rf"\\label{_ARGUMENT}")
 _NO_NUMBER = re.compile(r"\\(?:nonumber|notag)(?![a-zA-Z])")
 _INTERTEXT = re.compile(rf"\\(?:short)?intertext{_ARGUMENT}")
@@ -23,6 +27,11 @@ _TYPED_NUMBER = re.compile(
     rf"\( ?({NUMBER}) ?\)\}}?\s*$"
 )
 _TYPED_NUMBER_LENGTH = 50
+
+
+def braced(depth: int) -> str:
+    """A pattern for what lies between two braces, which may hold further pairs up to this depth."""
+    return rf"(?:[^{{}}\\]|\\.|\{{{braced(depth - 1)}\}})*+" if depth else r"(?:[^{}\\]|\\.)*+"
 
 
 class Numbering:
@@ -93,7 +102,7 @@ def _row(tex: str, numbering: Numbering | None, counted: bool) -> Row:
     tex, unnumbered = _NO_NUMBER.subn("", _LABEL.sub("", tex))
     number = None
     if tag := _TAG.search(tex):
-        number, tex = tag[1] or tag[2], _TAG.sub("", tex)
+        number, tex = tag[1] or tag["typed"], _TAG.sub("", tex)
     elif typed := _TYPED_NUMBER.search(tex, max(0, len(tex) - _TYPED_NUMBER_LENGTH)):
         number, tex = typed[1], tex[: typed.start()]
     elif numbering and (counted or labels) and not unnumbered:

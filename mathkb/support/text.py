@@ -1,10 +1,13 @@
 """Bytes → text, for every file that a user gives."""
 
 import codecs
+import re
 
 import webencodings
 
 _WINDOWS_1252 = "mathkb.windows-1252"
+# Whole words of high bytes, as in Cyrillic, Greek or Chinese; Shift JIS's kana; Polish letters that come out as signs.
+_GARBLED = re.compile(r"[\xa1-\xff€‚ƒ„†‡ˆ‰ŠŒŽ˜™šœžŸ\ufffd]{4,}|(?:[ƒ‚]\S){3,}|[a-z]{2}[³¹¿][a-z]{2,}")
 
 
 def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
@@ -24,3 +27,9 @@ def decode(data: bytes, declared: str | None = None) -> str:
     codec = codecs.lookup(declared or "utf-8")
     text: str = webencodings.decode(data, webencodings.Encoding(codec.name, codec), _WINDOWS_1252)[0]
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def garbled_word(text: str) -> str | None:
+    """The first word that shows another legacy encoding to have been read as Windows-1252."""
+    runs = () if text.isascii() else _GARBLED.finditer(text)
+    return next((run[0] for run in runs if len(set(run[0])) > 2 and any(map(str.isalpha, run[0]))), None)

@@ -143,7 +143,7 @@ def test_links_to_several_equations_and_to_other_things():
         "By [@eq:a; @eq:c], @fig-tank, [step (2)](#sec-plots), [[Other#^eq:a]] and @someone at a@b.org."
     )
     assert [anchors for _, anchors in references(article)][:2] == [("E1",), ("E2",)]
-    assert sentences(article)[-1].endswith("Figure ??, step (2), Other and @someone at a@b.org.")
+    assert sentences(article)[-1].endswith("Figure “tank”, step (2), Other and @someone at a@b.org.")
     assert (article.sections[-1].title, article.warnings) == ("Plots", ())
 
 

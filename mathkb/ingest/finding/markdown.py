@@ -10,7 +10,7 @@ from mathkb.ingest.finding.folders import Contents, Folder, printable
 from mathkb.ingest.formats import MARKDOWN_SUFFIXES, suffix_of
 from mathkb.ingest.source import Source
 
-_MAY_INCLUDE = re.compile(r"include|\\input|child")
+_MAY_INCLUDE = re.compile(r"include|\\input|child|--8<--|\{!")
 _MATHS = re.compile(r"\$[^$\n]*[=\\^_][^$\n]*\$|\$\$|\\[\[(]|\\begin\{|\{math\}")
 
 

@@ -44,7 +44,8 @@ def _write_entry(work: Element, key: str, label: str, walker: Walker) -> None:
     marked = work.iter("pub-id", "ext-link", "uri", "elocation-id", "object-id")
     arxiv, doi = linked_ids(address for link in marked for address in (link.get(XLINK_HREF, ""), text_of(link)))
     title, source = field("article-title", "chapter-title", "part-title", "data-title"), field("source")
-    is_book = (work.get("publication-type") or work.get("citation-type")) in ("book", "thesis", "report") and not title
+    nature = work.get("publication-type") or work.get("citation-type")
+    is_book = not title and (nature in ("book", "thesis", "report") or not (nature or field("volume", "fpage")))
     year = re.search(r"\d{4}", field("year", "date", "string-date") or "")
     page = re.match(r"[\w.]+$|\w+(?= ?[-–])", field("fpage", "page-range", "elocation-id") or "")
     walker.builder.bibliography_entry(

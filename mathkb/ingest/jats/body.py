@@ -167,7 +167,7 @@ class JatsWalker(Walker):
         return kind_of(title.kind) in KINDS and (has_number or is_marked) and section.find("sec") is None
 
     def _heading(self, element: Element) -> str:
-        return f"{self.plain(element.find('label'))} {self.plain(element.find('title'))}".strip()
+        return " ".join(map(self.plain, element.xpath("label | title | caption/title"))).strip()
 
     def _statement(self, element: Element) -> None:
         heading, nature = self._heading(element), element.get("content-type", "")
@@ -191,6 +191,8 @@ class JatsWalker(Walker):
                 targets=targets,
                 citations=cited,
             )
+        for caption in element.xpath("caption[title]"):
+            caption.remove(caption.find("title"))
         self.statement_body(element)
 
     def _caption(self, element: Element) -> None:

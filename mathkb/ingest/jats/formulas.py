@@ -5,17 +5,19 @@ import re
 from mathkb.formula.from_mathml import from_mathml, stated_tex
 from mathkb.formula.mathml_characters import characters_to_tex, concatenate
 from mathkb.ingest.references import NUMBER
-from mathkb.ingest.tex_display import ENVIRONMENTS
+from mathkb.ingest.tex_display import ENVIRONMENTS, braced
 from mathkb.ingest.trees import Element, local_name, text_of
 from mathkb.ingest.typeset import typeset_tex
 
 # What publishers put before a formula: comments, set-up commands, and the braces that close a command of their own.
 _LEADING = re.compile(
-    r"(?:\s|%.*\n|<!\[CDATA\[|\}|\{\s*\}(?!\s*[_^])|\\(?:noindent|boldmath|centering|small|footnotesize|large)\b"
+    r"(?:\s|%.*\n|<!\[CDATA\[|\\?\[TeX:\]|\}|\{\s*\}(?!\s*[_^])|\\(?:noindent|boldmath|centering|small|footnotesize|large)\b"
     r"|\\(?:documentclass|usepackage|pagestyle|setlength|setcounter|mathversion|DeclareMathSizes|[vh]space\*?)"
     r"(?:\[[^\]]*\]|\{[^{}]*\})+|\\begin\{(?:subequations|center)\})*"
 )
-_TRAILING = re.compile(r"(?:\]\]>|\\end\{(?:subequations|center)\}|\\vspace\*?\{[^{}]*\})$")
+_TRAILING = re.compile(r"(?:\]\]>|\\end\{(?:subequations|center)\}|\\vspace\*?\{[^{}]*\}|(?<!\\)%.*)$")
+_GROUP = re.compile(rf"(?:\\[hm]box\s*(?=\{{\s*\$)|(?=\{{\s*(?:\\begin|\\[hm]box|\$)))\{{({braced(8)})\}}", re.DOTALL)
+_ENSURED = re.compile(r"\\ensuremath\s*(?=\{)")
 _WRAPPED = re.compile(
     r"(?:\$\$(.*)\$\$|\$([^$]*|.*\{[^{}]*\$.*)\$|\\\[(.*)\\\]|\\\((.*)\\\)|\\begin\{math\}(.*)\\end\{math\}"
     r"|\\ensuremath\s*(\{.*\}))(?P<stop>\s*[.,;]?)",
@@ -79,10 +81,12 @@ def _unwrapped(tex: str) -> str:
         inner = _TRAILING.sub("", _LEADING.sub("", tex, count=1).rstrip())
         if wrapped := _WRAPPED.fullmatch(inner):
             inner = "".join(filter(None, wrapped.groups()))
+        elif group := _GROUP.fullmatch(inner):
+            inner = group[1]
         elif inner.startswith("$"):  # several formulas with words between them, or one that lacks its last dollar
             runs = enumerate(_DOLLAR.split(inner))
             inner = "".join(run if at % 2 or not run.strip(" ,.;") else f"\\text{{{run}}}" for at, run in runs)
         if inner == tex:
             break
         tex = inner
-    return tex
+    return _ENSURED.sub("", tex)

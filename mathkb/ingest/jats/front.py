@@ -1,6 +1,7 @@
 """A JATS article's front matter."""
 
-from mathkb.ingest.dates import find_date
+from mathkb.ingest.dates import stated_date
+from mathkb.ingest.names import people_in
 from mathkb.ingest.trees import Element, local_name, text_of
 from mathkb.ingest.walker import Walker
 from mathkb.model import BibEntry
@@ -49,14 +50,14 @@ def person_name(person: Element) -> str:
     if (group := next(person.iter("collab"), None)) is not None:
         return (group.text or "").strip() or text_of(group)
     if person.find(".//surname") is None:
-        return text_of(next(person.iter("string-name", "name"), None))
+        typed = text_of(next(person.iter("string-name", "name"), None))
+        return next(iter(people_in([typed])), "")
     return " ".join(filter(None, (text_of(person.find(f".//{part}")) for part in ("given-names", "surname", "suffix"))))
 
 
 def _date(published: Element) -> str | None:
     year, month, day = (text_of(published.find(part)) for part in ("year", "month", "day"))
-    partial = f"{year}-{month:0>2}" if month.isdigit() else year
-    return find_date(f"{year}-{month}-{day}") or (partial if year.isdigit() else None)
+    return stated_date("-".join(filter(None, (year, month, day)))) or stated_date(year)
 
 
 def _licence(meta: Element) -> str | None:

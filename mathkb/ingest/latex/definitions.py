@@ -64,7 +64,8 @@ def _does_more_than_restyle(tex: Expander, name: str, meaning: Meaning) -> bool:
 
 
 def _can_be_followed(body: Tokens) -> bool:
-    is_drawing = not _DRAWING.isdisjoint(body) and not any(map(_STRUCTURE.match, body))
+    only_hides = r"\vbox" in body and _DRAWING.intersection(body) <= {r"\setbox", r"\bgroup"}
+    is_drawing = not (_DRAWING.isdisjoint(body) or only_hides or any(map(_STRUCTURE.match, body)))
     return not is_drawing and not _LATEX3.search("".join(body))
 
 

@@ -5,6 +5,7 @@ from pathlib import PurePosixPath
 
 from mathkb.errors import InputError
 from mathkb.ingest.latex import (
+    boxes,
     characters,
     conditionals,
     counters,
@@ -47,6 +48,7 @@ _PREAMBLE = {
 _BODY = {
     **_PREAMBLE,
     **front.BODY_COMMANDS,
+    **boxes.COMMANDS,
     **characters.COMMANDS,
     **citations.COMMANDS,
     **crossrefs.COMMANDS,
@@ -80,17 +82,17 @@ _PROTECTED = frozenset(
 
 
 def read(source: Source) -> Article:
-    reader = _read(source, referenced=None)
-    if equations.ONLY_REFERENCED in reader.tex.meanings:
-        reader = _read(source, frozenset(reader.used_labels))
+    reader = _read(source, first=None)
+    if equations.ONLY_REFERENCED in reader.tex.meanings or 1 in reader.numbered_if_several.values():
+        reader = _read(source, reader)
     loading.load(reader)
-    return Transcript(reader).write().build()
+    return Transcript(reader).write()
 
 
-def _read(source: Source, referenced: frozenset[str] | None) -> Reader:
+def _read(source: Source, first: Reader | None) -> Reader:
     tex = Expander(dict(_latex_meanings()))
     tex.built_in, tex.protected = _BUILT_IN, _PROTECTED
-    reader = Reader(source, tex, _TABLES, referenced)
+    reader = Reader(source, tex, _TABLES, first)
     tex.assign(r"\jobname", Macro([PurePosixPath(source.main).stem or " "]))
     files.open_file(reader, source.main)
     if r"\begin{document}" in tex.stack:

@@ -1,5 +1,7 @@
 """Displays: their rows, and the numbers that LaTeX prints beside them."""
 
+import re
+
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -19,6 +21,7 @@ from mathkb.ingest.latex.tokens import Tokens, tokenize
 COMMANDS: HandlerTable[Handler] = HandlerTable()
 
 _COST_OF_A_ROW = 10
+_TAG_FORM = re.compile(r"(?:^|[(\[]) ?(?:Eq\w*\.? ?)?([A-Z]{0,3}[.-]?)0([a-z'*]?) ?(?:[)\]]|$)")
 ONLY_REFERENCED = r"\@onlyreferenced"  # defined where only the equations that are referred to get a number
 
 
@@ -193,15 +196,15 @@ def _add_row(rows: list[Row], row: Row) -> None:
 
 
 def _is_selective(reader: Reader) -> bool:
-    return reader.referenced is not None and reader.tex.is_defined(ONLY_REFERENCED)
+    return reader.first is not None and reader.tex.is_defined(ONLY_REFERENCED)
 
 
 def _row(reader: Reader, tokens: Tokens, marks: Marks, numbered: bool) -> Row:
     tex = reader.tex
     tex.spend(_COST_OF_A_ROW + (len(reader.subequations.labels) if reader.subequations else 0))
     numbered = numbered if marks.numbered is None else marks.numbered
-    if _is_selective(reader):
-        numbered &= any(label in (reader.referenced or ()) for label in marks.labels)
+    if reader.first and _is_selective(reader):
+        numbered &= not reader.first.used_labels.isdisjoint(marks.labels)
     number, value = marks.tag, None
     letter = tex.counters["IEEEsubequation"]
     if marks.lettered:
@@ -212,9 +215,14 @@ def _row(reader: Reader, tokens: Tokens, marks: Marks, numbered: bool) -> Row:
     elif number is None and numbered:
         counters.step(tex, "equation")
         number, value = counters.printed(tex, "equation"), tex.counters["equation"].value
-    if number and r"\@beforetag" in tex.meanings:  # mathtools' \usetagform
-        before, after = (counters.plain(tex.string([name])) for name in (r"\@beforetag", r"\@aftertag"))
-        number = f"{before.lstrip('([')}{number}{after.rstrip(')]')}"
+    if number and r"\tagform@" in tex.meanings:
+        number = _in_tag_form(reader, number)
     for label in marks.labels:
         reader.define_label(label, LabelTarget("equation", number or "", on_display=True))
     return Row(join_lines(split_lines(tokens)), reader.anchors.equation(value), number, tuple(marks.labels))
+
+
+def _in_tag_form(reader: Reader, number: str) -> str:
+    """The number with the letters that a paper's own `\\tagform@` puts beside it, within its brackets."""
+    form = _TAG_FORM.search(counters.plain(reader.tex.string([r"\tagform@", "{", "0", "}"])))
+    return f"{form[1]}{number}{form[2]}" if form else number

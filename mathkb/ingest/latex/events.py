@@ -38,6 +38,7 @@ class Cite(Struct, frozen=True):
     form: CiteForm = "plain"
     before: "list[Event] | None" = None
     after: "list[Event] | None" = None
+    list_index: int = 0  # of the next list, in which it is looked up first
 
 
 class Span(Struct, frozen=True, gc=False):
@@ -122,6 +123,7 @@ class BibItem(Struct):
     number: int
     label: "list[Event] | None"
     events: "list[Event]" = []
+    list_index: int = 0  # where a paper has several lists
 
 
 Prose = str | Math | Ref | Hyperlink | Cite | Span | SpanEnd

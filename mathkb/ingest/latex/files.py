@@ -93,7 +93,9 @@ def input_file(reader: Reader, token: str) -> None:
         raise InputError(f"it is written for {name}, not LaTeX; {CONVERT_PDF}")
     if _PICTURE.fullmatch(name):
         return
-    if path := find(reader, name):
+    if (written := name.removesuffix(".tex")) in reader.deferred:  # a file that a package writes
+        tex.put_back(reader.deferred.pop(written))
+    elif path := find(reader, name):
         open_file(reader, path)
     elif not _SYSTEM_FILE.fullmatch(name):
         reader.warn(f"{token}{{{name}}} was skipped: no such file is in the paper's folder")

@@ -5,6 +5,8 @@ import re
 from mathkb.ingest.latex.expander import HandlerTable
 from mathkb.ingest.latex.reader import Handler, Reader, begins, environment_name
 from mathkb.ingest.latex.tokens import BOUNDARIES, Tokens
+from mathkb.ingest.names import people_in
+from mathkb.model.ids import canonical_id
 
 COMMANDS: HandlerTable[Handler] = HandlerTable()
 BODY_COMMANDS: HandlerTable[Handler] = HandlerTable()
@@ -17,6 +19,9 @@ _NOT_A_NAME = re.compile(
     r"|ieee|e-?mail|correspond|behalf",
     re.IGNORECASE,
 )
+_DOI = re.compile(r"10\.\d{4,9}/\S*\d\S*")
+# What the publishers' templates have in its place.
+_SAMPLE_DOI = re.compile(r"(?i)x{3}|n{3}|y{3}|0{6}|doi$|/1234|1122445\.1122456|/1010000|\b123_4|^10\.(?:0000|1234)/")
 _MOST_WORDS_IN_NAME = 6
 _AUTHOR_BREAK = "\x1e"
 _SEPARATORS = {
@@ -34,8 +39,15 @@ def names(field: str) -> list[str]:
             parts = [" ".join(part.split()) for part in _BETWEEN_NAMES.split(line) if part.strip()]
             if place and (_NOT_A_NAME.search(line) or any(" " not in part for part in parts)):
                 break
+            if len(parts) == 2 and " " not in parts[0] and _is_name(parts[0]) and not _NOT_A_NAME.search(line):
+                parts = people_in(line) if line.count(",") == 1 else parts  # "Writer, Ann"
             found += [part for part in parts if _is_name(part)]
     return found
+
+
+def own_doi(field: str) -> str | None:
+    found = _DOI.search(field)
+    return canonical_id(found[0]) if found and not _SAMPLE_DOI.search(found[0]) else None
 
 
 def _is_name(text: str) -> bool:
@@ -83,6 +95,16 @@ def _date(reader: Reader, token: str) -> None:
 @COMMANDS.on(r"\arxivnumber")
 def _arxiv_number(reader: Reader, token: str) -> None:
     reader.front.arxiv_number = reader.tex.argument()
+
+
+@COMMANDS.on(r"\doi \DOI \acmDOI \articledoi")
+def _doi(reader: Reader, token: str) -> None:
+    """Before the abstract it is the paper's own, and later a part of the text."""
+    doi, front = reader.tex.argument(), reader.front
+    if reader.in_preamble or (reader.in_front_matter and not front.has_abstract and not reader.tex.depth):
+        front.doi = front.doi if reader.tex.in_style else doi
+    else:
+        reader.tex.push(doi)
 
 
 @COMMANDS.on(r"\subjclass \subclass \MSC \msc \ams \AMS \amscode \Classification \MSCcodes \mathclass")

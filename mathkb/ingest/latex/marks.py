@@ -9,7 +9,7 @@ from mathkb.ingest.latex.expander import Expander
 from mathkb.ingest.latex.tokens import END, FILE_END, Tokens, token_set, untokenize
 
 MARKS = token_set(
-    r"""\label \tag \eqno \leqno \nonumber \notag \yesnumber
+    r"""\label \zlabel \tag \eqno \leqno \nonumber \notag \yesnumber
     \IEEEnonumber \IEEEyesnumber \IEEEyessubnumber \IEEEnosubnumber"""
 )
 
@@ -25,7 +25,7 @@ class Marks(Struct):
 
     def read(self, tex: Expander, token: str, closers: frozenset[str]) -> None:
         """Follow one of the MARKS."""
-        if token == r"\label":
+        if token.endswith("label"):
             tex.optional()
             self.labels.append(tex.string())
         elif token == r"\tag":

@@ -20,7 +20,10 @@ _INCLUSION = re.compile(
 )
 _DATABASES = re.compile(
     r"\\(?:(?:default)?bibliography|addbibresource|addglobalbib|bibselect)\s*(?:\[[^\]]{0,200}\])?\s*\{([^{}]+)\}"
+    r"|\\putbib\s*\[([^\]]{1,200})\]"
 )
+_SEVERAL_LISTS = re.compile(r"chapterbib|\\putbib|\\newcites")
+_VARIABLE = re.compile(r"\\[a-zA-Z@]+ *|#+\d")
 _NOT_PAPER_CLASSES = {"standalone", "subfiles", "letter", "scrlttr2", "beamer", "moderncv", "minimal"}
 # One of these words in its name marks a document as no paper, unless its title is about that very thing.
 _SIDE_WORD = re.compile(
@@ -86,15 +89,19 @@ def included_files(files: Mapping[str, bytes], main: str) -> list[str]:
     root = posixpath.dirname(main)
     found = dict.fromkeys([main])
     pending = [main]
+    codes: list[str] = []
     unfound: list[str] = []
     has_search_path = False
     while pending:
         path = pending.pop()
         code = _code(files[path])
+        codes.append(code)
         has_search_path |= "input@path" in code
         targets = [(name, find_file(files, name, (root, posixpath.dirname(path)))) for name in _included_names(code)]
         unfound += (name for name, target in targets if target is None)
         new = [target for _, target in targets if target]
+        for name in dict.fromkeys(name for name, target in targets if not target and _VARIABLE.search(name)):
+            new += _spelled_by_macros(files, root, name, codes)
         if has_search_path and unfound:  # only the reader can tell which folders that names
             endings = tuple(f"/{name.strip()}{suffix}" for name in unfound for suffix in (".tex", ""))
             new += (other for other in files if other.endswith(endings))
@@ -103,12 +110,28 @@ def included_files(files: Mapping[str, bytes], main: str) -> list[str]:
             if target not in found:
                 found[target] = None
                 pending += [] if target.endswith((".bib", ".bbl")) else [target]
-    if any(_DATABASES.search(_code(files[path])) for path in found if not path.endswith(".bib")):
+    if any(map(_DATABASES.search, codes)):
         printed = [path for path in files if path.endswith(".bbl") and posixpath.dirname(path) == root]
         own = posixpath.splitext(main)[0] + ".bbl"
         is_named = own in printed or any(path.endswith((".bib", ".bbl")) for path in found)
         found |= dict.fromkeys([own] if own in printed else printed if len(printed) == 1 and not is_named else [])
+    if any(map(_SEVERAL_LISTS.search, codes)):
+        found |= dict.fromkeys(path for path in files if path.endswith(".bbl") and path.startswith(root))
     return list(found)[1:]
+
+
+def _spelled_by_macros(files: Mapping[str, bytes], root: str, name: str, codes: list[str]) -> list[str]:
+    """The parts of a paper that a name such as `\\dir/intro` or `sections/#1` may mean. The reader tells which."""
+    first, *others = _VARIABLE.split(name.strip().removeprefix("./").removesuffix(".tex"))
+    is_named = any(map(str.isalpha, "".join([first, *others])))
+    return [
+        path
+        for path in files
+        if path.startswith(posixpath.join(root, first))
+        and path.endswith(f"{others[-1]}.tex")
+        and (is_named or any(posixpath.basename(path).removesuffix(".tex") in code for code in codes))
+        and (not (stated := _CLASS.search(_code(files[path]))) or stated[1] == "subfiles")
+    ]
 
 
 def find_file(files: Mapping[str, bytes], name: str, folders: Iterable[str]) -> str | None:
@@ -138,7 +161,7 @@ def _may_be_main(text: str) -> bool:
 
 def _included_names(text: str) -> Iterable[str]:
     for listed in _DATABASES.findall(text):
-        stems = (name.strip().removesuffix(".bib") for name in listed.split(","))
+        stems = (name.strip().removesuffix(".bib") for name in "".join(listed).split(","))
         yield from (stem + suffix for stem in stems for suffix in (".bib", ".bbl"))
     for match in _INCLUSION.finditer(text):
         if match["styles"]:

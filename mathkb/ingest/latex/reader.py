@@ -1,6 +1,7 @@
 """The loop that takes expanded tokens and records events, and the state that the commands share."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 
@@ -37,10 +38,10 @@ class CommandTables(Struct, frozen=True):
 
 
 class Reader:
-    def __init__(self, source: Source, tex: Expander, tables: CommandTables, referenced: frozenset[str] | None) -> None:
+    def __init__(self, source: Source, tex: Expander, tables: CommandTables, first: "Reader | None") -> None:
         self.source = source
         self.tex = tex
-        self.referenced = referenced  # the labels that a first reading saw used
+        self.first = first  # an earlier reading, where numbers depend on what comes later
         self.events: list[Event] = []
         self.front = Front()
         self.anchors = Anchors()
@@ -56,9 +57,11 @@ class Reader:
         self.section_title: list[Event] = []
         self.blocks: list[OpenBlock] = []
         self.heads: dict[int, OpenBlock] = {}  # by depth, the paper's own environments whose opening is being read
+        self.numbered_if_several: Counter[tuple[str, str]] = Counter()  # by environment and section
         self.last_statement: BlockStart | None = None  # the one that ended last
         self.restated: str | None = None  # the label of the statement that was just printed again
         self.deferred: dict[str, Tokens] = {}  # text that a package moves further down, by where it goes
+        self.boxes: dict[str, list[Event]] = {}
         self.bibliography = BibliographyState()
         # Files
         self.files = ProjectFiles(source)

@@ -27,6 +27,7 @@ class Front(Struct):
     authors: list[Tokens] = []
     dates: list[Tokens] = []
     arxiv_number: Tokens = []
+    doi: Tokens = []
     subjects: list[Tokens] = []
     has_abstract: bool = False
     abstract: Tokens = []  # one given in the preamble
@@ -46,6 +47,7 @@ class BibliographyState(Struct):
     items: list[BibItem] = []
     records: dict[str, BibRecord] = {}  # by key, those of amsrefs
     databases: list[str] = []  # the names that `\\bibliography` gives
+    lists: list[str] = []  # for each list that it prints, the stem of its `.bbl` file
     cited: dict[str, None] = {}  # keys, in the order of first use
     options: dict[str, str] = {}  # those of natbib, biblatex and the like, and the `style`
     aliases: dict[str, Tokens] = {}  # what `\\citetalias` prints, by key

@@ -26,7 +26,7 @@ from mathkb.ingest.statements.kinds import KINDS, is_proof_heading
 PRIMITIVES: HandlerTable[Primitive] = HandlerTable()
 COMMANDS: HandlerTable[Handler] = HandlerTable()
 
-_KEYED_NOTE = re.compile(r"(?:^|,) *(?:name|note|title|label|restate|continues) *=")
+_KEYED_NOTE = re.compile(r"(?:^|,) *(?:name|note|title|label|restate|store|continues) *=")
 _LONGEST_HEAD = 200  # characters
 
 
@@ -87,6 +87,8 @@ def _declare_theorem(tex: Expander) -> None:
             option("numberwithin", "within", "parent"),
             numbered=option("numbered") not in ("no", "false"),
         )
+        if option("numbered").replace("-", " ") == "unless unique":
+            tex.assign(rf"\@unlessunique{name}", Macro([]), globally=True)
 
 
 @PRIMITIVES.on(r"\newtcbtheorem \NewTcbTheorem")
@@ -130,6 +132,10 @@ def _theorem(reader: Reader, token: str) -> None:
         note = tokenize(options.get("name") or options.get("note") or options.get("title") or next(unnamed, ""))
     block = _begin(reader, name)
     number = None
+    if counter and rf"\@unlessunique{name}" in tex.meanings:
+        scope = name, counters.printed(tex, counter).rpartition(".")[0]
+        reader.numbered_if_several[scope] += 1
+        counter = "" if reader.first and reader.first.numbered_if_several[scope] == 1 else counter
     if "continues" in options:
         number = counters.plain(rf"\ref{{{options['continues']}}}")
     elif counter:
@@ -141,8 +147,8 @@ def _theorem(reader: Reader, token: str) -> None:
     _start(reader, block, BlockStart(head, anchor, number, reader.capture(note) if note else None))
     if "label" in options:
         tex.push([r"\label", *braced([options["label"] or " "])])
-    if "restate" in options:
-        tex.push([r"\@restatedby", *braced([options["restate"].rpartition("]")[2] or " "])])
+    if command := options.get("restate", options.get("store", "")).rpartition("]")[2]:
+        tex.push([r"\@restatedby", *braced([command])])
 
 
 @COMMANDS.on(begins("proof IEEEproof claimproof"))

@@ -1,11 +1,12 @@
 """The recorded events → the article."""
 
 import re
+from itertools import chain
 
 from msgspec.structs import replace
 
 from mathkb.ingest.builder import ArticleBuilder
-from mathkb.ingest.dates import find_date
+from mathkb.ingest.dates import find_date, stated_date
 from mathkb.ingest.latex import title_page
 from mathkb.ingest.latex.bibliography.entries import write_entries
 from mathkb.ingest.latex.characters import typeset
@@ -26,11 +27,11 @@ from mathkb.ingest.latex.events import (
     Span,
     SpanEnd,
 )
-from mathkb.ingest.latex.front import names
+from mathkb.ingest.latex.front import names, own_doi
 from mathkb.ingest.latex.printing import Printer
 from mathkb.ingest.latex.reader import Reader
 from mathkb.ingest.latex.tokens import Tokens
-from mathkb.model import Category
+from mathkb.model import Article, Category
 from mathkb.model.ids import parse_arxiv_id
 
 _COMMANDS_NAMED = 12
@@ -44,20 +45,23 @@ class Transcript:
         self._footnotes: list[Footnote] = []
         self._undefined = list(reader.undefined)
 
-    def write(self) -> ArticleBuilder:
+    def write(self) -> Article:
         reader = self._reader
         self._front_matter()
         self._builder.missing_files = reader.missing_files
         events = reader.events if reader.front.has_abstract else title_page.mark_abstract(reader.events)
         self._events([*events, Break("text")])
         write_entries(reader.bibliography.items, self._printer.citations, self._printer.plain, self._builder)
-        return self._builder
+        # It does not become the id, since authors copy a title page from one paper to the next.
+        return replace(self._builder.build(), doi=own_doi(self._field(reader.front.doi)))
 
     def _front_matter(self) -> None:
         front, builder = self._reader.front, self._builder
         builder.title = self._field(front.titles[0] if front.titles else front.large_text)
         builder.authors = list(dict.fromkeys(name for field in front.authors[:] for name in names(self._field(field))))
-        builder.date = next(filter(None, (find_date(self._field(field)) for field in front.dates[:])), None)
+        dates = [self._field(field) for field in front.dates[:]]
+        months = (date for date in map(stated_date, dates) if date and date.startswith(("19", "20")))
+        builder.date = next(filter(None, chain(map(find_date, dates), months)), None)
         builder.arxiv_id = parse_arxiv_id(self._field(front.arxiv_number))
         for field in front.subjects[:]:
             self._without_subjects([self._field(field)])

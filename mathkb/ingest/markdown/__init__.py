@@ -18,7 +18,8 @@ from mathkb.ingest.markdown.files import locate, read_markdown, settings_in
 from mathkb.ingest.markdown.front import note_front_matter, split_front_matter
 from mathkb.ingest.markdown.labels import attach_statement_labels
 from mathkb.ingest.markdown.lexer import Lexer
-from mathkb.ingest.markdown.pieces import PLACEHOLDER, Maths
+from mathkb.ingest.markdown.pieces import PLACEHOLDER, Keys, Link, Maths
+from mathkb.ingest.markdown.places import numbered_places
 from mathkb.ingest.markdown.prose import as_commonmark
 from mathkb.ingest.markdown.title import take_title
 from mathkb.ingest.source import Source
@@ -37,21 +38,28 @@ def read(source: Source) -> Article:
     builder = ArticleBuilder(source)
     fields, text = split_front_matter(read_markdown(source.files, source.main))
     if fields is None:
-        builder.warn("the front matter is not valid YAML and is skipped")
+        builder.warn("the front matter is not valid YAML or TOML, and is skipped")
     if abstract := note_front_matter(fields or {}, builder):
         text = f"###### Abstract\n\n{abstract}\n\n***\n\n{text}"
     if stamp := _STAMP_LINE.search(text, 0, _FIRST_PAGE):
         note_stamp(stamp, builder)
         text = text[: stamp.start()] + text[stamp.end() :]
     lexer = Lexer(source.files, source.main, settings_in(source.files, source.main, fields or {}))
-    root = _tree(as_commonmark(_lifted(text, lexer, builder), builder), lexer)
-    walker = MarkdownWalker(builder, lexer)
+    text = _lifted(text, lexer, builder)
+    places = {}
+    if any(isinstance(piece, Link | Keys) for piece in lexer.pieces):
+        by_chapter = lexer.settings.statements_by_chapter
+        places = numbered_places(text, lexer.pieces, by_chapter=by_chapter, has_title=bool(builder.title))
+    root = _tree(as_commonmark(text, builder), lexer)
+    walker = MarkdownWalker(builder, lexer, places)
     if len(root) == 1 and root[0].tag in HEADINGS:
         root[0].tag = "p"  # a heading alone is the whole text
     entries = take_reference_lists(root, walker, {block for block in root if walker.holds_display(block)})
-    entries += cited_entries(lexer.settings.bibliographies, lexer.pieces, builder)
+    entries += cited_entries(lexer.settings, lexer.pieces, builder)
     etree.strip_tags(root, "a")
-    builder.title = builder.title or take_title(root, walker)
+    if not builder.title and (title := take_title(root, walker)):
+        builder.title, authors = title
+        builder.authors = builder.authors or authors
     walker.add_bibliography(entries, root)
     walker.read(root)
     builder.missing_files += lexer.missing_files

@@ -11,10 +11,11 @@ from mathkb.errors import InputError
 from mathkb.ingest.limits import MAX_PAPER_BYTES, too_large
 from mathkb.ingest.markdown import containers
 from mathkb.ingest.markdown.containers import Opening, Role
-from mathkb.ingest.markdown.files import locate, names_in, read_markdown
+from mathkb.ingest.markdown.files import excerpt, locate, names_in, read_markdown
 from mathkb.ingest.markdown.front import split_front_matter
-from mathkb.ingest.markdown.pieces import Marker, Maths, Pieces, ProofStart, StatementStart
-from mathkb.ingest.markdown.settings import Settings
+from mathkb.ingest.markdown.pieces import Anchor, Marker, Maths, Pieces, ProofStart, StatementStart
+from mathkb.ingest.markdown.places import float_mark
+from mathkb.ingest.markdown.settings import Settings, mathjax_macros
 from mathkb.ingest.markdown.tokens import DEFINITION, NEW_THEOREM, TOKEN, line_before, opens_line
 from mathkb.ingest.statement_titles import split_title
 from mathkb.ingest.statements.kinds import KINDS, is_proof_heading, kind_of
@@ -24,7 +25,10 @@ _COST_OF_A_FILE = 10_000  # counted against the size limit, so that small files 
 _FIRST_HEADING = re.compile(r"\s*#{1,6} +([^\n]+?)(?: *\{[^\n{}]*\})?[ \t]*\n")
 _BALANCED = r"(?:[^()]|\((?:[^()]|\([^()]*\))*\))*"
 # pandoc prints the heading of a LaTeX theorem or proof into its div.
-_PRINTED_STATEMENT = re.compile(rf"\s*\*\*(?P<title>[^*\n]+)\*\*(?:\s\((?P<name>{_BALANCED})\))?\.?")
+_PRINTED_STATEMENT = re.compile(
+    rf"\s*(?:\*\*|<b>|<strong>)(?P<title>[^*<\n]+)(?:\*\*|</b>|</strong>)(?:\s\((?P<name>{_BALANCED})\))?\.?"
+)
+_OPENS_DISPLAY = re.compile(r"\s*(?:\$\$|\\\[|\\begin)")
 _PRINTED_PROOF = re.compile(r"\s*\*(?P<title>Proof[^*]*)\*\.?")
 _OPTIONAL_ARGUMENT = re.compile(r"[ \t]*\[((?:[^\[\]]|\[[^\[\]]*\])*)\]")
 _QUOTED_LINES = re.compile(r"(?:\n(?![ \t]*(?:\n|\Z|#|\^))[^\n]*)*")
@@ -85,7 +89,7 @@ class BlockLexer(ABC):
 
     def read_preamble(self, tex: str) -> None:
         """Take the macros and the kinds of theorem that some TeX defines."""
-        tex = re.sub(r"(?<!\\)%.*", "", tex)
+        tex = re.sub(r"(?<!\\)%.*", "", tex) + mathjax_macros(tex)
         self.pieces += (Maths(found[0], "definition") for found in re.finditer(DEFINITION, tex, re.DOTALL))
         for found in re.finditer(NEW_THEOREM, tex):
             self._new_theorem(found)
@@ -117,7 +121,8 @@ class BlockLexer(ABC):
                 self._new_theorem(token)
                 return "", end
             case "include":
-                return self._include(token["file"] or token["tex_file"] or token["note"], bool(token["note"])), end
+                name = token["file"] or token["tex_file"] or token["site_file"] or token["note"]
+                return self._include(name, bool(token["note"])), end
             case "chapter":
                 self.pieces.hold(Marker("chapter"))  # only its place among the pieces counts
         return None, token.start() + 1
@@ -126,6 +131,8 @@ class BlockLexer(ABC):
         text, is_code_fence = token.string, rule[0] != ":"
         body_start = containers.read_options(opening, text, start)
         role = containers.role_of(opening, self.settings, is_code_fence=is_code_fence)
+        if role != "hidden" and (made := containers.float_of(opening, self.settings)):
+            self._levels[-1][0].append(float_mark(*made))
         if not is_code_fence and role not in ("code", "math", "include", "latex"):
             return self._open(":", opening, role, text, body_start)
         alone = "" if role == "math" else r"(?=[ \t]*$)"  # pandoc goes on with its line after a formula's fence
@@ -141,7 +148,7 @@ class BlockLexer(ABC):
             return "\n\n".join(map(self._rst_maths, _RST_MATHS.finditer(body))), closing.end()
         if role == "include":
             names = names_in(opening.options.get("child") or opening.argument)
-            return "".join(map(self._include, names)), closing.end()
+            return "".join(self._include(name, options=opening.options) for name in names), closing.end()
         if role == "code" or (role == "hidden" and self.settings.has_chunks):
             return "", closing.end()
         return self._whole(opening, role, body), closing.end()
@@ -218,7 +225,10 @@ class BlockLexer(ABC):
             role == "prose" and opening.name not in ("figure", "only") and not is_proof_heading(opening.argument)
         )
         title_text = self.lift(opening.argument) if has_title else ""
-        return "\n\n###### Abstract\n\n" if role == "abstract" else f"\n\n{title_text}\n\n", start
+        if role == "abstract" or opening.label == "refs":
+            return f"\n\n###### {'Abstract' if role == 'abstract' else 'References'}\n\n", start
+        is_named = role == "prose" and opening.label and _OPENS_DISPLAY.match(text, start)
+        return f"\n\n{title_text}\n\n{self.pieces.hold(Anchor(opening.label, 'after')) if is_named else ''}", start
 
     def _begin(self, closer: str, role: Role, piece: StatementStart | ProofStart) -> str:
         self._push(closer, role)
@@ -247,7 +257,7 @@ class BlockLexer(ABC):
             return f"\n\n{self.pieces.hold(Marker('end_statement'))}\n\n"
         return "\n\n***\n\n" if block.role == "abstract" else None
 
-    def _include(self, name: str, is_embed: bool = False) -> str:
+    def _include(self, name: str, is_embed: bool = False, options: Mapping[str, str] | None = None) -> str:
         name = name.strip("\"' ")
         if is_embed and re.search(r"\.(?!md\b)\w{2,4}(?:#|$)|#", name):
             return ""  # a picture, or a passage that stands in full elsewhere
@@ -262,7 +272,7 @@ class BlockLexer(ABC):
             raise too_large(MAX_PAPER_BYTES)
         self.paths.append(path)
         outer, self.has_comments = self.has_comments, self.has_comments or path.endswith((".tex", ".sty"))
-        lifted = self.lift_file(split_front_matter(read_markdown(self._files, path))[1])
+        lifted = self.lift_file(split_front_matter(excerpt(read_markdown(self._files, path), options or {}))[1])
         self.has_comments = outer
         self.paths.pop()
         return f"\n{lifted}\n"

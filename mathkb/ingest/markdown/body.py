@@ -13,6 +13,7 @@ from mathkb.ingest.markdown.citations import Bibliography, cites_in_brackets
 from mathkb.ingest.markdown.labels import Labels
 from mathkb.ingest.markdown.lexer import Lexer
 from mathkb.ingest.markdown.pieces import Keys, Link, Marker, Maths, Piece, ProofStart, StatementStart, Verbatim
+from mathkb.ingest.markdown.places import Place
 from mathkb.ingest.markdown.typed_numbers import has_number
 from mathkb.ingest.tex_display import Numbering, numbered, parts_of_display
 from mathkb.ingest.trees import Element, text_of
@@ -37,12 +38,12 @@ class _ChapterNumbering(Numbering):
 
 
 class MarkdownWalker(HtmlWalker):
-    def __init__(self, builder: ArticleBuilder, lexer: Lexer) -> None:
+    def __init__(self, builder: ArticleBuilder, lexer: Lexer, places: dict[str, Place]) -> None:
         super().__init__(builder)
         self._bibliography = Bibliography([], cites_raised=False)
         self.text = self._prose
         self._lexer = lexer
-        self._labels = Labels(lexer.pieces)
+        self._labels = Labels(lexer.pieces, places)
         self._numbering = _ChapterNumbering(0)
         self._rows: list[Row] = []
         self._group: str | None = None
@@ -57,6 +58,8 @@ class MarkdownWalker(HtmlWalker):
 
     def read(self, root: Element) -> None:
         super().read(root)
+        for label in self._labels.repeated:
+            self.builder.warn(f"the label {label} is defined twice, on two equations", located=False)
         for piece in self._lexer.pieces:
             if isinstance(piece, Maths) and piece.is_display and id(piece) not in self._written:
                 message = f"a display inside a heading, link, image or surplus table cell is skipped: {piece.tex[:60]}"
@@ -195,7 +198,7 @@ class MarkdownWalker(HtmlWalker):
             self.builder.begin_proof(title, targets)
             return
         cited = [part for part in parts if isinstance(part, Keys) and not any(self._links_in([part]))]
-        citations = [self._bibliography.citation(keys) for keys in cited]
+        citations = [citation for keys in cited for citation in self._bibliography.citations(keys)]
         self.builder.begin_statement(
             piece.kind, piece.number, title, labels=piece.labels, targets=targets, citations=citations
         )
@@ -228,8 +231,9 @@ class MarkdownWalker(HtmlWalker):
         ):
             self.text(f"@{piece.keys[0].key}")  # someone's handle, for all that the file shows
         else:
-            cited_works = self._bibliography.citation(piece)
-            self.builder.citation(cited_works.text, cited_works.keys, cited_works.locator)
+            for at, citation in enumerate(self._bibliography.citations(piece)):
+                self.text(" " if at else "")
+                self.builder.citation(citation.text, citation.keys, citation.locator)
 
     def _display(self, maths: Maths) -> None:
         self._written.add(id(maths))

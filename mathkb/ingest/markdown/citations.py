@@ -6,8 +6,10 @@ from msgspec.structs import replace
 
 from mathkb.ingest.bibliography import CitationFinder
 from mathkb.ingest.builder import ArticleBuilder
-from mathkb.ingest.markdown.files import locate
+from mathkb.ingest.markdown.csl import csl_entries, load_records
+from mathkb.ingest.markdown.files import CSL_SUFFIXES, locate
 from mathkb.ingest.markdown.pieces import Keys, Pieces
+from mathkb.ingest.markdown.settings import Settings
 from mathkb.ingest.source import Source
 from mathkb.ingest.trees import Element, text_before
 from mathkb.model import BibEntry, Citation
@@ -20,19 +22,27 @@ _HABIT = 3
 _STATED_FIELDS = ("title", "authors", "year", "arxiv", "doi", "journal", "volume", "page")
 
 
-def cited_entries(names: list[str], pieces: Pieces, builder: ArticleBuilder) -> list[BibEntry]:
-    """The entries of these `.bib` files that the paper cites, without labels. The LaTeX reader reads them."""
+def cited_entries(settings: Settings, pieces: Pieces, builder: ArticleBuilder) -> list[BibEntry]:
+    """The entries that the paper cites, without labels: from CSL's records, and from `.bib` files."""
     keys = [cited.key for piece in pieces if isinstance(piece, Keys) for cited in piece.keys]
-    source, databases = builder.source, []
-    for name in dict.fromkeys(names if keys else ()):
-        if (path := locate(source.files, name, source.main)) and path.lower().endswith(".bib"):
+    source, databases, records = builder.source, [], csl_entries(settings.fields.get("references"))
+    for name in dict.fromkeys(settings.bibliographies if keys else ()):
+        path = locate(source.files, name, source.main) or ""
+        if path.lower().endswith(".bib"):
             databases.append(source.text(path))
+        elif path.lower().endswith(CSL_SUFFIXES) and (listed := csl_entries(load_records(source.text(path)))):
+            records += listed
         else:
-            builder.warn(
-                f"the bibliography {name} is not read, as it is no .bib file in the paper's folder", located=False
-            )
-    if not databases:
-        return []
+            message = f"the bibliography {name} is not read, as it is no BibTeX or CSL file in the paper's folder"
+            builder.warn(message, located=False)
+    wanted = set(keys)
+    return [entry for entry in records if entry.key in wanted] + (
+        _bibtex_entries(databases, keys, source) if databases else []
+    )
+
+
+def _bibtex_entries(databases: list[str], keys: list[str], source: Source) -> list[BibEntry]:
+    """The LaTeX reader reads them."""
     from mathkb.ingest import latex  # slow to import
 
     listed = ",".join(key for key in dict.fromkeys(keys) if not re.search(r"[\\{}%#]", key))
@@ -66,6 +76,11 @@ class Bibliography:
             return None
         found = self._finder.find(f"[{numbers[1].replace('--', '-')}]")
         return next((Citation(numbers[1], cited.keys) for _, _, cited in found), None)
+
+    def citations(self, cited: Keys) -> list[Citation]:
+        """One citation, or one for each work where a locator belongs to only one of them."""
+        is_split = len(cited.keys) > 1 and any(one.locator for one in cited.keys[:-1])
+        return [self.citation(Keys([one], cited.form)) for one in cited.keys] if is_split else [self.citation(cited)]
 
     def citation(self, cited: Keys) -> Citation:
         """A citation by keys, printed by number where the entries have one, else by author and year."""

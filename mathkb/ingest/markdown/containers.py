@@ -82,8 +82,12 @@ def parse_opening(info: str) -> Opening:
 
 def html_opening(tag: str) -> Opening:
     """A `<div>`, which pandoc writes where the dialect has no fenced divs."""
-    options = parse_opening("{" + tag[len("<div") : -1].replace("\n", " ") + "}").options
-    return Opening(label=options.pop("id", ""), classes=options.pop("class", "").lower().split(), options=options)
+    parsed = parse_opening("{" + tag[len("<div") : -1].replace("\n", " ") + "}")
+    options = parsed.options
+    classes = options.pop("class", "").lower().split() + ["hidden"] * (
+        "hidden" in (parsed.name, parsed.label, *options)
+    )
+    return Opening(label=options.pop("id", ""), classes=classes, options=options)
 
 
 def read_options(opening: Opening, text: str, start: int) -> int:
@@ -163,6 +167,17 @@ def proof_heading(opening: Opening) -> str:
     if is_proof_heading(title) or not title:
         return title
     return f"Proof {title}" if title.startswith("of ") else f"Proof of {title}" if "@" in title else f"Proof ({title})"
+
+
+def float_of(opening: Opening, settings: Settings) -> tuple[str, str] | None:
+    """The label and kind of the figure or table that a block makes, if it has a number."""
+    options = opening.options
+    label = options.get("label") or opening.label or options.get("name", "")
+    if opening.is_directive and not settings.has_chunks and opening.name.endswith(("figure", "table")):
+        return label, "table" if opening.name.endswith("table") else "figure"
+    if label.startswith(("fig-", "tbl-")):
+        return label, "figure" if label.startswith("fig") else "table"
+    return (f"fig:{label}", "figure") if "fig.cap" in options else None
 
 
 def _bare(word: str) -> str:

@@ -37,6 +37,7 @@ _AROUND_TAKEN = re.compile(rf"(?<![ .…])[ \t\xa0.…,;]{{0,80}}(?:(\*+|\^){_TA
 _BETWEEN_PIECES = re.compile(r"(?<=\ue011)\s*\n\n\s*(?=\ue010(\d+))")
 _BEGINS_WITH_INFIX = re.compile(r"\s*(?:\+|\\(?:o?times|cdot)\b)")
 _RELATION = re.compile(r"[=<>≤≥≈]|\\(?:[lg]eq?|approx|sim|equiv|propto|to|in|subset|rightarrow)")
+_SQUARE_NUMBER = re.compile(r"(\ue011[\s.,]{0,40})\\?\[(\d{1,3})\\?\](?=[ \t]*(?:\n\n|\n?\Z))")
 _LOOK_BEHIND = 80
 
 
@@ -55,7 +56,7 @@ def with_numbers_attached(text: str, pieces: Pieces) -> str:
         typed_numbers.tag_set_off_numbers(maths)
     # Before and after: a number in the formula outranks one beside it, but may need those to show the sequence.
     typed_numbers.tag_numbers_in_sequence(_displays(pieces), "")
-    text = _INLINE_RUN.sub(lambda run: _as_display(run, pieces), text)
+    text = _INLINE_RUN.sub(lambda run: _as_display(run, pieces), _with_round_brackets(text))
     items = _items(text, pieces)
     runs = [[items[0]]] if items else []
     for before, item in pairwise(items):
@@ -87,6 +88,13 @@ def with_numbers_attached(text: str, pieces: Pieces) -> str:
             pieces[at] = Verbatim(printed)
     typed_numbers.tag_numbers_in_sequence(_displays(pieces), "".join(_prose(text, pieces)))
     return _BETWEEN_PIECES.sub(lambda gap: " " if _goes_on(pieces, int(gap[1])) else gap[0], text)
+
+
+def _with_round_brackets(text: str) -> str:
+    """`[2]` after a formula at the end of a line is a citation, unless such numbers count 1, 2, 3 through the paper."""
+    numbers = [int(found[2]) for found in _SQUARE_NUMBER.finditer(text)]
+    counts = len(numbers) > 1 and numbers == list(range(1, len(numbers) + 1))
+    return _SQUARE_NUMBER.sub(r"\1(\2)", text) if counts else text
 
 
 def _displays(pieces: Pieces) -> list[Maths]:
@@ -177,7 +185,8 @@ def _attach_numbers(text: str, run: list[_Item], numbers: list[_Item], above_by_
     """Give each number to a display next to it that has none. Returns the starts of those that found one."""
     free = {item.start for item in numbers}
     row = [item for item in run if item.display or item.start in free]
-    attached = _attach_to_rows(row)
+    starts = [at for at, item in enumerate(row) if item.display]
+    attached = {start for at, end in pairwise([*starts, len(row)]) for start in _attach_to_rows(row[at:end])}
     places = [at for at, item in enumerate(row) if item.number]
 
     def beside(at: int) -> list[tuple[int, _Item]]:
@@ -202,7 +211,7 @@ def _attach_numbers(text: str, run: list[_Item], numbers: list[_Item], above_by_
 def _attach_to_rows(row: list[_Item]) -> set[int]:
     """Several numbers after one display are those of its lines."""
     display = row[0].display if row else None
-    if display is None or len(row) < 3 or has_number(display) or any(item.display for item in row[1:]):
+    if display is None or len(row) < 3 or has_number(display):
         return set()
     lines = typed_numbers.rows_of(display.tex)
     if len(lines) != len(row) - 1:

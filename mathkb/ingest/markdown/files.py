@@ -6,22 +6,37 @@ from collections.abc import Iterator, Mapping
 
 from mathkb.ingest.markdown.front import split_front_matter
 from mathkb.ingest.markdown.notebook import markdown_of
-from mathkb.ingest.markdown.settings import PROJECT_FILES, Fields, Settings, load_yaml, settings_of
+from mathkb.ingest.markdown.settings import OBSIDIAN_PREAMBLE, PROJECT_FILES, Fields, Settings, load_yaml, settings_of
+from mathkb.ingest.markdown.tokens import SITE_FILE, SITE_INCLUSION
 from mathkb.support.text import decode
 
 _PART = re.compile(
     r"\{\{<\s*include\s+([^<>\n]+?)\s*>\}\}|[`:~]\{include\}[ \t]*(\S+)|\\(?:input|include)\{([^{}]+)\}"
     r"|\bchild\s*[=:]\s*(c\([^()]*\)|[^\s,}]+)"
+    rf"|{SITE_INCLUSION}({SITE_FILE})"
 )
 _PLACEHOLDER_START = re.compile(r"\ue010|&#(?:x0*e010|0*57360);?", re.IGNORECASE)
 _EMBEDDED_NOTE = re.compile(r"!\[\[([^\[\]\n|#]+)")
-_TEXT_SUFFIXES = (".md", ".qmd", ".rmd", ".markdown", ".mmd", ".tex", ".sty", ".html", ".txt", ".bib")
+CSL_SUFFIXES = (".json", ".yaml", ".yml")
+_TEXT_SUFFIXES = (".md", ".qmd", ".rmd", ".markdown", ".mmd", ".tex", ".sty", ".html", ".txt", ".bib", *CSL_SUFFIXES)
 
 
 def read_markdown(files: Mapping[str, bytes], path: str) -> str:
     """A file's Markdown, without any character that could pose as a placeholder."""
     text = decode(files[path])
     return _PLACEHOLDER_START.sub(" ", markdown_of(text) if path.lower().endswith(".ipynb") else text)
+
+
+def excerpt(text: str, options: Mapping[str, str]) -> str:
+    """The part of a file that the options of MyST's `include` choose."""
+    start, end = (
+        int(line) if re.fullmatch(r"-?\d{1,9}", line := options.get(key, "")) else None
+        for key in ("start-line", "end-line")
+    )
+    text = "".join(text.splitlines(keepends=True)[start:end])
+    if mark := options.get("start-after"):
+        text = text.split(mark, 1)[-1]
+    return text.partition(mark)[0] if (mark := options.get("end-before")) else text
 
 
 def names_in(listed: str) -> list[str]:
@@ -31,7 +46,7 @@ def names_in(listed: str) -> list[str]:
 
 def locate(files: Mapping[str, bytes], name: str, *beside: str) -> str | None:
     """The path of a named file, which is looked for beside each of these files and then at the top."""
-    for folder in (*map(posixpath.dirname, beside), ""):
+    for folder in (*map(posixpath.dirname, beside), "", "_includes"):
         for suffix in ("", ".md", ".tex"):
             path = posixpath.normpath(posixpath.join(folder, name.lstrip("/") + suffix))
             if path.lower().endswith(_TEXT_SUFFIXES) and path in files:
@@ -41,7 +56,9 @@ def locate(files: Mapping[str, bytes], name: str, *beside: str) -> str | None:
 
 def settings_in(files: Mapping[str, bytes], main: str, fields: Fields) -> Settings:
     project = (load_yaml(decode(files[name])) for name in PROJECT_FILES if name in files)
-    return settings_of(main, fields, list(filter(None, project)))
+    settings = settings_of(main, fields, list(filter(None, project)))
+    settings.preamble_files += [OBSIDIAN_PREAMBLE] if OBSIDIAN_PREAMBLE in files else []
+    return settings
 
 
 def parts_of(files: Mapping[str, bytes], main: str, *, with_notes: bool = False) -> Iterator[str]:

@@ -1,6 +1,8 @@
-"""A Markdown file's front matter: YAML, or pandoc's three lines that begin with `%`."""
+"""A Markdown file's front matter: YAML, TOML, or pandoc's three lines that begin with `%`."""
 
+import datetime
 import re
+import tomllib
 
 from mathkb.ingest.builder import ArticleBuilder
 from mathkb.ingest.dates import stated_date
@@ -11,19 +13,32 @@ from mathkb.model.ids import parse_arxiv_id
 _BLOCK = re.compile(
     r"""\s*---[ \t]*\n(?=(?:[ \t]*(?:#[^\n]*)?\n)*["']?[\w-]+["']? ?:)(.*?)\n(?:---|\.\.\.)[ \t]*(?:\n|\Z)""", re.DOTALL
 )
+_TOML_BLOCK = re.compile(r"\+\+\+\n(?=\s*\w+ *=)(.*?)\n\+\+\+(?:\n|\Z)", re.DOTALL)
 _TITLE_BLOCK = re.compile(r"% (?![^\n]*\\)(.+(?:\n +\S.*)*)\n(?:%(.*(?:\n +\S.*)*)\n)?(?:%(.*)\n)?(?=\n)")
 _NOTE = re.compile(r"\^\[[^\[\]]*\]|\[\^[\w-]+\]|\^[\w,*† ]+\^|\\thanks\{[^{}]*\}")
 _COMPUTED = re.compile(r"`|^(?:today|now|last-modified|\\today)$")  # the day of rendering is not the paper's date
 
 
 def split_front_matter(text: str) -> tuple[Fields | None, str]:
-    """The fields, or None if they are not valid YAML, and the rest of the text."""
+    """The fields, or None if they are not valid, and the rest of the text."""
     if block := _BLOCK.match(text):
         return load_yaml(block[1].expandtabs(2)), text[block.end() :]
+    if block := _TOML_BLOCK.match(text):
+        return _load_toml(block[1]), text[block.end() :]
     if (lines := _TITLE_BLOCK.match(text)) and lines[2] is not None:
         authors = re.sub(r";?\n", ";", lines[2])
         return {"title": lines[1], "author": authors, "date": lines[3] or ""}, text[lines.end() :]
     return {}, text
+
+
+def _load_toml(text: str) -> Fields | None:
+    """Hugo's and Zola's front matter, with its dates as strings."""
+    try:
+        return {
+            key: str(value) if isinstance(value, datetime.date) else value for key, value in tomllib.loads(text).items()
+        }
+    except (tomllib.TOMLDecodeError, RecursionError):
+        return None
 
 
 def note_front_matter(stated: Fields, builder: ArticleBuilder) -> str:

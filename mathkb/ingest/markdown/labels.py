@@ -15,9 +15,10 @@ from mathkb.ingest.markdown.pieces import (
     ProofStart,
     StatementStart,
 )
+from mathkb.ingest.markdown.places import FLOAT_BY_PREFIX, Place
 
 _LABEL = re.compile(r"\\label\s*\{([^{}]+)\}")
-_OTHER_PREFIXES = {"fig": "Figure", "tbl": "Table", "tab": "Table", "sec": "Section", "lst": "Listing", "eq": ""}
+_OTHER_PREFIXES = FLOAT_BY_PREFIX | {"sec": "Section", "eq": ""}
 _PREFIX = re.compile(rf"(?i)({'|'.join([*_OTHER_PREFIXES, *KIND_BY_PREFIX])})[:-]")
 
 
@@ -45,10 +46,16 @@ def _is_numbered_by_tex(maths: Maths) -> bool:
     return maths.form == "display" and (is_labelled or "\\begin{equation}" in maths.tex)
 
 
+def _spellings(name: str) -> tuple[str, ...]:
+    return name, name[:1].lower() + name[1:], name.lower()
+
+
 class Labels:
     """Numbers the statements in the order of the pieces, and knows what each label names."""
 
-    def __init__(self, pieces: Pieces) -> None:
+    def __init__(self, pieces: Pieces, places: dict[str, Place]) -> None:
+        self.repeated: list[str] = []  # the labels that several equations have
+        self._places = places
         self.equations: set[str] = set()
         self.statements: dict[str, StatementStart] = {}
         self.chapters: dict[int, int] = {}  # of each display, by its id()
@@ -58,7 +65,9 @@ class Labels:
         chapter = 0
         for piece in pieces:
             if isinstance(piece, Maths) and piece.is_display:
-                self.equations.update(piece.labels, piece.anchors, map(str.strip, _LABEL.findall(piece.tex)))
+                names = dict.fromkeys([*piece.labels, *piece.anchors, *map(str.strip, _LABEL.findall(piece.tex))])
+                self.repeated += (name for name in names if name in self.equations and name != "@")
+                self.equations.update(names)
                 self.chapters[id(piece)] = chapter
             elif isinstance(piece, Marker):
                 chapter += piece.kind == "chapter"
@@ -72,24 +81,32 @@ class Labels:
 
     def find(self, name: str) -> str | None:
         """The label that a link means. Quarto's `@Eq-a` is `eq-a`, and MyST ignores case."""
-        spellings = (name, name[:1].lower() + name[1:], name.lower())
-        return next((label for label in spellings if label in self.equations or label in self.statements), None)
+        return next((label for label in _spellings(name) if label in self.equations or label in self.statements), None)
 
     def printed(self, link: Link) -> str:
-        """The text of a link to a statement, or to something that has no number here."""
+        """The text of a link to anything but an equation. An unknown target prints its label."""
         statement = self.statements.get(self.find(link.target) or "")
+        prefix = _PREFIX.match(link.target)
+        if statement is None and (place := self._place(link.target)):
+            usual = f"{place.word} %s" if place.number and (prefix or not place.title) else place.title
+            return (link.text or usual).replace("%s", place.number or place.title).replace("{name}", place.title)
         if statement is None:
-            prefix = _PREFIX.match(link.target)
             word = _OTHER_PREFIXES.get(prefix[1].lower(), KIND_BY_PREFIX.get(prefix[1].lower())) if prefix else ""
-            return (link.text or f"{word} %s").replace("%s", "??").strip()
+            return (
+                (link.text or f"{word} %s").replace("%s", f"“{link.target[prefix.end() if prefix else 0 :]}”").strip()
+            )
         number = statement.number or statement.name or ""
         return (
             (link.text or f"{statement.kind} %s").replace("%s", number).replace("{name}", statement.name or "").strip()
         )
 
+    def _place(self, name: str) -> Place | None:
+        return next(filter(None, map(self._places.get, _spellings(name))), None)
+
     def link_of(self, cited: CitedKey, form: str) -> Link | None:
         """The link that a key is, unless it names a cited work."""
         prefix = _PREFIX.match(cited.key)
-        if not self.find(cited.key) and not prefix:
+        place = self._place(cited.key)
+        if not self.find(cited.key) and not prefix and not (place and not place.title):
             return None
         return Link(cited.key, "%s" if form == "number_only" else "", bool(prefix and prefix[1].lower() == "eq"))

@@ -89,6 +89,9 @@ class Lexer(BlockLexer):
                 return self._display(token, token[0])
             case "definition":
                 return hold(Maths(token[0], "definition")), end
+            case "mathjax":
+                self.read_preamble(token[0])
+                return "", end
             case "begin_group":
                 return hold(Marker("begin_group", token["group"] or "")), end
             case "end_group":

@@ -18,6 +18,7 @@ class _Shown(Struct):
 
 
 class _Output(Struct):
+    latex: _Lines = ""  # in format 3
     data: _Shown = field(default_factory=_Shown)
 
 
@@ -61,7 +62,7 @@ def _text(cell: _Cell) -> str:
         return source if re.match(r"---\n|\s*(?:\\|\$\$)", source) else ""
     if cell.cell_type != "code":
         return f"{'#' * min(cell.level, 6)} {source}" if cell.level else source
-    shown = ["".join(output.data.latex or output.data.markdown).strip() for output in cell.outputs]
+    shown = ["".join(output.data.latex or output.data.markdown or output.latex).strip() for output in cell.outputs]
     if "remove-output" in tags:
         return ""
     if not any(shown) and re.match(r"%%(?:latex|markdown)\n", source):

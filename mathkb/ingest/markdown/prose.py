@@ -10,8 +10,8 @@ from mathkb.ingest.dates import stated_date
 from mathkb.ingest.markdown.links import ATTRIBUTES
 from mathkb.ingest.markdown.pieces import PLACEHOLDER
 from mathkb.ingest.markdown.tables import with_html_tabulars
-from mathkb.ingest.markdown.tokens import braced
 from mathkb.ingest.names import people_in
+from mathkb.ingest.tex_display import braced
 
 _FORMS = {
     "title": "\n\n# {}\n\n",
@@ -37,7 +37,7 @@ _LAYOUT = re.compile(
 _REWRITES = [
     (_LAYOUT, "\n\n"),
     (re.compile(r"</sup><sup>"), ""),
-    (re.compile(r"\.:(?<=[*_)]\.:)"), "."),  # after Nougat's headings
+    (re.compile(r"\.:(?:(?<=[*_)]\.:)|(?<=Proof\.:))"), "."),  # after Nougat's headings
     (re.compile(r"[◻□](?=\s*\n\n\ue010)"), "∎"),  # pandoc's sign at the end of a proof
     (re.compile(r"\\(?:maketitle|tableofcontents|centering|noindent|(?:new|clear)page|pagebreak|appendix)\b"), ""),
     (re.compile(r"\\href\{[^{}]*\}\{([^{}]*)\}"), r"\1"),

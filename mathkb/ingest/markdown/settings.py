@@ -6,9 +6,12 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 PROJECT_FILES = ("_quarto.yml", "_quarto.yaml", "_metadata.yml", "_output.yml", "myst.yml", "_config.yml")
+OBSIDIAN_PREAMBLE = "preamble.sty"
 _PREAMBLE_KEYS = frozenset({"header-includes", "include-in-header", "in_header", "include-before-body", "before_body"})
 _MACRO_KEYS = frozenset({"math", "macros", "Macros"})
 _FILE_NAME = re.compile(r"[^\n\\{}<>$]+\.\w{2,4}")
+_SCRIPT_MACROS = re.compile(r"""[mM]acros["']?\s*:\s*\{((?:"[^"\n]*"|'[^'\n]*'|[^{}"'])*+)\}""")
+_SCRIPT_MACRO = re.compile(r"""\b([a-zA-Z]+)["']?\s*:\s*\[?\s*(["'])(.*?)\2""")
 _FORMAT_FAMILIES = {
     "latex": "pdf|latex|beamer",
     "html": "html|epub|revealjs|gitbook|bs4|dashboard",
@@ -77,6 +80,13 @@ def settings_of(name: str, fields: Fields, project: list[Fields]) -> Settings:
         map(settings.is_set, ("numbering.equation", "numbering.equations", "autoEqnLabels"))
     )
     return settings
+
+
+def mathjax_macros(page: str) -> str:
+    """As TeX, what a script defines for MathJax or KaTeX: `macros: {RR: "\\\\mathbb{R}", abs: ["|#1|", 1]}`."""
+    listed = _SCRIPT_MACROS.search(page)
+    pairs = _SCRIPT_MACRO.findall(listed[1]) if listed else []
+    return "".join(_definition(name, body.replace("\\\\", "\\")) for name, _, body in pairs)
 
 
 def _family(name: str) -> str:

@@ -1,8 +1,11 @@
-"""The title of a Markdown paper that has no front matter."""
+"""The title and authors of a Markdown paper that has no front matter."""
 
 import re
+from copy import deepcopy
+from itertools import islice
 
 from mathkb.ingest.html import HEADINGS
+from mathkb.ingest.names import people_in_byline
 from mathkb.ingest.trees import Element
 from mathkb.ingest.walker import Walker
 
@@ -16,10 +19,13 @@ _BANNER = re.compile(
     r"|communication|preprint|draft)\W*)+|(?:the )?(?:journal|proceedings|annals|transactions) of .*|physical review .*"
 )
 _FIRST_PAGE = 8  # blocks
+_LONGEST_BYLINE = 16
+_LOWER_CASE_WORD = re.compile(r"(?<![\w@.-])[a-z]{2,}(?![\w@])")
+_MOST_WORDS_IN_ADDRESS = 12
 
 
-def take_title(root: Element, walker: Walker) -> str:
-    """Find the title among the opening blocks, and take it out of the tree with the banners above it."""
+def take_title(root: Element, walker: Walker) -> tuple[str, list[str]] | None:
+    """Find the title and the authors among the opening blocks, and take them out of the tree with the banners above."""
     opening = [
         block for block in root[: _FIRST_PAGE * 2] if block.tag != "p" or (block.text or "").strip() or len(block)
     ]
@@ -32,12 +38,37 @@ def take_title(root: Element, walker: Walker) -> str:
     if title is None:
         title = _line(opening[:_FIRST_PAGE], walker)
     if title is None:
-        return ""
+        return None
     text = walker.plain(title).rstrip("*∗†‡ ")
     for heading in (title, *(above for above in title.itersiblings(*HEADINGS, preceding=True))):
         heading.clear(keep_tail=True)
         heading.tag = "span"
-    return text
+    return text, _take_authors(title, walker)
+
+
+def _take_authors(title: Element, walker: Walker) -> list[str]:
+    """The names in the blocks between the title and the abstract or the first section."""
+    authors: list[str] = []
+    blocks = list(islice(title.itersiblings(), _LONGEST_BYLINE))
+    has_abstract = any(walker.plain(block).lower().startswith("abstract") for block in blocks)
+    for block in blocks:
+        unmarked = deepcopy(block)
+        for mark in unmarked.iter("sup"):
+            mark.text = ","
+        text = walker.with_italics(unmarked, keep_lines=True).replace("*", "").strip()
+        names = people_in_byline(text)
+        is_prose = len(_LOWER_CASE_WORD.findall(text)) > _MOST_WORDS_IN_ADDRESS
+        if not names and (is_prose or _SECTION.match(text) or text.lower().startswith("abstract")):
+            break
+        # With no abstract below it, a heading of a few capitalised words is more often that of a section.
+        if block.tag == "p" or (block.tag in HEADINGS and (has_abstract or re.search(r"\b\w\. |,", text))):
+            authors += names
+            if names:
+                block.clear(keep_tail=True)
+                block.tag = "span"
+        elif block.tag in HEADINGS:
+            break
+    return list(dict.fromkeys(authors))
 
 
 def _heading(root: Element, opening: list[Element], walker: Walker) -> Element | None:

@@ -3,19 +3,16 @@
 import re
 
 from mathkb.ingest.markdown.links import LINKS
-from mathkb.ingest.tex_display import ENVIRONMENTS
-
-
-def braced(depth: int) -> str:
-    """A pattern for what lies between two braces, which may hold further pairs up to this depth."""
-    return rf"(?:[^{{}}\\]|\\.|\{{{braced(depth - 1)}\}})*+" if depth else r"(?:[^{}\\]|\\.)*+"
-
+from mathkb.ingest.tex_display import ENVIRONMENTS, braced
 
 _SAME_PARAGRAPH = r"\n(?![ \t]*\n)"
 _KEPT_TAGS = (
     "a|b|br|caption|center|code|details|em|h[1-6]|i|img|li|ol|p|span|strong|su[bp]|summary|table|t[dhr]|u|ul"
     "|thead|tbody|tfoot|col|colgroup|figure|figcaption|blockquote|html|body"
 )
+# As MkDocs, Jekyll and pandoc-include take in a file.
+SITE_INCLUSION = r"""(?:--8<--|\{%-? *include(?:_relative|-markdown)?|\{!|(?<![^\n])!include) *["']?"""
+SITE_FILE = r"[\w./-]+\.(?:md|markdown|tex)\b"
 _NAME = r"(?:\{\s*\\[a-zA-Z]+\s*\}|\\[a-zA-Z]+)"
 DEFINITION = (
     rf"\\(?:(?:re)?newcommand|providecommand|DeclareMathOperator)\*?\s*{_NAME}\s*(?:\[[^\[\]]*\]\s*){{0,2}}\{{{braced(6)}\}}"
@@ -54,6 +51,7 @@ _BLOCKS = (
     r"|(?P<div><div(?:\s[^<>]*)?>)|(?P<end_div></div>)"
     r"|(?P<callout>\[!(?P<callout_kind>[\w-]+)(?:\|(?P<callout_number>[^\]\n]*))?\][+-]?(?P<callout_title>[^\n]*))"
     r"|(?P<include>\{\{<\s*include\s+(?P<file>[^<>\n]+?)\s*>\}\}|\\(?:input|include)\{(?P<tex_file>[^{}]+)\}"
+    rf"|{SITE_INCLUSION}(?P<site_file>{SITE_FILE})[\"' ]*(?:-?%\}}|!\}})?"
     r"|!\[\[(?!#)(?P<note>[^\[\]\n|]+)(?:\|[^\[\]\n]*)?\]\])"
     r"|(?P<shortcode>\{\{[<%][^\n{}]*[>%]\}\})"
     r"|(?P<page>^\{(?P<page_index>\d{1,5})\}-{20,}$)"
@@ -79,8 +77,9 @@ _MATHS = (
     r"|(?P<begin>\\begin\{(?P<begun>[a-zA-Z]+\*?)\})|\\end\{(?P<ended>[a-zA-Z]+\*?)\}"
 )
 TOKEN = re.compile(
-    r"(?=[$\\`~<\[\]@{%^#]|:::|!\[|\+\+\+|\([@\w][^\s()]*\)=|\(@)(?:"
-    r"(?P<lost_formula><!-- *formula-not-decoded *-->|!\[[^\[\]\n]*\]\([^\s()]+\.[we]mf\))"
+    r"(?=[$\\`~<\[\]@{%^#]|:::|![\[i]|--8|\+\+\+|\([@\w][^\s()]*\)=|\(@)(?:"
+    r"(?P<mathjax><script\b[^<>]*>(?:(?!</?script).)*?[mM]acros[\"']?\s*:(?:(?!</?script).)*+</script>)"
+    r"|(?P<lost_formula><!-- *formula-not-decoded *-->|!\[[^\[\]\n]*\]\([^\s()]+\.[we]mf\))"
     rf"|(?P<missing_page>\[MISSING_PAGE[\w:]*\])|{_BLOCKS}|(?P<unprinted>{_UNPRINTED})|(?P<percent>^%[^\n]*\n?)"
     rf"|{LINKS}|{_MATHS}"
     rf"|(?<!`)(?P<ticks>`++)(?P<code>(?:[^`\n]|{_SAME_PARAGRAPH}(?![ \t]*```)|(?!(?P=ticks)(?!`))`++){{1,400}}+)"

@@ -52,7 +52,8 @@ def read_citations(reader: Reader, token: str) -> list[Cite]:
         if tex.stack[-1] == "*" and tex.stack[-2] == "{":  # amsrefs: \cite{key}*{Theorem 2}
             tex.stack.pop()
             after = tex.argument()
-        citations.append(Cite(keys, _FORMS[token], _note(reader, before), _note(reader, after)))
+        notes = _note(reader, before), _note(reader, after)
+        citations.append(Cite(keys, _FORMS[token], *notes, len(reader.bibliography.lists)))
     return citations
 
 
@@ -106,6 +107,12 @@ class CitationPrinter:
         self._names: dict[str, tuple[str, str]] = {}
         self._labels: dict[str, str] = {}
         self._by_first_use: dict[str, str] = {}
+        # A work that several chapters list has a number in each.
+        self._repeated = {
+            (item.list_index, item.key): str(item.number)
+            for item in reader.bibliography.items
+            if item.list_index != self._items[item.key].list_index
+        }
         for key, item in self._items.items():
             self._read_label(key, item)
         is_numeric = options.get("mode") in ("numbers", "super")
@@ -141,7 +148,10 @@ class CitationPrinter:
         return Citation(text, keys, after or (before if any(map(str.isdigit, before)) else None))
 
     def _with_labels(self, cite: Cite, before: str, after: str) -> str:
-        labels = list(map(self.label, cite.keys))
+        labels = [
+            self._repeated.get((cite.list_index, key), label) if (label := self.label(key)).isdecimal() else label
+            for key in cite.keys
+        ]
         if len(labels) > 1 and all(map(str.isdecimal, labels)):
             if "sort" in self._options or "sort&compress" in self._options:
                 labels.sort(key=lambda label: (len(label), label))

@@ -7,6 +7,7 @@ from mathkb.ingest.latex import files
 from mathkb.ingest.latex.bibliography import biblatex, database, labels
 from mathkb.ingest.latex.bibliography.items import read_list
 from mathkb.ingest.latex.bibliography.records import BibRecord, as_item
+from mathkb.ingest.latex.bibliography.typed import take_typed_list
 from mathkb.ingest.latex.expander import HandlerTable
 from mathkb.ingest.latex.reader import Handler, Reader
 from mathkb.ingest.latex.tokens import tokenize
@@ -17,8 +18,13 @@ _KEYS_NAMED = 12
 _SQUARE_STYLES = ("plainnat", "abbrvnat", "unsrtnat", "named")
 
 
-@SETTINGS.on(r"\bibliography \addbibresource \addglobalbib \bibselect \defaultbibliography")
+@SETTINGS.on(r"\bibliography \addbibresource \addglobalbib \bibselect \defaultbibliography \@ownlist")
 def _name_databases(reader: Reader, token: str) -> None:
+    """`\\@ownlist{stem}{databases}` prints a list from a `.bbl` of its own, as chapterbib does for each file."""
+    if token == r"\@ownlist":
+        reader.bibliography.lists.append(reader.tex.string())
+    elif token == r"\bibliography":
+        reader.bibliography.lists.append(next(reversed(reader.open_files), "").removesuffix(".tex").rpartition("/")[2])
     reader.tex.optional()
     reader.bibliography.databases += filter(None, map(str.strip, reader.tex.string().split(",")))
 
@@ -34,9 +40,13 @@ def _name_style(reader: Reader, token: str) -> None:
 def load(reader: Reader) -> None:
     """Read the files, once the whole paper has been read and its citations are known."""
     state = reader.bibliography
-    has_files = bool(state.databases) and (not state.items or bool(_lacking(reader))) and _read_files(reader)
+    has_files = (
+        bool(state.databases or state.lists) and (not state.items or bool(_lacking(reader))) and _read_files(reader)
+    )
     lacking = _lacking(reader)
-    if lacking and (state.items or has_files):
+    if not state.items and not state.cited:
+        state.items = take_typed_list(reader.events)
+    elif lacking and (state.items or has_files):
         others = f" and {len(lacking) - _KEYS_NAMED} more" if len(lacking) > _KEYS_NAMED else ""
         _warn(reader, f"the bibliography has no entry for {', '.join(lacking[:_KEYS_NAMED])}{others}")
     elif lacking and state.databases:
@@ -53,19 +63,35 @@ def _read_files(reader: Reader) -> bool:
     stems = [name.removesuffix(".bib") for name in reader.bibliography.databases]
     databases = dict.fromkeys(files.find(reader, f"{stem}.bib") for stem in stems)
     texts = [project.text(path) for path in databases if path]
-    candidates = [files.find(reader, f"{stem}.bbl") for stem in (_job(reader), *stems)]
-    if not texts:  # the main file may have been renamed
-        candidates += (path for path in project.data if path.endswith(".bbl"))
-    printed = next((path for path in candidates if path and path not in reader.seen_files), None)
+    printed = _printed_lists(reader, stems, has_databases=bool(texts))
     typed = len(items)
-    if printed:
-        _read_printed(reader, project.text(printed))
+    for path, place in printed.items():
+        start = len(items)
+        _read_printed(reader, project.text(path))
+        for item in items[start:]:
+            item.list_index = place
+            item.number += start if reader.tex.is_defined(r"\@countedlists") else 0
     # A .bbl that lacks what the databases have is older than the paper.
     lacking = {key.lower() for key in _lacking(reader)}
     if texts and (not printed or (lacking and not lacking.isdisjoint(map(str.lower, database.all_keys(texts))))):
         del items[typed:]
         _read_databases(reader, texts)
     return bool(printed or texts)
+
+
+def _printed_lists(reader: Reader, stems: list[str], has_databases: bool) -> dict[str, int]:
+    """The `.bbl` files that are still to be read, each with its place among the paper's lists."""
+    unread = {
+        PurePosixPath(path).stem: path
+        for path in reader.files.data
+        if path.endswith(".bbl") and path not in reader.seen_files
+    }
+    own = {unread[stem]: place for place, stem in enumerate(reader.bibliography.lists) if stem in unread}
+    candidates = [files.find(reader, f"{stem}.bbl") for stem in (_job(reader), *stems)]
+    if not has_databases and not own:  # the main file may have been renamed
+        candidates += unread.values()
+    main = next((path for path in candidates if path and path not in reader.seen_files), None)
+    return {main: 0} | own if main and main not in own else own
 
 
 def _warn(reader: Reader, message: str) -> None:
