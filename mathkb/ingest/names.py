@@ -21,7 +21,7 @@ _FULL_NAME = re.compile(
     r"|(?:[A-Z]\.-?)+[^\Wa-z\d][\w’'-]+|[\u4e00-\u9fff]{2,3}"
 )
 _HAN_NAMES = re.compile(r"[\u4e00-\u9fff]{2,3}(?: [\u4e00-\u9fff]{2,3})+")
-_FOOTNOTE_MARK = re.compile(r"\$[^$]*\$|\d[\d,]*|[∗†‡§¶⋆✉]|\\")
+_FOOTNOTE_MARK = re.compile(r"\$[^$]*\$|\d[\d,]*|[∗†‡§¶⋆✉\uf000-\uf0ff]|\\")
 _BETWEEN_PEOPLE = re.compile(r"[,;·│|&•，、]|\b(?:and|AND|[bB]y|BY)\b")
 
 
@@ -61,8 +61,9 @@ def _person(value: object) -> str:
         return _in_order(clean(value)) if isinstance(value, str) else ""
     if name := value.get("name") or value.get("literal"):
         return _person(name if not isinstance(name, dict) or "name" not in name else "")
-    keys = ("given", "firstName", "dropping-particle", "non-dropping-particle", "family", "lastName", "suffix")
-    return clean(" ".join(part for key in keys if isinstance(part := value.get(key), str)))
+    parts = {re.sub(r"[-_ ]?names?$", "", str(key).lower()): part for key, part in value.items()}
+    keys = ("given", "first", "middle", "dropping-particle", "non-dropping-particle", "family", "last", "sur", "suffix")
+    return clean(" ".join(part for key in keys if isinstance(part := parts.get(key), str)))
 
 
 def _is_one_person(text: str) -> bool:

@@ -9,9 +9,11 @@ from msgspec.structs import replace
 from mathkb.ingest.displays import Row, join_cells, join_lines, layout_body, split_alignment
 from mathkb.ingest.references import NUMBER
 
-ENVIRONMENTS = r"(?:equation|displaymath|multline|align|alignat|flalign|gather|eqnarray)\*?"
+ENVIRONMENTS = r"(?:equation|displaymath|multline|align|alignat|flalign|gather|(?:IEEE)?eqnarray|dmath)\*?"
 _ARGUMENT = r"\s*\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+)\}"
-_ENVIRONMENT = re.compile(rf"\\begin\s*\{{({ENVIRONMENTS})\}}(?:(?<=at\}})\{{\d+\}}|(?<=at\*\}})\{{\d+\}})?")
+_ENVIRONMENT = re.compile(r"\\begin\s*\{((alignat|IEEE)?\w*\*?)\}(?(2)\s*\{[^{}]*\})")
+_PLAIN_ROWS = re.compile(r"\\l?eqalignno\s*\{(.*)\}[\s.,]*", re.DOTALL)
+_NUMBER_CELL = re.compile(rf"&[\s{{]*(?:\\(?:[hm]box|text|rm)[\s{{]*)?\(({NUMBER})\)[\s}}]*(?=\\cr|\Z)")
 _BOX = r"\s*(?:\\(?:[hm]box|text|mathrm|rm)\s*)?"
 _TAG = re.compile(
     rf"\\tag\*?{_ARGUMENT}"
@@ -20,10 +22,10 @@ _TAG = re.compile(
 _LABEL = re.compile(rf"\\label{_ARGUMENT}")
 _NO_NUMBER = re.compile(r"\\(?:nonumber|notag)(?![a-zA-Z])")
 _INTERTEXT = re.compile(rf"\\(?:short)?intertext{_ARGUMENT}")
-_COMMENT = re.compile(r"(\\.)|%.*\n")
+_COMMENT = re.compile(r"\\hfill\b(?=\s*(?:\\\\|\\end|\Z))|(\\.)|%.*\n")
 # A number typed at the end of the formula needs a gap or a stop before it, or f (3) would lose its argument.
 _TYPED_NUMBER = re.compile(
-    rf"(?:\\q?quad|\\hfill|~|\\[ ;]|(?<=\.) |\\hspace\{{[^{{}}]*\}})\s*(?:\\(?:text|mathrm|mbox) ?\{{\s*)?"
+    rf"(?:\\q?quad|\\hfill|~|\\[ ;]|(?<=\.)(?<!Eq\.) |\\hspace\{{[^{{}}]*\}})\s*(?:\\(?:text|mathrm|mbox) ?\{{\s*)?"
     rf"\( ?({NUMBER}) ?\)\}}?\s*$"
 )
 _TYPED_NUMBER_LENGTH = 50
@@ -63,10 +65,10 @@ def parts_of_display(tex: str, numbering: Numbering | None = None, *, bare: bool
     """
     name, body = _opened(_COMMENT.sub(r"\1", tex).strip())
     marks = len(_TAG.findall(body)), len(_LABEL.findall(body))
-    by_row = name.rstrip("*") not in ("", "equation", "displaymath", "multline") and (
+    by_row = name.rstrip("*") not in ("", "equation", "displaymath", "multline", "dmath") and (
         bare or any(marks) or bool(_NO_NUMBER.search(body) or _INTERTEXT.search(body))
     )
-    counted = not name.endswith("*") and name != "displaymath" and (by_row or name in ("equation", "multline"))
+    counted = not name.endswith("*") and name != "displaymath" and (by_row or name in ("equation", "multline", "dmath"))
     if not by_row and max(marks) < 2:
         return [_row(body, numbering, counted)]
     parts: list[Row | str] = []
@@ -90,8 +92,10 @@ def numbered(parts: list[Row | str], number: str | None) -> list[Row | str]:
 
 def _opened(tex: str) -> tuple[str, str]:
     """The name of the environment that is the whole display, and its inside."""
+    if rows := _PLAIN_ROWS.fullmatch(tex):
+        return "align*", re.sub(r"\\cr(?![a-zA-Z])", r"\\\\", _NUMBER_CELL.sub(r"\\tag{\1}", rows[1]))
     begin = _ENVIRONMENT.match(tex)
-    if begin is None:
+    if begin is None or not re.fullmatch(ENVIRONMENTS, begin[1]):
         return "", tex
     body, end, rest = tex[begin.end() :].rpartition(f"\\end{{{begin[1]}}}")
     return (begin[1], body + rest) if end else ("", tex)

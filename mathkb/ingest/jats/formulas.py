@@ -6,17 +6,19 @@ from mathkb.formula.from_mathml import from_mathml, stated_tex
 from mathkb.formula.mathml_characters import characters_to_tex, concatenate
 from mathkb.ingest.references import NUMBER
 from mathkb.ingest.tex_display import ENVIRONMENTS, braced
+from mathkb.ingest.tex_macros import DEFINITION, with_macros_expanded
 from mathkb.ingest.trees import Element, local_name, text_of
 from mathkb.ingest.typeset import typeset_tex
 
 # What publishers put before a formula: comments, set-up commands, and the braces that close a command of their own.
 _LEADING = re.compile(
-    r"(?:\s|%.*\n|<!\[CDATA\[|\\?\[TeX:\]|\}|\{\s*\}(?!\s*[_^])|\\(?:noindent|boldmath|centering|small|footnotesize|large)\b"
+    r"(?:\s|%.*\n|<!\[CDATA\[|\\?\[TeX:\]|\}|\{\s*\}(?!\s*[_^])|\\(?:noindent|batchmode|boldmath|centering|small|footnotesize|large)\b"
     r"|\\(?:documentclass|usepackage|pagestyle|setlength|setcounter|mathversion|DeclareMathSizes|[vh]space\*?)"
     r"(?:\[[^\]]*\]|\{[^{}]*\})+|\\begin\{(?:subequations|center)\})*"
 )
 _TRAILING = re.compile(r"(?:\]\]>|\\end\{(?:subequations|center)\}|\\vspace\*?\{[^{}]*\}|(?<!\\)%.*)$")
 _GROUP = re.compile(rf"(?:\\[hm]box\s*(?=\{{\s*\$)|(?=\{{\s*(?:\\begin|\\[hm]box|\$)))\{{({braced(8)})\}}", re.DOTALL)
+_DEFINITION = re.compile(DEFINITION, re.DOTALL)
 _ENSURED = re.compile(r"\\ensuremath\s*(?=\{)")
 _WRAPPED = re.compile(
     r"(?:\$\$(.*)\$\$|\$([^$]*|.*\{[^{}]*\$.*)\$|\\\[(.*)\\\]|\\\((.*)\\\)|\\begin\{math\}(.*)\\end\{math\}"
@@ -75,7 +77,8 @@ def _marked_up_tex(element: Element) -> str:
 
 def _unwrapped(tex: str) -> str:
     """The formula inside all its wrappers, of which the outermost may be a whole LaTeX document."""
-    tex = tex.rpartition("\\begin{document}")[2].partition("\\end{document}")[0]
+    preamble, _, tex = tex.partition("\\end{document}")[0].rpartition("\\begin{document}")
+    tex = with_macros_expanded(["".join(_DEFINITION.findall(preamble)), tex])[1]
     tex = _NEXT_DISPLAY.sub(r"\\\\ ", tex)
     for _ in range(_MAX_WRAPPERS):
         inner = _TRAILING.sub("", _LEADING.sub("", tex, count=1).rstrip())

@@ -12,7 +12,7 @@ from mathkb.support.text import decode
 # inputenc's options, given to it or to the class; the CJK package's encoding; and the comment that editors read.
 _DECLARATION = re.compile(
     rb"\\(?:usepackage|RequirePackage)\s*\[([^\]]{1,200})\]\s*\{[^{}]{0,200}inputen[cx]"
-    rb"|\\documentclass\s*\[([^\]]{1,200})|% ?!(?i:TeX encoding) *= *([\w-]+)"
+    rb"|\\documentclass\s*\[([^\]]{1,200})|% ?(?:!(?i:TeX encoding) *=|-\*-[^\n]{0,80}coding:) *([\w-]+)"
     rb"|\\(?:inputencoding|begin\{CJK\*?\}|PassOptionsToPackage)\s*\{([\w, -]{1,80})\}"
 )
 _OWN_COMMENT = re.compile(
@@ -25,6 +25,7 @@ _CODECS = {"applemac": "mac_roman", "macce": "mac_latin2", "maccyr": "mac_cyrill
 _CODECS |= {"macosroman": "mac_roman", "gb": "gbk", "bg5": "big5", "ks": "euc_kr", "jis": "euc_jp", "cp437de": "cp437"}
 _SHARED_NAME = re.compile(
     r"latin(?:[2-9]|10)|iso-8859-(?:[2-9]|1[3-6])|cp(?:437|85[02578]|86[56])|(?:cp|windows-)125[0-7]|koi8-[ru]|gbk|sjis"
+    r"|euc-(?:jp|kr)|shift[-_]jis|big5|gb(?:2312|18030)"
 )
 
 
@@ -55,7 +56,8 @@ class ProjectFiles:
 def _declared_encoding(data: bytes) -> str | None:
     """The Python codec of the last encoding other than UTF-8 that a file declares."""
     listed = b",".join(found[found.lastindex or 0] for found in _uncommented(_DECLARATION, data))
-    names = (name.strip().lower() for name in reversed(listed.decode(errors="replace").split(",")))
+    options = re.sub("%.*", "", listed.decode(errors="replace")).split(",")
+    names = (name.strip().lower() for name in reversed(options))
     return next((_CODECS.get(name, name) for name in names if name in _CODECS or _SHARED_NAME.fullmatch(name)), None)
 
 

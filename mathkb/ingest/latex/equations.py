@@ -14,7 +14,7 @@ from mathkb.ingest.latex.macros import Macro
 from mathkb.ingest.latex.marks import Marks
 from mathkb.ingest.latex.maths import INTERTEXT, ROW_END, FormulaReader
 from mathkb.ingest.latex.reader import Handler, Reader, begins, environment_name
-from mathkb.ingest.latex.rows import check_rows, opens_plain_rows, split_lines
+from mathkb.ingest.latex.rows import check_rows, opens_plain_rows, push_cases, split_lines
 from mathkb.ingest.latex.stream import CHARACTERS_PER_TOKEN
 from mathkb.ingest.latex.tokens import Tokens, tokenize
 
@@ -116,7 +116,7 @@ def _display(reader: Reader, name: str) -> None:
         tex.optional()
     arguments = [tex.argument() for _ in range(layout.arguments)]
     if name == "numcases":
-        tex.push(arguments[0])
+        push_cases(reader, arguments[0])
     tex.begin_group()
     numbered = not name.endswith("*") and name not in _NEVER_NUMBERED
     if layout.has_rows or opens_plain_rows(reader):

@@ -58,3 +58,15 @@ def opens_plain_rows(reader: Reader) -> bool:
         tokens += [*(token for cell in cells for token in (*cell, "&")), ROW_END]
     tex.push(tokens[:-1])
     return True
+
+
+def push_cases(reader: Reader, left_side: Tokens) -> None:
+    """Give each row of a `numcases` the left side. Its second column is text."""
+    tex, closer = reader.tex, r"\end{numcases}"
+    body = tex.until(closer)
+    tokens: Tokens = []
+    for value, *conditions in _cells(body or []):
+        if "".join(value).strip():
+            words = (token for cell in conditions for token in (r"\quad", r"\text", *braced(cell)))
+            tokens += [ROW_END] * bool(tokens) + [*left_side, *value, *words]
+    tex.push(left_side if body is None else [*tokens, closer])

@@ -108,6 +108,22 @@ def _new_boxed_theorem(tex: Expander) -> None:
     tex.push(tokenize(rf"\@boxedtheorem{{{name}}}{{{prefix}}}"))
 
 
+@PRIMITIVES.on(r"\newtcolorbox")
+def _new_box(tex: Expander) -> None:
+    """An environment that prints its title, which may be the head of a theorem."""
+    counting, name = key_values(tex.optional() or []), tex.string()
+    count, default = tex.optional(), tex.optional()
+    options = key_values(tex.argument())
+    counter = counting.get("use counter from") or counting.get("use counter") or name
+    title = options.get("title", "").replace(r"\thetcbcounter", rf"\csuse{{the{counter}}}")
+    opening = rf"\par\refstepcounter{{{counter}}}" * bool(counting) + rf"\textbf{{{title}}}"
+    opening += rf"\label{{{options['label']}}}" if "label" in options else ""
+    parameters = "".join(f"[{untokenize(part)}]" for part in (count, default) if part is not None)
+    within = rf"\numberwithin{{{name}}}{{{counting['number within']}}}" if "number within" in counting else ""
+    fresh = rf"\newcounter{{{name}}}{within}" if counting and counter == name else ""
+    tex.push(tokenize(rf"{fresh}\newenvironment{{{name}}}{parameters}{{{opening} }}{{\par}}"))
+
+
 def guess_environment(reader: Reader, token: str) -> bool:
     """Read an environment that no file here defines as a theorem or a proof, if it is named like one."""
     name = environment_name(token)

@@ -24,10 +24,10 @@ from mathkb.ingest.markdown.prose import as_commonmark
 from mathkb.ingest.markdown.title import take_title
 from mathkb.ingest.source import Source
 from mathkb.ingest.stamp import STAMP, note_stamp
+from mathkb.ingest.tex_macros import with_macros_expanded
 from mathkb.ingest.trees import Element, parse_html
 from mathkb.model import Article
 
-_DEFINES = re.compile(r"\\(?:g?def|let|(?:re)?newcommand|providecommand|DeclareMathOperator)\b")
 # A code span inside an HTML block is not escaped, and these tags would swallow the text after them or pose as ours.
 _STRAY_TAG = re.compile(r"<(?=piece|script|style|title|textarea|plaintext|xmp|iframe|no|!)", re.IGNORECASE)
 _FIRST_PAGE = 6000
@@ -79,10 +79,8 @@ def _lifted(text: str, lexer: Lexer, builder: ArticleBuilder) -> str:
     text = lexer.lift_file(text)
     lexer.settle_double_dollars()
     formulas = [piece for piece in lexer.pieces if isinstance(piece, Maths)]
-    if any(_DEFINES.search(formula.tex) for formula in formulas):
-        from mathkb.ingest.markdown.macros import expand_macros  # loads the LaTeX expander, which few files need
-
-        expand_macros(formulas)
+    for formula, tex in zip(formulas, with_macros_expanded([formula.tex for formula in formulas]), strict=True):
+        formula.tex = tex
     return text
 
 

@@ -16,9 +16,10 @@ from mathkb.ingest.markdown.front import split_front_matter
 from mathkb.ingest.markdown.pieces import Anchor, Marker, Maths, Pieces, ProofStart, StatementStart
 from mathkb.ingest.markdown.places import float_mark
 from mathkb.ingest.markdown.settings import Settings, mathjax_macros
-from mathkb.ingest.markdown.tokens import DEFINITION, NEW_THEOREM, TOKEN, line_before, opens_line
+from mathkb.ingest.markdown.tokens import NEW_THEOREM, TOKEN, line_before, opens_line
 from mathkb.ingest.statement_titles import split_title
 from mathkb.ingest.statements.kinds import KINDS, is_proof_heading, kind_of
+from mathkb.ingest.tex_macros import DEFINITION
 
 MAX_NESTING = 60
 _COST_OF_A_FILE = 10_000  # counted against the size limit, so that small files cannot include each other without end
@@ -121,8 +122,11 @@ class BlockLexer(ABC):
                 self._new_theorem(token)
                 return "", end
             case "include":
-                name = token["file"] or token["tex_file"] or token["site_file"] or token["note"]
+                name = token["file"] or token["tex_file"] or token["site_file"] or token["child"] or token["note"]
                 return self._include(name, bool(token["note"])), end
+            case "appendices":
+                self.pieces.hold(Marker("appendices"))
+                return "", end
             case "chapter":
                 self.pieces.hold(Marker("chapter"))  # only its place among the pieces counts
         return None, token.start() + 1
@@ -146,6 +150,8 @@ class BlockLexer(ABC):
             return self.display(containers.maths_of(opening, body), text, closing.end())
         if opening.name == "eval-rst":
             return "\n\n".join(map(self._rst_maths, _RST_MATHS.finditer(body))), closing.end()
+        if opening.name == "=html" and "{=latex}" not in text:  # else it is a second form of that
+            return self._whole(opening, "prose", body), closing.end()
         if role == "include":
             names = names_in(opening.options.get("child") or opening.argument)
             return "".join(self._include(name, options=opening.options) for name in names), closing.end()

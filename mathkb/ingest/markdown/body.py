@@ -29,12 +29,12 @@ _LONGEST_ABSTRACT = 5  # paragraphs
 
 
 class _ChapterNumbering(Numbering):
-    def __init__(self, chapter: int) -> None:
+    def __init__(self, chapter: str) -> None:
         super().__init__()
         self.chapter = chapter
 
     def next(self) -> str:
-        return f"{self.chapter}.{super().next()}" if self.chapter else super().next()
+        return self.chapter + super().next()
 
 
 class MarkdownWalker(HtmlWalker):
@@ -44,7 +44,7 @@ class MarkdownWalker(HtmlWalker):
         self.text = self._prose
         self._lexer = lexer
         self._labels = Labels(lexer.pieces, places)
-        self._numbering = _ChapterNumbering(0)
+        self._numbering = _ChapterNumbering(lexer.settings.equation_prefix)
         self._rows: list[Row] = []
         self._group: str | None = None
         self._written: set[int] = set()

@@ -106,7 +106,7 @@ def role_of(opening: Opening, settings: Settings, *, is_code_fence: bool) -> Rol
     words = [opening.name, *opening.classes]
     if _is_hidden(opening, settings):
         return "hidden"
-    if "math" in words and (is_code_fence or opening.is_directive):
+    if ("math" in words or opening.name == "katex") and (is_code_fence or opening.is_directive):
         return "math"
     if opening.name in ("=latex", "=tex") or (opening.name == "raw" and opening.argument in ("latex", "tex")):
         return "latex"
@@ -219,7 +219,8 @@ def _is_hidden(opening: Opening, settings: Settings) -> bool:
     is_hiding = "content-hidden" in opening.classes
     if not is_hiding and "content-visible" not in opening.classes:
         style = opening.options.get("style", "").replace(" ", "")
-        return "hidden" in opening.classes or "display:none" in style or opening.options.get("include") == "FALSE"
+        is_off = opening.options.get("echo" if opening.name in _TEXT_CHUNKS else "include") == "FALSE"
+        return "hidden" in opening.classes or "display:none" in style or is_off
     holds = True
     for key, value in opening.options.items():
         sense, _, subject = key.partition("-")

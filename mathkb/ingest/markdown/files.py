@@ -13,9 +13,10 @@ from mathkb.support.text import decode
 _PART = re.compile(
     r"\{\{<\s*include\s+([^<>\n]+?)\s*>\}\}|[`:~]\{include\}[ \t]*(\S+)|\\(?:input|include)\{([^{}]+)\}"
     r"|\bchild\s*[=:]\s*(c\([^()]*\)|[^\s,}]+)"
-    rf"|{SITE_INCLUSION}({SITE_FILE})"
+    rf"|{SITE_INCLUSION}({SITE_FILE})|knit_child\(([^\s,()]+)"
 )
 _PLACEHOLDER_START = re.compile(r"\ue010|&#(?:x0*e010|0*57360);?", re.IGNORECASE)
+_LOADED = re.compile(r"\\(input|usepackage)\{([^{}]+)\}")
 _EMBEDDED_NOTE = re.compile(r"!\[\[([^\[\]\n|#]+)")
 CSL_SUFFIXES = (".json", ".yaml", ".yml")
 _TEXT_SUFFIXES = (".md", ".qmd", ".rmd", ".markdown", ".mmd", ".tex", ".sty", ".html", ".txt", ".bib", *CSL_SUFFIXES)
@@ -55,10 +56,23 @@ def locate(files: Mapping[str, bytes], name: str, *beside: str) -> str | None:
 
 
 def settings_in(files: Mapping[str, bytes], main: str, fields: Fields) -> Settings:
-    project = (load_yaml(decode(files[name])) for name in PROJECT_FILES if name in files)
+    project = (load_yaml(decode(files[path])) for path in _project_files(files, main, fields))
     settings = settings_of(main, fields, list(filter(None, project)))
+    for command, names in _LOADED.findall("".join(settings.preambles)):
+        wanted = (name.strip() + ".sty" * (command == "usepackage") for name in names.split(","))
+        settings.preamble_files += (name for name in wanted if locate(files, name, main))
     settings.preamble_files += [OBSIDIAN_PREAMBLE] if OBSIDIAN_PREAMBLE in files else []
     return settings
+
+
+def _project_files(files: Mapping[str, bytes], main: str, fields: Fields) -> list[str]:
+    listed = fields.get("metadata-files") or fields.get("extends")
+    named = (
+        locate(files, name, main)
+        for name in (listed if isinstance(listed, list) else [listed])
+        if isinstance(name, str)
+    )
+    return [*(name for name in PROJECT_FILES if name in files), *filter(None, named)]
 
 
 def parts_of(files: Mapping[str, bytes], main: str, *, with_notes: bool = False) -> Iterator[str]:
@@ -75,6 +89,7 @@ def parts_of(files: Mapping[str, bytes], main: str, *, with_notes: bool = False)
 
 def files_taken_in(files: Mapping[str, bytes], main: str) -> list[str]:
     """Every other file that reading `main` may need."""
-    settings = settings_in(files, main, split_front_matter(read_markdown(files, main))[0] or {})
+    fields = split_front_matter(read_markdown(files, main))[0] or {}
+    settings = settings_in(files, main, fields)
     named = filter(None, (locate(files, name, main) for name in (*settings.preamble_files, *settings.bibliographies)))
-    return [*(name for name in PROJECT_FILES if name in files), *named, *parts_of(files, main, with_notes=True)]
+    return [*_project_files(files, main, fields), *named, *parts_of(files, main, with_notes=True)]

@@ -14,6 +14,7 @@ _BLOCK = re.compile(
     r"""\s*---[ \t]*\n(?=(?:[ \t]*(?:#[^\n]*)?\n)*["']?[\w-]+["']? ?:)(.*?)\n(?:---|\.\.\.)[ \t]*(?:\n|\Z)""", re.DOTALL
 )
 _TOML_BLOCK = re.compile(r"\+\+\+\n(?=\s*\w+ *=)(.*?)\n\+\+\+(?:\n|\Z)", re.DOTALL)
+_HEADER_LINES = re.compile(r"(?i)title: .*\n(?:\w+:.*\n)+(?=\n)")  # Pelican's and MultiMarkdown's
 _TITLE_BLOCK = re.compile(r"% (?![^\n]*\\)(.+(?:\n +\S.*)*)\n(?:%(.*(?:\n +\S.*)*)\n)?(?:%(.*)\n)?(?=\n)")
 _NOTE = re.compile(r"\^\[[^\[\]]*\]|\[\^[\w-]+\]|\^[\w,*† ]+\^|\\thanks\{[^{}]*\}")
 _COMPUTED = re.compile(r"`|^(?:today|now|last-modified|\\today)$")  # the day of rendering is not the paper's date
@@ -25,6 +26,8 @@ def split_front_matter(text: str) -> tuple[Fields | None, str]:
         return load_yaml(block[1].expandtabs(2)), text[block.end() :]
     if block := _TOML_BLOCK.match(text):
         return _load_toml(block[1]), text[block.end() :]
+    if block := _HEADER_LINES.match(text):
+        return dict(re.findall(r"(\w+): *(.*)", block[0])), text[block.end() :]
     if (lines := _TITLE_BLOCK.match(text)) and lines[2] is not None:
         authors = re.sub(r";?\n", ";", lines[2])
         return {"title": lines[1], "author": authors, "date": lines[3] or ""}, text[lines.end() :]

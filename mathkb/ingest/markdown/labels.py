@@ -2,6 +2,9 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
+from itertools import count, cycle
+from string import ascii_uppercase
 
 from mathkb.ingest.markdown.containers import KIND_BY_PREFIX
 from mathkb.ingest.markdown.pieces import (
@@ -17,6 +20,7 @@ from mathkb.ingest.markdown.pieces import (
 )
 from mathkb.ingest.markdown.places import FLOAT_BY_PREFIX, Place
 
+_RENDERED_PREFIX = re.compile(r"^(?:mjx-eqn[-:]|equation-)")  # of the ids that MathJax and Sphinx make
 _LABEL = re.compile(r"\\label\s*\{([^{}]+)\}")
 _OTHER_PREFIXES = FLOAT_BY_PREFIX | {"sec": "Section", "eq": ""}
 _PREFIX = re.compile(rf"(?i)({'|'.join([*_OTHER_PREFIXES, *KIND_BY_PREFIX])})[:-]")
@@ -47,7 +51,7 @@ def _is_numbered_by_tex(maths: Maths) -> bool:
 
 
 def _spellings(name: str) -> tuple[str, ...]:
-    return name, name[:1].lower() + name[1:], name.lower()
+    return name, name[:1].lower() + name[1:], name.lower(), _RENDERED_PREFIX.sub("", name)
 
 
 class Labels:
@@ -58,11 +62,12 @@ class Labels:
         self._places = places
         self.equations: set[str] = set()
         self.statements: dict[str, StatementStart] = {}
-        self.chapters: dict[int, int] = {}  # of each display, by its id()
+        self.chapters: dict[int, str] = {}  # of each display, by its id(): "2." or "A."
         # Where MathJax or LaTeX numbers one environment between dollars, it numbers them all.
         self.numbers_environments = any(isinstance(piece, Maths) and _is_numbered_by_tex(piece) for piece in pieces)
-        counts: Counter[tuple[str, int]] = Counter()
-        chapter = 0
+        counts: Counter[tuple[str, str]] = Counter()
+        chapter = ""
+        names_of_chapters: Iterator[object] = count(1)
         for piece in pieces:
             if isinstance(piece, Maths) and piece.is_display:
                 names = dict.fromkeys([*piece.labels, *piece.anchors, *map(str.strip, _LABEL.findall(piece.tex))])
@@ -70,13 +75,16 @@ class Labels:
                 self.equations.update(names)
                 self.chapters[id(piece)] = chapter
             elif isinstance(piece, Marker):
-                chapter += piece.kind == "chapter"
+                if piece.kind == "appendices":
+                    names_of_chapters = cycle(ascii_uppercase)
+                elif piece.kind == "chapter":
+                    chapter = f"{next(names_of_chapters)}."
                 self.equations.update([piece.text] if piece.kind == "begin_group" else [])
             elif isinstance(piece, StatementStart):
                 if piece.counter:
-                    within = chapter if piece.by_chapter else 0
+                    within = chapter if piece.by_chapter else ""
                     counts[piece.counter, within] += 1
-                    piece.number = f"{f'{within}.' if within else ''}{counts[piece.counter, within]}"
+                    piece.number = f"{within}{counts[piece.counter, within]}"
                 self.statements.update(dict.fromkeys(piece.labels, piece))
 
     def find(self, name: str) -> str | None:

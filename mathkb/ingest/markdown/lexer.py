@@ -22,6 +22,8 @@ from mathkb.ingest.markdown.tokens import (
 )
 from mathkb.ingest.markdown.typed_numbers import PRINTED
 from mathkb.ingest.references import NUMBER
+from mathkb.ingest.trees import parse_html
+from mathkb.ingest.typeset import typeset_tex
 
 _AFTER_DISPLAY = re.compile(
     rf"(?P<stop>[ \t]*\n?[ \t]*[,.](?!\S))?(?:[ \t]*\n?[ \t>]*(?P<attributes>(?=\{{\s*#){ATTRIBUTES})"
@@ -62,6 +64,9 @@ class Lexer(BlockLexer):
         outer, self.has_comments = self.has_comments, self.has_comments or bool(_SIGN_OF_MYST.search(text))
         if "{.content-" in text:
             text = _CONDITIONAL_SPAN.sub(lambda span: "" if is_hidden_span(span[1], self.settings) else span[0], text)
+        text = re.sub(rf"\]\((?:\./)?{re.escape(self._own_name)}\.\w+#", "](#", text)
+        if "\u2011" in text or "*(*" in text:  # as Word's fields leave a number
+            text = re.sub(r"\*\*\(\*\*([\w.-]+)\*\*\)\*\*", r"(\1)", text.replace("\u2011", "-"))
         text = _INDENTED.sub(lambda block: "\n\n" if is_code(block[0]) else block[0], text)
         lifted = self.lift(with_html_tables(text.replace("<sup>&</sup>lt;", "<")))  # a slip of Marker's
         self.has_comments = outer
@@ -89,6 +94,13 @@ class Lexer(BlockLexer):
                 return self._display(token, token[0])
             case "definition":
                 return hold(Maths(token[0], "definition")), end
+            case "tagged" if re.search(r"display(?!=\W?false)|block", token["opener"]):
+                return self.display(Maths(token["tagged_tex"], "display"), text, end)
+            case "tagged":
+                return hold(Maths(token["tagged_tex"], "inline")), end
+            case "drawn":
+                tex = typeset_tex(next(parse_html(token[0]).iter("span")))
+                return hold(Maths(tex, "display" if token["drawn_form"] == "display" else "inline")), end
             case "mathjax":
                 self.read_preamble(token[0])
                 return "", end

@@ -8,6 +8,7 @@ from msgspec import Struct, field
 from mathkb.errors import InputError
 
 _Lines = str | list[str]
+_FENCE = re.compile(r"^[ \t]*(`{3,})[^`\n]*$", re.MULTILINE)
 # SymPy shows a result as an inline formula that is set as a display.
 _SHOWN_EQUATION = re.compile(r"\$\\displaystyle\b([^$]*=[^$]*)\$")
 
@@ -61,6 +62,8 @@ def _text(cell: _Cell) -> str:
     if cell.cell_type == "raw":  # front matter, or TeX for the printed form
         return source if re.match(r"---\n|\s*(?:\\|\$\$)", source) else ""
     if cell.cell_type != "code":
+        fences = _FENCE.findall(source)
+        source += f"\n{fences[-1]}" if len(fences) % 2 else ""  # a cell's end closes what it leaves open
         return f"{'#' * min(cell.level, 6)} {source}" if cell.level else source
     shown = ["".join(output.data.latex or output.data.markdown or output.latex).strip() for output in cell.outputs]
     if "remove-output" in tags:

@@ -67,7 +67,7 @@ class ProofStart(Struct):
 
 
 class Marker(Struct):
-    kind: Literal["end_statement", "begin_group", "end_group", "chapter", "page", "warning"]
+    kind: Literal["end_statement", "begin_group", "end_group", "chapter", "appendices", "page", "warning"]
     text: str = ""  # a group's label, a page's number, or the warning
 
 

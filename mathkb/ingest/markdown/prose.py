@@ -45,7 +45,8 @@ _REWRITES = [
     (re.compile(r"\\item\b\s*(?:\[([^\[\]]*)\])?\s*"), r"\n- \1 "),
     (re.compile(r"\\begin\{thebibliography\}(?:\{[^{}]*\})?"), "\n\n## References\n\n"),
     (re.compile(r"\\bibitem(?:\[([^\[\]\"<>]*)\])?\{([^{}\"<>]+)\}\s*"), r'\n\n<cite key="\2" label="\1"></cite>'),
-    (re.compile(r"\\newblock\b"), ""),
+    (re.compile(r"\\(?:newblock\b|newline\b|\\(?=\s))"), ""),
+    (re.compile(r"\\l?dots\b"), "…"),
     # To pandoc, an image alone in its paragraph is a figure.
     (
         re.compile(r"!(?<=\n\n!)\[([^\[\]\ue010]*+\ue010[^\[\]]*+)\]\([^()\n]*\)"),
@@ -68,7 +69,7 @@ def as_commonmark(text: str, builder: ArticleBuilder) -> str:
         if found[1] == "author":
             # Under each name stands an address.
             lines = (person.partition("\\\\")[0] for person in re.split(r"\\(?:and|And|AND)\b", inside))
-            names = (name for line in lines for name in people_in(PLACEHOLDER.sub("", line)))
+            names = (name for line in lines for name in people_in(PLACEHOLDER.sub("", line).replace("*", "")))
             builder.authors = builder.authors or list(names)
         elif found[1] == "date":
             builder.date = builder.date or stated_date(inside)

@@ -31,16 +31,21 @@ class Settings(Struct):
     statements_by_chapter: bool = False
     equations_by_chapter: bool = False
     numbers_every_display: bool = False
+    equation_prefix: str = ""  # the `A.` of MyST's enumerator `A.%s`
 
     def renders(self, wanted: str) -> bool:
         """Whether the file is rendered to this format. One that names none is read as the first that it asks about."""
         self.format = self.format or wanted
         return _family(self.format) == _family(wanted)
 
-    def is_set(self, path: str) -> bool:
+    def value(self, path: str) -> object:
         value: object = self.fields
         for key in path.split("."):
             value = value.get(key) if isinstance(value, dict) else None
+        return value
+
+    def is_set(self, path: str) -> bool:
+        value = self.value(path)
         return bool(value) and value not in ("false", {"enabled": "false"})
 
 
@@ -79,6 +84,8 @@ def settings_of(name: str, fields: Fields, project: list[Fields]) -> Settings:
     settings.numbers_every_display = any(
         map(settings.is_set, ("numbering.equation", "numbering.equations", "autoEqnLabels"))
     )
+    enumerator = settings.value("numbering.equation.enumerator") or settings.value("numbering.enumerator")
+    settings.equation_prefix = enumerator.partition("%s")[0] if isinstance(enumerator, str) else ""
     return settings
 
 

@@ -3,7 +3,8 @@
 import re
 
 from mathkb.ingest.markdown.links import LINKS
-from mathkb.ingest.tex_display import ENVIRONMENTS, braced
+from mathkb.ingest.tex_display import ENVIRONMENTS
+from mathkb.ingest.tex_macros import DEFINITION
 
 _SAME_PARAGRAPH = r"\n(?![ \t]*\n)"
 _KEPT_TAGS = (
@@ -13,11 +14,6 @@ _KEPT_TAGS = (
 # As MkDocs, Jekyll and pandoc-include take in a file.
 SITE_INCLUSION = r"""(?:--8<--|\{%-? *include(?:_relative|-markdown)?|\{!|(?<![^\n])!include) *["']?"""
 SITE_FILE = r"[\w./-]+\.(?:md|markdown|tex)\b"
-_NAME = r"(?:\{\s*\\[a-zA-Z]+\s*\}|\\[a-zA-Z]+)"
-DEFINITION = (
-    rf"\\(?:(?:re)?newcommand|providecommand|DeclareMathOperator)\*?\s*{_NAME}\s*(?:\[[^\[\]]*\]\s*){{0,2}}\{{{braced(6)}\}}"
-    rf"|\\g?def\s*\\[a-zA-Z]+[#\d ]*\{{{braced(6)}\}}|\\let\s*\\[a-zA-Z]+\s*=?\s*\\[a-zA-Z]+"
-)
 NEW_THEOREM = (
     r"\\newtheorem(?P<starred>\*)?\{(?P<theorem>\w+)\}(?:\[(?P<shared>\w+)\])?\{(?P<word>[^{}]+)\}(?P<within>\[\w+\])?"
 )
@@ -31,7 +27,10 @@ def _between(opening: str, closing: str) -> str:
 _UNPRINTED = "|".join(
     [
         _between("<!--", "-->"),
-        *(_between(rf"<{tag}(?=[\s>])", f"</{tag}>") for tag in ("pre", "script", "style", "del", "s")),
+        *(_between(rf"<{tag}(?=[\s>])", f"</{tag}>") for tag in ("pre", "script", "style", "del", "s", "textarea")),
+        _between(r"<span [^<>]*display: ?none", "</span>"),
+        _between(r"\{/\*", r"\*/\}"),
+        _between(r"\{# ", r" #\}"),
         *(
             _between(rf"\\begin\{{{name}\}}", rf"\\end\{{{name}\}}")
             for name in ("comment", "verbatim", "lstlisting", "tikzpicture")
@@ -52,10 +51,11 @@ _BLOCKS = (
     r"|(?P<callout>\[!(?P<callout_kind>[\w-]+)(?:\|(?P<callout_number>[^\]\n]*))?\][+-]?(?P<callout_title>[^\n]*))"
     r"|(?P<include>\{\{<\s*include\s+(?P<file>[^<>\n]+?)\s*>\}\}|\\(?:input|include)\{(?P<tex_file>[^{}]+)\}"
     rf"|{SITE_INCLUSION}(?P<site_file>{SITE_FILE})[\"' ]*(?:-?%\}}|!\}})?"
+    r"|`r +(?:knitr::)?knit_child\([\"'](?P<child>[^\"'`]+)[^`]*`"
     r"|!\[\[(?!#)(?P<note>[^\[\]\n|]+)(?:\|[^\[\]\n]*)?\]\])"
     r"|(?P<shortcode>\{\{[<%][^\n{}]*[>%]\}\})"
     r"|(?P<page>^\{(?P<page_index>\d{1,5})\}-{20,}$)"
-    r"|(?P<chapter>^#(?= )(?![^\n]*\{(?:-|[^\n{}]*\.unnumbered))|(?=\\section\{))"
+    r"|(?P<appendices>^# \(APPENDIX\)[^\n]*)|(?P<chapter>^#(?= )(?![^\n]*\{(?:-|[^\n{}]*\.unnumbered))|(?=\\section\{))"
 )
 _MATHS = (
     r"\$`(?P<quoted>[^`\n]++)`\$"
@@ -76,14 +76,22 @@ _MATHS = (
     rf"|(?P<definition>{DEFINITION})|(?P<new_theorem>{NEW_THEOREM})"
     r"|(?P<begin>\\begin\{(?P<begun>[a-zA-Z]+\*?)\})|\\end\{(?P<ended>[a-zA-Z]+\*?)\}"
 )
+# As site generators mark maths, and as pandoc draws it in a table that it can write only as HTML.
+_TAGGED_MATHS = (
+    r"(?P<tagged>(?P<opener>\{(?:%|\{<) *katex\b[^{}]*\}\}?|<d-math\b[^<>]*>|<script type=.math/tex[^<>]*>)"
+    r"(?P<tagged_tex>(?:(?!\{(?:%|\{<) *(?:end|/)?katex|</?(?:d-math|script)).)++)"
+    r"(?:\{(?:%|\{<) *(?:end|/)katex[^{}]*\}\}?|</(?:d-math|script)>))"
+    r'|(?P<drawn><span\s+class="math (?P<drawn_form>display|inline)">(?:[^<$\\]|</?(?:em|strong|su[bp])>)++</span>)'
+)
 TOKEN = re.compile(
     r"(?=[$\\`~<\[\]@{%^#]|:::|![\[i]|--8|\+\+\+|\([@\w][^\s()]*\)=|\(@)(?:"
-    r"(?P<mathjax><script\b[^<>]*>(?:(?!</?script).)*?[mM]acros[\"']?\s*:(?:(?!</?script).)*+</script>)"
+    rf"{_TAGGED_MATHS}"
+    r"|(?P<mathjax><script\b[^<>]*>(?:(?!</?script).)*?[mM]acros[\"']?\s*:(?:(?!</?script).)*+</script>)"
     r"|(?P<lost_formula><!-- *formula-not-decoded *-->|!\[[^\[\]\n]*\]\([^\s()]+\.[we]mf\))"
     rf"|(?P<missing_page>\[MISSING_PAGE[\w:]*\])|{_BLOCKS}|(?P<unprinted>{_UNPRINTED})|(?P<percent>^%[^\n]*\n?)"
     rf"|{LINKS}|{_MATHS}"
     rf"|(?<!`)(?P<ticks>`++)(?P<code>(?:[^`\n]|{_SAME_PARAGRAPH}(?![ \t]*```)|(?!(?P=ticks)(?!`))`++){{1,400}}+)"
-    r"(?P=ticks)(?P<raw>\{=\w+\})?|<code>(?P<html_code>[^<\n]*+)</code>"
+    r"(?P=ticks)(?P<raw>\{=\w+\})?|<(?:code|kbd|samp|tt)>(?P<html_code>[^<\n]*+)</\w+>"
     rf"|(?P<kept>\]\((?:[^\s()$]*+|https?:[^\s()]*+)\)|</?(?:{_KEPT_TAGS})(?:\s[^<>]*=[^<>]*)?\s*/?>|<https?:[^\s<>]*>)"
     r"|(?P<angle><)|\[\^(?P<footnote>[\w-]+)\](?P<colon>:)?|\\.)",
     re.DOTALL | re.MULTILINE,
@@ -94,7 +102,7 @@ _INLINE = re.compile(r"\$[^$]*\$")
 _SIGN_OF_PROSE = re.compile(r"\]\(#|\$|[a-z]{3,}\s[a-z]{3,}\s[a-z]{2}")
 _SIGN_OF_CODE = re.compile(
     r"(?m)^\s*(?:\$ [a-z]{2}|>>> |#!/|(?:echo|kill|export|import|def|cd|sudo|awk|sed) \S"
-    r"|[\w.$]+ <- |[a-z_.]{3,}\(['\"])"
+    r"|[\w.$]+ <- |\w+ = ['\"]|[a-z_.]{3,}\(['\"])"
 )
 _OPENS_MARKUP = re.compile(r"(?m)^\s*(?:\$\$|\\\[|\\begin|```|~~~|:::)")
 _AMOUNT = re.compile(r"\d[\d,.]*[kKMB]?[,.;:)]?(?:\s+|/)[^\W\d_]{2}")

@@ -10,7 +10,10 @@ from mathkb.ingest.references import NUMBER
 PRINTED = rf"(?:\d{{1,2}}-\d{{1,3}}|{NUMBER})"
 _FONT = r"\\(?:text(?:rm|bf|up)?|math(?:rm|bf|it)|mbox|hbox|rm)"
 _INSIDE = rf"(?:[\w.'′ {{}}-]|\\ |{_FONT}){{1,40}}"
-_BRACKETED = rf"(?:(?:{_FONT}\s*)?\{{\s*)*(?:\\left\s*)?[(（](?P<number>{_INSIDE})(?:\\right\s*)?[)）](?:\s*\}})*"
+_BRACKETED = (
+    rf"(?:(?:{_FONT}\s*)?\{{\s*)*(?:Eqn?\.?[ ~]?)?"
+    rf"(?:\\left\s*)?[(（](?P<number>{_INSIDE})(?:\\right\s*)?[)）](?:\s*\}})*"
+)
 _GAP = r"(?:\\q?quad|\\hfill|\\l?eqno|\\[lc]?dots|\\[ ;#]|\\hspace\*?\s*\{[^{}]*\}|[~&#\u2003\t]|(?<!\\)[,.])"
 _AT_END = re.compile(rf"(?P<gap>(?:{_GAP}\s*)*)(?<![\w}}^_)\]]){_BRACKETED}[\s.,]*$")
 _AFTER_HASH = re.compile(rf"(?P<gap>\\?#\s*)(?:{_BRACKETED}|(?P<bare>{PRINTED}))[\s.,]*$")
@@ -64,7 +67,7 @@ def aligned(rows: Sequence[str]) -> str:
 
 def tag_set_off_numbers(maths: Maths) -> None:
     """Tag each number that a gap, a cell of its own or Word's `#` sets off from its row."""
-    tex = _TAG.sub(lambda tag: f"{tag[1]}{_number(tag[2]) or tag[2]}}}", maths.tex.strip())
+    tex = _TAG.sub(lambda tag: tag[1] + (_number(tag[2].strip("\\()$ ")) or tag[2]) + "}", maths.tex.strip())
     array = _WORDS_ARRAY.fullmatch(tex)
     if array and "#" in tex:
         tex = aligned([array[1]]) + array[2]

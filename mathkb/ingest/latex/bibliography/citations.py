@@ -46,8 +46,8 @@ def read_citations(reader: Reader, token: str) -> list[Cite]:
     tex.accept("*")
     citations: list[Cite] = []
     while not citations or (token.endswith("cites") and "biblatex" in tex.packages and tex.stack[-1] in "[{"):
-        first, second = tex.optional(), tex.optional()
-        before, after = (None, first) if second is None else (first, second)
+        lead, first, second = tex.optional("<", ">"), tex.optional(), tex.optional()  # apacite's lead
+        before, after = (lead, first) if second is None else (first, second)
         keys = _keys(reader)
         if tex.stack[-1] == "*" and tex.stack[-2] == "{":  # amsrefs: \cite{key}*{Theorem 2}
             tex.stack.pop()
