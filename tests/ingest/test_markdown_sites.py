@@ -107,7 +107,8 @@ def test_displays_of_site_generators(display):
         ("$$\\eqalignno{a&=b&\\hbox{(1)}\\cr c&=d&(2)}$$", ["1", "2"]),
         ("---\nnumbering: {equation: {enumerator: A.%s}}\n---\n$$a=b$$ and $$c=d$$", ["A.1", "A.2"]),
         (
-            "---\noutput: bookdown::gitbook\n---\n# One\n$$a=b (\\#eq:a)$$\n# (APPENDIX) More {-}\n# Two\n$$c=d (\\#eq:c)$$",
+            "---\noutput: bookdown::gitbook\n---\n# One\n$$a=b (\\#eq:a)$$\n"
+            "# (APPENDIX) More {-}\n# Two\n$$c=d (\\#eq:c)$$",
             ["1.1", "A.1"],
         ),
     ],

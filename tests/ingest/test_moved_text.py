@@ -152,7 +152,8 @@ def test_a_reference_list_typed_by_hand(entries):
 def test_apacite():
     entry = (
         r"\bibitem[\protect\citeauthoryear{Writer}{Writer}{{\protect\APACyear{2001}}}]{a}\APACinsertmetastar{a}"
-        r"\begin{APACrefauthors}Writer, A.\end{APACrefauthors}\APACrefYearMonthDay{2001}{}{}. \APACrefatitle{Rods}{Rods}."
+        r"\begin{APACrefauthors}Writer, A.\end{APACrefauthors}\APACrefYearMonthDay{2001}{}{}."
+        r" \APACrefatitle{Rods}{Rods}."
     )
     body = rf"So \cite<see>[Lemma 2]{{a}}.\begin{{thebibliography}}{{}}{entry}\end{{thebibliography}}"
     article = paper(body, r"\usepackage{apacite}")

@@ -13,6 +13,7 @@ BODY_COMMANDS: HandlerTable[Handler] = HandlerTable()
 
 _LONGEST_TITLE = 200  # tokens
 _MARK = re.compile(r"\$[^$]*\$|\d[-–\dX]*|[*†‡§¶]|\([^()]*\)")
+_OTHER_NAME = re.compile(r"^(\w+ )\([^()]*\) ")
 _BETWEEN_NAMES = re.compile(r",(?! ?Jr)|\band\b|[&;·]")
 _NOT_A_NAME = re.compile(
     r"@|universi|institut|department|dipartimento|laborato|school|college|cent(?:er|re)\b|faculty|academy|member|fellow"
@@ -34,7 +35,7 @@ _SEPARATORS = {
 def names(field: str) -> list[str]:
     """The people in one `\\author`. Addresses often follow them on further lines."""
     found = []
-    for block in _MARK.sub(",", field).split(_AUTHOR_BREAK):
+    for block in _MARK.sub(",", _OTHER_NAME.sub(r"\1", field)).split(_AUTHOR_BREAK):
         for place, line in enumerate(filter(str.strip, block.split("\n"))):
             parts = [" ".join(part.split()) for part in _BETWEEN_NAMES.split(line) if part.strip()]
             if place and (_NOT_A_NAME.search(line) or any(" " not in part for part in parts)):

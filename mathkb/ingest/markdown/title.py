@@ -54,7 +54,7 @@ def _take_authors(title: Element, walker: Walker) -> list[str]:
     for block in blocks:
         unmarked = deepcopy(block)
         for mark in unmarked.iter("sup"):
-            mark.text = ","
+            mark.text = "†"
         text = walker.with_italics(unmarked, keep_lines=True).replace("*", "").strip()
         names = people_in_byline(text)
         is_prose = len(_LOWER_CASE_WORD.findall(text)) > _MOST_WORDS_IN_ADDRESS
