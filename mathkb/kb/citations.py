@@ -110,7 +110,10 @@ def _report(row: dict[str, Any]) -> ReferenceReport:
     return ReferenceReport(
         article_title=row["title"],
         **{name: said.get(name, "") for name in ("article", "key", "label", "text")},
-        **{name: said.get(name) for name in ("title", "year", "arxiv", "doi")},
+        title=said.get("title"),
+        year=said.get("year"),
+        arxiv=said.get("arxiv"),
+        doi=said.get("doi"),
         authors=said.get("authors", []),
         refers_to=cited,
         fetch=None if cited else fetch_command(said.get("arxiv")),

@@ -145,7 +145,6 @@ class _Joins:
 
 def pinned(article: Article, pin: Pin) -> str | None:
     """The anchor of a pinned result. A paper that was removed and added again may have new keys, but has its text."""
-    by_key = (item for item in article.results if item.key == pin.key)
-    by_text = (item for item in article.results if as_result(article, item).latex == pin.latex)
-    found = next(by_key, None) or next(by_text, None)
-    return found.anchor if found else None
+    found = [item for item in article.results if item.key == pin.key]
+    found = found or [item for item in article.results if as_result(article, item).latex == pin.latex]
+    return found[0].anchor if len(found) == 1 else None
