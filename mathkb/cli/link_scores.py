@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from mathkb.cli.options import Json
+from mathkb.cli.options import Json, opened
 from mathkb.cli.output import note, print_rows
 from mathkb.support.wording import plural
 
@@ -34,14 +34,24 @@ def train_identifiers(
     labels: Annotated[Path, typer.Option(metavar="FOLDER", help="Holds symbols.jsonl and senses.jsonl.")] = Path(
         "labels"
     ),
+    db: Annotated[
+        str | None, typer.Option("--db", metavar="FOLDER|URI", help="Learn from this store's corrections too.")
+    ] = None,
     curve: Annotated[bool, typer.Option("--curve", help="Print the learning curve too.")] = False,
 ) -> None:
     """Rebuild the model that chooses what symbols mean."""
+    from mathkb.evaluation.links.corrections import labels_from_corrections
+    from mathkb.evaluation.links.equations import LabelledPaper
     from mathkb.evaluation.links.rebuilding import learning_curve, load_training_data, train
-    from mathkb.evaluation.links.training import write_model
+    from mathkb.evaluation.links.training import SenseLabel, write_model
     from mathkb.linking.own_model import own_model_path
 
-    loaded = load_training_data(data, labels)
+    papers: list[LabelledPaper] = []
+    senses: list[SenseLabel] = []
+    if db is not None:
+        with opened(db) as kb:
+            papers, senses = labels_from_corrections(kb.papers({one.article for one in kb.corrections() if one.fits}))
+    loaded = load_training_data(data, labels, papers, senses)
     write_model(train(loaded), output)
     if curve:
         print_rows(learning_curve(loaded), False)

@@ -12,7 +12,7 @@ _ONSET = r"[B-DF-HJ-NP-TV-Z]?[b-df-hj-np-tv-z]{0,3}"
 _SYLLABLES = r"(?!d[a-z]d)(?=[A-Za-z][a-z]{4})" + _ONSET + r"(?:[aeiou]{1,2}[b-df-hl-np-tv-y]{1,3}){2,6}+e?"
 _LONG_UNITS = [unit for unit in UNITS if len(unit) > 2 or unit == "Hz"]
 # A lexeme: a known word, a unit that no product resembles, or five or more letters that can be pronounced.
-WORD = rf"(?<![a-zA-Z_^])(?=[a-zA-Z]{{2}})(?:{'|'.join(sorted([*_WORDS, *_LONG_UNITS]))}|{_SYLLABLES})(?![a-zA-Z])"
+WORD = rf"(?<![a-zA-Z_^])(?=[a-zA-Z]{{3}}|Hz)(?:{'|'.join(sorted([*_WORDS, *_LONG_UNITS]))}|{_SYLLABLES})(?![a-zA-Z])"
 
 _SPACE = r"(?:\\[,;: ]|[~ ])"
 _POWER = r"(?:\^(?:\d|\{-?\d\}))?"

@@ -124,3 +124,21 @@ def test_the_commands(tmp_path):
     assert (row["phrase"], row["vocabulary"]["qid"]) == ("Zorn's theorem", "Q900000003")
     assert "Removed" in run("remove")
     assert "none" in run("status")
+
+
+def test_several_lists_are_imported_together_and_name_symbols(tmp_path):
+    from mathkb.linking import link
+    from tests.linking.test_identifiers import paper
+
+    first, second = tmp_path / "ours.jsonl", tmp_path / "openalex.jsonl"
+    first.write_text('{"qid": "Q900000001", "label": "Frobnitz length"}')
+    second.write_text(
+        '{"qid": "Q900000001", "label": "Frobnitz Length", "level": 3, "works": 9, "description": "a physical scale"}\n'
+        '{"qid": "Q900000002", "label": "Wobble", "level": 2, "description": "Wikimedia disambiguation page"}'
+    )
+    assert import_file(first, also=[second]).items == 1
+    vocabulary = load_vocabulary()
+    assert vocabulary.concepts["Q900000001"].description == "a physical scale"
+    assert (
+        link(paper("Here $l$ is the Frobnitz length.", "physics"), vocabulary).identifiers[0].link.qid == "Q900000001"
+    )

@@ -44,7 +44,7 @@ def load_training_data(
         raise InputError(f"{data / PAPERS} is missing; the folder must hold the LaTeX sources there")
     symbols = read_lines(labels / "symbols.jsonl", EquationLabel)
     senses = read_lines(labels / "senses.jsonl", SenseLabel)
-    articles, wanted = list(_read_all(data / PAPERS)), {label.paper for label in symbols}
+    articles, wanted = list(read_papers(data / PAPERS)), {label.paper for label in symbols}
     papers = [*labelled_papers(symbols, (with_predicted_category(a) for a in articles if a.id in wanted)), *more]
     usage = count_usage(find_descriptions(article) for article in articles if article.id not in wanted)
     rows = (rows_of(paper, usage, find_descriptions(paper.article)) for paper in papers)
@@ -69,7 +69,8 @@ def learning_curve(data: TrainingData) -> Iterator[CurvePoint]:
         yield CurvePoint(counts["trained"] // _FOLDS, recall, precision)
 
 
-def _read_all(archive: Path) -> Iterator[Article]:
+def read_papers(archive: Path) -> Iterator[Article]:
+    """Those of an archive's papers that can be read."""
     for source in find_sources([archive]):
         if isinstance(source, Source):
             try:

@@ -23,9 +23,9 @@ from mathkb.linking.identifiers.ranker import IdentifierModel
 from mathkb.linking.identifiers.senses import SenseChooser
 from mathkb.linking.identifiers.usage import Usage
 from mathkb.linking.phrases import article_subjects
+from mathkb.linking.phrases.scanner import scanner
 from mathkb.linking.vocabulary import Vocabulary, built_in_vocabulary
 from mathkb.linking.vocabulary.context import Context
-from mathkb.model import Article
 from mathkb.support.files import replacing
 
 
@@ -65,7 +65,11 @@ def rows_of(paper: LabelledPaper, usage: Usage, descriptions: list[Description])
     """None if no labelled symbol has a candidate."""
     article, vocabulary = paper.article, built_in_vocabulary()
     subjects = article_subjects(article, vocabulary)
-    pairs = pair_up(article, Candidates(descriptions, vocabulary, subjects, usage, Context(article)), subjects)
+    pairs = pair_up(
+        article,
+        Candidates(descriptions, vocabulary, subjects, usage, scanner(vocabulary).scan(article).context),
+        subjects,
+    )
     wanted = {}
     for number, use in enumerate(pairs.uses):
         names = paper.names.get(use.equation.anchor) if use.equation else None
@@ -102,7 +106,7 @@ def fit_ranker(papers: Sequence[Rows], usage: Usage, senses: dict[str, float]) -
 def sense_examples(labels: Iterable[SenseLabel], vocabulary: Vocabulary) -> Iterator[tuple[tuple[str, ...], bool]]:
     """The features of each judged item that the vocabulary offers for its name, and whether it is right."""
     for label in labels:
-        chooser = SenseChooser(Context(Article("", "")), vocabulary, label.subjects, {})
+        chooser = SenseChooser(Context([], []), vocabulary, label.subjects, {})
         readings = chooser.readings(name_of(label.name), label.symbol, None)
         if reading := next((one for one in readings if one.concept.qid == label.qid), None):
             yield reading.features, label.right

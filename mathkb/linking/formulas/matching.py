@@ -104,8 +104,16 @@ def _sketches(tex: str, longest: int) -> tuple[Sketch, ...]:
     return tuple(Sketch(one) for one in stated if one.relation and len(one.terms) <= _MAX_TERMS)
 
 
+def _defines_box(clause: Clause) -> bool:
+    """Whether a clause only defines □ or spells it out in derivatives, which has the look of a wave equation."""
+    left, right = clause.sides[0], clause.sides[-1]
+    is_box = left[:1] == (r"\Box",) and "+" not in left and "-" not in left
+    derivatives = sum(a == r"\nabla" or (a == r"\partial" and b in "_^") for a, b in pairwise(right))
+    return is_box and (derivatives > 1 or clause.relations[:1] in ((":=",), (r"\equiv",)))
+
+
 def _may_state_a_law(clause: Clause, longest: int) -> bool:
-    return any(
+    return not _defines_box(clause) and any(
         relation not in _OF_SETS
         and length(left + right) <= longest
         and r"\begin" not in right

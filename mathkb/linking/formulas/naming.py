@@ -157,7 +157,8 @@ def _other_name(words: list[str], head: int, notions: Notions) -> tuple[int, int
         return start, stop + 2, notions.named([singular(words[head]), *words[stop : stop + 2]])
     while start and is_plain(words[start - 1]):
         start -= 1
-    if len(phrase) < 2 or phrase[-2].lower() in _NO_NAMES:
+    is_verb = words[start - 1].lower() in ("we", "to", "and") if start else False  # as in "we sum equation (3)"
+    if len(phrase) < 2 or phrase[-2].lower() in _NO_NAMES or (is_verb and len(phrase) == 2 and phrase[0].islower()):
         return start, stop, None
     return start, stop, notions.known_ending(phrase, len(phrase)) or notions.named(phrase)
 

@@ -21,7 +21,7 @@ Source = Literal["text", "variant", "convention", "role", "law"]
 SOURCES: tuple[Source, ...] = ("text", "variant", "convention", "law")  # those that the ranker weighs
 
 _MOST_DESCRIPTIONS = 24  # of one symbol; they keep the cost linear
-_MOST_RELATIVES = 40
+_MOST_RELATIVES = 24
 _MOST_INHERITED = 4
 _FARTHEST_RELATIVE = 4.0
 _SAME = (False,) * len(DIFFERENCES)
@@ -59,7 +59,8 @@ class Candidates:
             by_head = {one.name.head: one for one in reversed(found[:_MOST_DESCRIPTIONS]) if one.probability > 0.25}
             best = sorted(by_head.values(), key=lambda one: -one.probability)[:3]
             letter = parts_of_symbol(symbol).letter
-            self._families[letter].append((symbol, best))
+            if best:
+                self._families[letter].append((symbol, best))
             for one in best:
                 self._letters_of_head[one.name.head].add(letter)
 
@@ -68,7 +69,7 @@ class Candidates:
         found = [Candidate(one.name, "text", one.probability, description=one) for one in own]
         found += self._inherited(symbol)
         for one, needed in _conventional(symbol, self._subjects, self._vocabulary):
-            if all(map(self.context.uses, needed)):
+            if all(map(self.context.uses.__contains__, needed)):
                 found.append(one)
         return found
 

@@ -41,6 +41,8 @@ def with_formula_evidence(use: Use, choice: Choice | None, subjects: tuple[str, 
     """A choice, or what the formula itself shows where that is surer: the π of 2π, an index, the c of E = mc²."""
     described = choice.candidate.description if choice else None
     is_stated_here = described is not None and abs(described.sentence - use.sentence) <= _BESIDE
+    # "The prefactor i" is true, but the formula says more.
+    is_stated_here = is_stated_here and not (use.symbol == "i" and described and described.name.head.endswith("factor"))
     if use.in_script or len(use.formula.tokens) > LONGEST_FORMULA or (choice and is_stated_here):
         return choice
     law = use.law

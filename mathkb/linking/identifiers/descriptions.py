@@ -14,15 +14,17 @@ from mathkb.linking.identifiers.implied import implied_names
 from mathkb.linking.identifiers.letters import with_letters_as_maths
 from mathkb.linking.identifiers.lists import respective_names, tabled_names
 from mathkb.linking.identifiers.names import COUNT, Name, name_from_words, name_of
-from mathkb.linking.identifiers.sentences import Occurrence, Words, split_long, split_words
+from mathkb.linking.identifiers.sentences import Occurrence, Words, split_long, split_words, symbols_of
 from mathkb.linking.identifiers.span_model import Span, span_model
 from mathkb.linking.words import ARTICLES, COPULAS, word_class, word_set
-from mathkb.model import Article
+from mathkb.model import MATH, Article
 
 _IMPLIED, _LISTED = 0.66, 0.9  # the probabilities given to what rules find
 _FIRST_OCCURRENCES = 2
-_WORDS_BEFORE, _WORDS_AFTER = 20, 14  # that are read around the symbols of a sentence
-_DEFINES = word_set("where Where Here here let Let denote denotes denoted being called defined define respectively")
+_WORDS_BEFORE, _WORDS_AFTER = 14, 12  # that are read around the symbols of a sentence
+_INTRODUCES = re.compile(
+    rf"[Ww]here |[Hh]ere,? |[Ll]et |denot|defined|define |call|being |respectively|{MATH} (?:is|be|are) (?:an?|the) "
+)
 _COLLECTIVE = re.compile(r"\\mathcal\{.\}|\\(?:mathbf|boldsymbol|vec)\{\\?[a-z]+\}")  # may stand for many things
 _COMMANDS = word_set("set label order place split")  # as in "Set q to zero"
 _INDICES = word_set(r"i j k l m n \ell")
@@ -64,26 +66,27 @@ def find_descriptions(article: Article) -> list[Description]:
 
 
 def _worth_reading(article: Article) -> Iterator[tuple[int, Words]]:
-    """The sentences that define, and those with a symbol's first occurrences: in each section, if a display has it."""
+    """The sentences that introduce a symbol, and those with its first occurrences.
+
+    A symbol that a display has is new again in each section. A proof is read only for what it introduces.
+    """
     displayed = {symbol for equation in article.equations for symbol in parse(equation.latex).symbols}
     seen: Counter[tuple[str, int | None]] = Counter()
     for index, sentence in enumerate(with_letters_as_maths(article)):
         if not sentence.maths and not sentence.equations:
             continue
-        section = article.paragraphs[sentence.paragraph].section
-        for piece in split_long(split_words(sentence, article.equations)):
-            keys = {(one.symbol, section if one.symbol in displayed else None) for one in piece.occurrences}
-            seen.update(keys)
-            if keys and (
-                min(map(seen.__getitem__, keys)) <= _FIRST_OCCURRENCES or not _DEFINES.isdisjoint(piece.words)
-            ):
-                yield (
-                    index,
-                    piece.part(
-                        piece.occurrences[0].at - _WORDS_BEFORE,
-                        piece.occurrences[-1].at + _WORDS_AFTER * (1 + ("respectively" in piece.words)),
-                    ),
-                )
+        paragraph, introduces = article.paragraphs[sentence.paragraph], _INTRODUCES.search(sentence.text)
+        if paragraph.kind == "proof" and not introduces:
+            continue
+        keys = {
+            (one, paragraph.section if one in displayed else None) for one in symbols_of(sentence, article.equations)
+        }
+        seen.update(keys)
+        if keys and (introduces or any(seen[key] <= _FIRST_OCCURRENCES for key in keys)):
+            for piece in split_long(split_words(sentence, article.equations)):
+                if piece.occurrences:
+                    after = _WORDS_AFTER * (1 + ("respectively" in piece.words))
+                    yield index, piece.part(piece.occurrences[0].at - _WORDS_BEFORE, piece.occurrences[-1].at + after)
 
 
 def _described(sentence: Words, span: Span, index: int) -> Description | None:

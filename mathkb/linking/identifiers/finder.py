@@ -25,6 +25,7 @@ _LEAST_STATED = 0.6  # for the first meaning of a symbol that no equation uses
 _LEAST_FURTHER = 0.85  # for a further one
 _LONGEST_EVIDENCE = 800
 _LONGEST_DEFINITION = 300
+_EQUALS = re.compile(r":?=|\\(?:equiv|coloneqq|triangleq)")
 _INTRODUCES = re.compile(r"(?:\b(?:where|with|here|let|defin\w+|set|setting|and)|,) $", re.IGNORECASE)
 
 
@@ -114,11 +115,15 @@ class _Finder:
 
     def _definition(self, symbol: str, uses: list[Use], named_in: int | None) -> tuple[int | None, str | None] | None:
         """The inline formula that defines a symbol: in the sentence that names it, or else nearest to a use."""
-        found = self._definitions.get(symbol, [])
-        if own := next((one for one in found if one[0] == named_in), None):
-            return own[:2]
-        introduced = [one[:2] for one in found if one[2]] if uses else []
-        return min(introduced, key=lambda one: abs(one[0] - uses[0].sentence), default=None)
+        places = self._definitions.get(symbol, [])
+        near = [one for one in places if one[0] == named_in]
+        if not near and uses:
+            near = sorted((one for one in places if one[2]), key=lambda one: abs(one[0] - uses[0].sentence))[:2]
+        for index, tex, _ in near:
+            formula = parse(tex)
+            if formula.defines == symbol and (index == named_in or len(formula.symbols) > 1):
+                return index, tex
+        return None
 
 
 def _anchors(uses: list[Use]) -> tuple[tuple[str, ...], tuple[str, ...]]:
@@ -132,8 +137,8 @@ def _inline_definitions(article: Article) -> dict[str, list[tuple[int, str, bool
     found = defaultdict(list)
     for index, sentence in enumerate(article.sentences):
         for before, tex in zip(sentence.text.split(MATH) if sentence.maths else (), sentence.maths, strict=False):
-            if ("=" in tex or r"\equiv" in tex) and (symbol := (formula := parse(tex)).defines):
-                found[symbol].append((index, tex, len(formula.symbols) > 1 and bool(_INTRODUCES.search(before[-12:]))))
+            if (equals := _EQUALS.search(tex)) and (symbol := parse(tex[: equals.start()]).head):
+                found[symbol].append((index, tex, bool(_INTRODUCES.search(before[-12:]))))
     return found
 
 

@@ -1,5 +1,7 @@
 """Nouns that name no symbol, or say little of it."""
 
+from functools import lru_cache
+
 from mathkb.linking.identifiers.names import Name
 from mathkb.linking.words import word_set
 
@@ -57,6 +59,7 @@ def can_name(name: Name, form: str) -> bool:
     return True
 
 
+@lru_cache(maxsize=1 << 14)
 def is_vague(name: Name) -> bool:
     """Whether it gives way to any more telling name, as "real parameter" and "derivative of the angle" do."""
     if name.head in _OPERATIONS:

@@ -27,6 +27,7 @@ from mathkb.model import Article, Equation
 
 LONGEST_FORMULA = 2000  # tokens; each symbol's cues and roles are sought in all of them
 _STATED, _FIRM = 0.5, 0.85  # probabilities of a description
+_FEW_DISPLAYS = 30
 _STATES = re.compile(r"=|\\equiv|\\in ?\\mathbb")
 _INDEX_LETTERS = frozenset("ijklmn") | {r"\mu", r"\nu"}
 
@@ -65,7 +66,8 @@ def find_uses(article: Article, candidates: Candidates) -> Iterator[Use]:
         for symbol in dict.fromkeys(inner for one in formula.symbols for inner in parts_of_symbol(one).inside):
             if symbol in candidates.described and symbol not in formula.symbols:
                 yield Use(symbol, equation.sentence, formula, equation, False, in_script=True)
-    for index, sentence in enumerate(article.sentences):
+    # A paper shows its main formulas as displays, but a short text may have them all inline.
+    for index, sentence in enumerate(article.sentences if len(article.equations) <= _FEW_DISPLAYS else ()):
         for formula in map(parse, filter(_STATES.search, sentence.maths)):
             for symbol in formula.symbols:
                 if symbol not in seen and symbol not in candidates.described:

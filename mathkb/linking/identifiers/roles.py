@@ -61,6 +61,7 @@ _ROLES = (
     _role("imaginary unit", 0.95, "it stands in a phase", _PHASE + r"(?![-+}])", "i"),
     _role("imaginary unit", 0.95, "it stands beside π or ħ", r" \\pi § | § \\(?:hbar|pi) ", "i"),
     _role("imaginary unit", 0.9, "it stands beside ω or π", r" § (?:\\omega|2 \\pi) ", "j i"),
+    _role("imaginary unit", 0.9, "it stands before a fraction", r"(?:= -?|\\frac \{ (?:\d+ )?) ?§ (?:\\frac|\} \{ \d)", "i", True),
     _role(_COUNTER, 0.6, "a sum or product counts it up", _SUM + r" (?:\S+ , )?§ (?:=|\\geq) \d ", _INDICES),
     _role("index", 0.6, "a sum or product runs over it", _SUM + r" (?:\S+ , ){0,3}§ (?:[=},<]|\\geq|\\neq)", _INDICES),
     _role(_COUNTER, 0.6, "it runs over a range", r" § = [01] ,(?: \d ,)* \\dots", _INDICES),

@@ -72,7 +72,8 @@ class NameIndex:
     def __init__(self, context: Context, names: Sequence[Name]) -> None:
         numbers: dict[tuple[str, ...], int] = {}
         self._number = np.array([numbers.setdefault(_words(name.core), len(numbers)) for name in names])
-        found = [set.intersection(*map(context.sentences_with, words)) for words in numbers]
+        places = context.sentences_with({word for words in numbers for word in words})
+        found = [places[words[0]] & places[words[-1]] for words in numbers]
         self._counts = np.array([len(sentences) for sentences in found])
         keys = [2 * _FAR * number + index for number, sentences in enumerate(found) for index in sentences]
         self._keys = np.sort(np.array([-_FAR, *keys, 2 * _FAR * len(found)], np.int64))

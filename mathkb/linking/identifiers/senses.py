@@ -150,7 +150,7 @@ def _reading(
     if (how == "carried" and concept.kind != "quantity" and " " not in part) or not is_noun(name.head):
         return None
     origin = "built in" if sense is None or sense.chosen else "imported"
-    suits = fit(concept.subjects, subjects) if subjects else 0.5
+    suits = 1.0 if qid else fit(concept.subjects, subjects) if subjects else 0.5
     is_alias = name_key(concept.label).split()[-1:] != key.split()[-1:]
     features = [
         f"{origin} {how}",

@@ -25,6 +25,7 @@ _WORD = re.compile(
     r"|[^\s\"“”‘’`'*]"
 )
 _PLACEHOLDERS = {CITATION: "<citation>", REFERENCE: "<reference>"}
+_NO_VALUE = re.compile(r"_|\\(?:frac|sum|int)")
 _SQUARE = re.compile(r"(.{1,24}?)\^(?:2|\{2\})(_.{1,24})?")
 _LONGEST_MATHS = 24  # characters of a formula inside a name
 _LONGEST_PIECE = 90  # words
@@ -81,6 +82,14 @@ def split_words(sentence: Sentence, equations: Sequence[Equation]) -> Words:
     return split
 
 
+def symbols_of(sentence: Sentence, equations: Sequence[Equation]) -> Iterator[str]:
+    """The symbols that a sentence's formulas are about."""
+    for tex in sentence.maths:
+        yield from _inline(tex)[0]
+    for at in sentence.equations:
+        yield from _displayed(equations[at].latex)
+
+
 def split_long(sentence: Words) -> Iterator[Words]:
     """A sentence in pieces that the model can read, cut after a comma or semicolon where there is one."""
     words, start = sentence.words, 0
@@ -107,13 +116,21 @@ def _add_formula(split: Words, symbols: tuple[str, ...], form: str) -> None:
 
 @lru_cache(maxsize=1 << 14)
 def _inline(tex: str) -> tuple[tuple[str, ...], str]:
-    if subject := subject_of(tex):
+    if subject := subject_of(_with_short_right_side(tex)):
         return subject.symbols, subject.form
     if (square := _SQUARE.fullmatch(tex)) and (root := parse(square[1] + (square[2] or "")).symbol):
         return (root,), "squared"
-    return (), "math" if parse(tex).symbols else "number"
+    return (), "math" if len(tex) > _LONGEST_MATHS or parse(tex).symbols else "number"
 
 
+def _with_short_right_side(tex: str) -> str:
+    """A long definition with one letter for its right side, which is not worth parsing."""
+    left, equals, right = tex.partition("=")
+    is_definition = equals and len(right) > _LONGEST_MATHS and left.count("{") == left.count("}")
+    return f"{left}=x" if is_definition and _NO_VALUE.search(right) else tex
+
+
+@lru_cache(maxsize=1 << 10)
 def _displayed(tex: str) -> tuple[str, ...]:
     """The symbols that a display is about: the left side of each of its definitions."""
     subject = subject_of(tex)

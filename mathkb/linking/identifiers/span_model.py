@@ -1,6 +1,6 @@
 """The model that points from each symbol in a sentence to the words that describe it.
 
-It is a two-layer bidirectional LSTM with a pointer head, run in numpy. scripts/train_spans.py trains it.
+It is a two-layer bidirectional LSTM with a pointer head, run in numpy. scripts/spans/train.py trains it.
 """
 
 from collections.abc import Iterator, Mapping, Sequence

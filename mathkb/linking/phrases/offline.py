@@ -21,7 +21,7 @@ from mathkb.model import MARK, Article, Concept, Link, Mention
 _PUNCTUATION = "\"'“”‘’.,;:!?()[]*_"
 _BEFORE_A_VERB = re.compile(r"to|we|they|not|can|could|may|might|must|shall|should|will|would|which|that|it", re.I)
 ORGANISATION = re.compile(
-    r"Cent(?:er|re)\b|Collaboration|Foundation|Institut|Laborator|Program|Society|Universit|Ministry|Council|Agency"
+    r"Cent(?:er|re)\b|Collaboration|Foundation|Institut|Laborator|Program|Society|Universi|Ministry|Council|Agency"
 )
 _LONGEST_KEYWORD = 12  # words
 _QUOTED_WORDS = 6  # on each side of a phrase

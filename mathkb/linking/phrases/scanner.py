@@ -96,7 +96,8 @@ class Scanner:
             last = bisect_right(ends, end - 1, first)
             starts_token = start == ends[first] - len(spelt[first]) or words[start - 1] == _GAP
             places[key].append(PhraseMatch(first, last, starts_token and (end == ends[last] or words[end] == _GAP)))
-        return Scan(written, tokens, places, Context(article))
+        starts = [*compress(ends, map(SENTENCE_END.__eq__, tokens))][: len(article.sentences)]
+        return Scan(written, tokens, places, Context(words, starts))
 
     def _matches(self, words: list[str]) -> list[tuple[str, int, int]]:
         """Each name with its slice of `words`, from the last to the first."""
@@ -126,6 +127,6 @@ def prose(article: Article) -> str:
     thanks = {number for number, section in enumerate(article.sections) if _THANKS.match(section.title)}
     skipped = {number for number, paragraph in enumerate(article.paragraphs) if paragraph.section in thanks}
     # A title that only repeats the file's name is not the author's.
-    texts = [article.title] if article.title != article.id else []
-    texts += [sentence.text for sentence in article.sentences if sentence.paragraph not in skipped]
+    texts = [article.title.replace(SENTENCE_END, "") if article.title != article.id else ""]
+    texts += ["" if one.paragraph in skipped else one.text.replace(SENTENCE_END, "") for one in article.sentences]
     return f" {SENTENCE_END} ".join([*texts, ""])

@@ -45,7 +45,7 @@ def find_terms(
     identifiers: Sequence[Identifier],
 ) -> tuple[TermUse, ...]:
     """One use for each term and owner. The article itself has every term that a part of it has."""
-    parts = [*of_statements, *_of_equations(article, named)]
+    parts = [*of_statements, *_of_equations(article, named, scan)]
     uses: dict[tuple[str, str | None], TermUse] = {}
     for use in (*parts, *_called(article, notions)):
         uses.setdefault((use.id, use.anchor), use)
@@ -63,10 +63,14 @@ def _use(
     return TermUse(term_id(notion.name), notion.name, role, score, why, anchor)
 
 
-def _of_equations(article: Article, named: dict[int, list[Naming]]) -> Iterator[TermUse]:
+def _of_equations(article: Article, named: dict[int, list[Naming]], scan: Scan) -> Iterator[TermUse]:
+    """The terms that name equations. One that only stands before a number, and once, may be any words."""
     for position, namings in named.items():
         for naming in namings:
-            if naming.is_stated and naming.notion.concept is None:
+            name, is_beside = naming.notion.name, naming.sentence == article.equations[position].sentence
+            if not naming.is_stated or naming.notion.concept:
+                continue
+            if is_beside or not name.islower() or scan.text.count(name) > 1:
                 evidence = article.quote(naming.sentence, 0, _LONGEST_QUOTE)
                 yield _use(naming.notion, "states", 0.85, evidence, article.equations[position].anchor)
 

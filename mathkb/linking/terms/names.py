@@ -9,7 +9,7 @@ from msgspec import Struct
 from mathkb.linking.vocabulary import Vocabulary, name_key
 from mathkb.linking.vocabulary.generic import is_generic
 from mathkb.linking.vocabulary.senses import Reach
-from mathkb.linking.words import FILLERS, is_common_word, is_noun, word_class, word_set
+from mathkb.linking.words import ARTICLES, FILLERS, is_common_word, is_function_word, is_noun, word_class, word_set
 from mathkb.model import Concept
 from mathkb.support.plurals import singular
 
@@ -25,7 +25,8 @@ _PLAIN = FILLERS | word_set(
     celebrated conventional traditional existing desired straightforward elementary easy trivial obvious
     analytic analytical numerical theoretical experimental mathematical technical formal closed closed-form compact
     convenient correct relevant specific special precise detailed preceding subsequent alternative simplified modified
-    governing coupled nonlinear linear differential integral algebraic quadratic cubic partial ordinary"""
+    governing coupled nonlinear linear differential integral algebraic quadratic cubic ordinary asymptotic
+    own claimed stated coveted sought needed expected announced promised mentioned displayed derived proved"""
 )
 
 
@@ -99,12 +100,13 @@ class Notions:
 
     def named(self, words: Sequence[str]) -> Notion | None:
         """The notion that a noun phrase names, if it is specific enough to join papers."""
-        words = list(words)
-        if not words or len(words) > LONGEST_NAME + 1 or len(term_id(" ".join(words))) < 4:
+        words = list(words[1:] if words and words[0].lower() in ARTICLES else words)
+        if not 0 < len(words) <= LONGEST_NAME + 1 or is_function_word(words[0]) or len(term_id(" ".join(words))) < 4:
             return None
-        words[-1] = singular(words[-1])
-        if words[0].istitle() and is_common_word(words[0].lower()):
-            words = [word.lower() if word.istitle() and is_common_word(word.lower()) else word for word in words]
+        if all(word.istitle() for word in words):  # as in a heading
+            words = [word.lower() if is_common_word(word.lower()) else word for word in words]
+        if not words[-1].rpartition("-")[2].istitle():
+            words[-1] = singular(words[-1])
         name = " ".join(words)
         if concept := self.concept(name):
             return None if is_generic(concept) else Notion(name, concept)

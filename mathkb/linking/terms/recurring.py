@@ -20,7 +20,7 @@ _NO_HEADS = word_set(
     behaviour dependence contribution choice change difference range region level term form type kind use fact proof
     theorem lemma proposition corollary remark definition assumption author literature reference performance order
     number size setting setup property feature effect expression equation eq limit point set information ref sec
-    subsection phenomenon instant"""
+    subsection phenomenon instant university manuscript grant"""
 )
 
 
@@ -54,7 +54,8 @@ def recurring_phrases(tokens: list[str], summary: str) -> Iterator[tuple[list[st
     for phrase, count in counts.most_common():
         if count < _LEAST_USES_IN_ABSTRACT:
             break
-        # A lone word with a capital is a person, and a phrase that seldom stands alone is the end of a longer one.
-        is_name = (len(phrase) > 1 or phrase[0].islower()) and 3 * whole[phrase] >= count
+        # A last word with a capital is a person or a place. A phrase that seldom stands alone ends a longer one.
+        is_common_noun = phrase[-1].islower() or (phrase[-1].endswith("ian") and len(phrase) > 1)
+        is_name = is_common_noun and 3 * whole[phrase] >= count
         if is_name and (count >= _LEAST_USES or " ".join(phrase).lower() in summary):
             yield list(phrase), count

@@ -1,12 +1,13 @@
 """Chooses among the senses of a word such as "density" by the words that a paper uses with it."""
 
 import math
-from collections import defaultdict
-from functools import cache, cached_property, lru_cache
+from bisect import bisect_right
+from collections import Counter, defaultdict
+from functools import cache, cached_property
+from itertools import compress
 
 from mathkb.linking.vocabulary.built_in import DATA
 from mathkb.linking.vocabulary.spelling import lemma, name_key
-from mathkb.model import Article
 
 _IN_NAME, _IN_SENTENCE, _FIRST_LISTED = 5.0, 1.5, 1.0  # log odds
 
@@ -26,47 +27,37 @@ def cue_words(key: str, qid: str) -> frozenset[str]:
     return dict(cue_table()[key])[qid]
 
 
-@lru_cache(maxsize=1 << 17)
-def _words(token: str) -> list[str]:
-    return name_key(token.strip(".,;:()")).split()
-
-
 class Context:
-    """The words of one article."""
+    """The words of one article, spelt as in the keys of names. `starts` has the first word of each sentence."""
 
-    def __init__(self, article: Article) -> None:
-        self._article = article
+    def __init__(self, words: list[str], starts: list[int]) -> None:
+        self._words, self._starts = words, [*starts, len(words)]
+        self._in_paper: dict[str, list[float]] = {}
 
     @cached_property
-    def _places(self) -> dict[str, list[int]]:
-        """Each word → the sentences that have it."""
-        by_token = defaultdict(list)
-        for index, sentence in enumerate(self._article.sentences):
-            for token in sentence.text.split():
-                by_token[token].append(index)
-        places: dict[str, list[int]] = defaultdict(list)
-        for token, found in by_token.items():
-            for word in _words(token):
-                places[word] += found
-        return places
+    def uses(self) -> Counter[str]:
+        return Counter(self._words)
 
-    def uses(self, word: str) -> int:
-        """How often the paper has a word, in any of its spellings."""
-        return len(self._places.get(lemma(word), ()))
-
-    def sentences_with(self, word: str) -> set[int]:
-        return set(self._places.get(lemma(word), ()))
+    def sentences_with(self, wanted: set[str]) -> dict[str, set[int]]:
+        """Each of some words → the sentences that have it."""
+        words, starts = self._words, self._starts
+        found: dict[str, set[int]] = defaultdict(set)
+        for at in compress(range(len(words)), map(wanted.__contains__, words)):
+            found[words[at]].add(max(bisect_right(starts, at) - 1, 0))
+        return found
 
     def likeliest(self, key: str, name: str = "", sentence: int | None = None) -> tuple[str | None, float]:
         """The sense of a key of the cue table, and its probability. `name` is the phrase that it stands in."""
         own = set(name_key(name).split())
-        text = "" if sentence is None else self._article.sentences[sentence].text
-        beside = {word for token in text.split() for word in _words(token)}
-        odds = []
-        for rank, (qid, cues) in enumerate(cue_table()[key]):
+        beside = () if sentence is None else self._words[self._starts[sentence] : self._starts[sentence + 1]]
+        senses = cue_table()[key]
+        if key not in self._in_paper:
             # The commonest cues decide, so a sense gains nothing from a longer list.
-            in_paper = sum(map(math.log1p, sorted(map(self.uses, cues))[-3:])) / 2
-            local = _IN_NAME * bool(cues & own) + _IN_SENTENCE * bool(cues & beside)
+            counts = (sorted(self.uses[cue] for cue in cues)[-3:] for _, cues in senses)
+            self._in_paper[key] = [sum(map(math.log1p, top)) / 2 for top in counts]
+        odds = []
+        for rank, ((qid, cues), in_paper) in enumerate(zip(senses, self._in_paper[key], strict=True)):
+            local = _IN_NAME * bool(cues & own) + _IN_SENTENCE * (not cues.isdisjoint(beside))
             odds.append((math.exp(in_paper + local + _FIRST_LISTED * (rank == 0)), qid))
         best, qid = max(odds, key=lambda pair: pair[0])
         return qid, best / sum(weight for weight, _ in odds)
