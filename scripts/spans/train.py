@@ -25,7 +25,7 @@ from mathkb.evaluation.links.sets import read_lines
 from mathkb.linking.identifiers.sentences import Words
 
 _Answer = TypeVar("_Answer")
-_LABELS = Path(__file__).parents[2] / "labels" / "symbols.jsonl"
+_LABELS = Path(__file__).resolve().parents[2] / "labels" / "symbols.jsonl"
 _WORDS_PER_BATCH = 800
 
 

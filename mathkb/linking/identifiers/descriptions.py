@@ -20,7 +20,8 @@ from mathkb.linking.words import ARTICLES, COPULAS, word_class, word_set
 from mathkb.model import MATH, Article
 
 _IMPLIED, _LISTED = 0.66, 0.9  # the probabilities given to what rules find
-_FIRST_OCCURRENCES = 2
+FEW_DISPLAYS = 30  # in a text with more, the symbols that matter are in them
+_FIRST_OCCURRENCES = 3
 _WORDS_BEFORE, _WORDS_AFTER = 14, 12  # that are read around the symbols of a sentence
 _INTRODUCES = re.compile(
     rf"[Ww]here |[Hh]ere,? |[Ll]et |denot|defined|define |call|being |respectively|{MATH} (?:is|be|are) (?:an?|the) "
@@ -68,21 +69,24 @@ def find_descriptions(article: Article) -> list[Description]:
 def _worth_reading(article: Article) -> Iterator[tuple[int, Words]]:
     """The sentences that introduce a symbol, and those with its first occurrences.
 
-    A symbol that a display has is new again in each section. A proof is read only for what it introduces.
+    A displayed symbol is read again once in each section. A proof is read only for what it introduces.
     """
     displayed = {symbol for equation in article.equations for symbol in parse(equation.latex).symbols}
-    seen: Counter[tuple[str, int | None]] = Counter()
+    is_short = len(article.equations) <= FEW_DISPLAYS
+    seen: Counter[str] = Counter()
+    in_section: set[tuple[str, int | None]] = set()
     for index, sentence in enumerate(with_letters_as_maths(article)):
         if not sentence.maths and not sentence.equations:
             continue
         paragraph, introduces = article.paragraphs[sentence.paragraph], _INTRODUCES.search(sentence.text)
         if paragraph.kind == "proof" and not introduces:
             continue
-        keys = {
-            (one, paragraph.section if one in displayed else None) for one in symbols_of(sentence, article.equations)
-        }
-        seen.update(keys)
-        if keys and (introduces or any(seen[key] <= _FIRST_OCCURRENCES for key in keys)):
+        symbols = set(symbols_of(sentence, article.equations))
+        seen.update(symbols)
+        is_first = any(seen[one] <= _FIRST_OCCURRENCES for one in (symbols if is_short else symbols & displayed))
+        is_new_here = not {(one, paragraph.section) for one in symbols & displayed} <= in_section
+        in_section.update((one, paragraph.section) for one in symbols)
+        if symbols and (introduces or is_first or is_new_here):
             for piece in split_long(split_words(sentence, article.equations)):
                 if piece.occurrences:
                     after = _WORDS_AFTER * (1 + ("respectively" in piece.words))

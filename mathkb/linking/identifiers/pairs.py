@@ -17,6 +17,7 @@ from mathkb.linking.formulas import LawMeaning, law_meanings
 from mathkb.linking.formulas.matching import is_step
 from mathkb.linking.identifiers.candidates import Candidate, Candidates
 from mathkb.linking.identifiers.conventions import found_cue
+from mathkb.linking.identifiers.descriptions import FEW_DISPLAYS
 from mathkb.linking.identifiers.heads import is_vague
 from mathkb.linking.identifiers.names import name_of
 from mathkb.linking.identifiers.scopes import NameIndex, Scopes
@@ -27,7 +28,6 @@ from mathkb.model import Article, Equation
 
 LONGEST_FORMULA = 2000  # tokens; each symbol's cues and roles are sought in all of them
 _STATED, _FIRM = 0.5, 0.85  # probabilities of a description
-_FEW_DISPLAYS = 30
 _STATES = re.compile(r"=|\\equiv|\\in ?\\mathbb")
 _INDEX_LETTERS = frozenset("ijklmn") | {r"\mu", r"\nu"}
 
@@ -67,7 +67,7 @@ def find_uses(article: Article, candidates: Candidates) -> Iterator[Use]:
             if symbol in candidates.described and symbol not in formula.symbols:
                 yield Use(symbol, equation.sentence, formula, equation, False, in_script=True)
     # A paper shows its main formulas as displays, but a short text may have them all inline.
-    for index, sentence in enumerate(article.sentences if len(article.equations) <= _FEW_DISPLAYS else ()):
+    for index, sentence in enumerate(article.sentences if len(article.equations) <= FEW_DISPLAYS else ()):
         for formula in map(parse, filter(_STATES.search, sentence.maths)):
             for symbol in formula.symbols:
                 if symbol not in seen and symbol not in candidates.described:

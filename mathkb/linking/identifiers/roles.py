@@ -39,6 +39,7 @@ _REAL_VARIABLE = name_of("variable", "real number")
 _INDICES = r"i j k l m n p q r s t \ell a b \alpha \beta \mu \nu i_ j_ k_ l_ m_ n_"
 _SUM = r"\\(?:sum|prod|bigcup|bigcap|bigoplus|bigotimes) _ \{"
 _PHASE = r"(?:\\mathrm\{e\} \^ \{|\\exp (?:[(\[]|\\\{))(?: (?:[-+\d]|\\pm|\\mp|\\pi|\\frac \{))* § "
+_PREFACTOR = r"(?:= -?|\\frac \{ (?:\d+ )?) ?§ (?:\\frac|\} \{ \d)"
 _NEVER_AN_INDEX = r"^(?!.* § (?:[-+=,<>)\]}]|\\(?:in|[lgn]eq) |$))"
 _BOUND = r"(?:\\forall|\\exists|\{ \\partial|\\mathrm\{d\}) § (?!\( |\} \{)"
 _COUNTED = r" § ! |\\binom \{ (?:\S+ \} \{ )?§ \}"
@@ -61,7 +62,7 @@ _ROLES = (
     _role("imaginary unit", 0.95, "it stands in a phase", _PHASE + r"(?![-+}])", "i"),
     _role("imaginary unit", 0.95, "it stands beside π or ħ", r" \\pi § | § \\(?:hbar|pi) ", "i"),
     _role("imaginary unit", 0.9, "it stands beside ω or π", r" § (?:\\omega|2 \\pi) ", "j i"),
-    _role("imaginary unit", 0.9, "it stands before a fraction", r"(?:= -?|\\frac \{ (?:\d+ )?) ?§ (?:\\frac|\} \{ \d)", "i", True),
+    _role("imaginary unit", 0.9, "it stands before a fraction", _PREFACTOR, "i", True),
     _role(_COUNTER, 0.6, "a sum or product counts it up", _SUM + r" (?:\S+ , )?§ (?:=|\\geq) \d ", _INDICES),
     _role("index", 0.6, "a sum or product runs over it", _SUM + r" (?:\S+ , ){0,3}§ (?:[=},<]|\\geq|\\neq)", _INDICES),
     _role(_COUNTER, 0.6, "it runs over a range", r" § = [01] ,(?: \d ,)* \\dots", _INDICES),

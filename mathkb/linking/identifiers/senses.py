@@ -151,7 +151,7 @@ def _reading(
         return None
     origin = "built in" if sense is None or sense.chosen else "imported"
     suits = 1.0 if qid else fit(concept.subjects, subjects) if subjects else 0.5
-    is_alias = name_key(concept.label).split()[-1:] != key.split()[-1:]
+    is_alias = not qid and name_key(concept.label).split()[-1:] != key.split()[-1:]
     features = [
         f"{origin} {how}",
         f"{origin} alias {is_alias}",
