@@ -7,7 +7,8 @@ import webencodings
 
 _WINDOWS_1252 = "mathkb.windows-1252"
 # Whole words of high bytes, as in Cyrillic, Greek or Chinese; Shift JIS's kana; Polish letters that come out as signs.
-_GARBLED = re.compile(r"[\xa1-\xff€‚ƒ„†‡ˆ‰ŠŒŽ˜™šœžŸ\ufffd]{4,}|(?:[ƒ‚]\S){3,}|[a-z]{2}[³¹¿][a-z]{2,}")
+_HIGH = r"[\xa1-\xff€‚ƒ„†‡ˆ‰ŠŒŽ˜™šœžŸ\ufffd]"
+_GARBLED = re.compile(rf"{_HIGH}(?:{_HIGH}{{3,}}|(?<=[ƒ‚])\S(?:[ƒ‚]\S){{2,}}|(?<=[a-z]{{2}}[³¹¿])[a-z]{{2,}})")
 
 
 def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:

@@ -42,6 +42,8 @@ def test_a_link_to_a_figure_table_or_section(name, text, printed):
     ("text", "link"),
     [
         ('<div id="v">\n\n$$v=gt \\tag{1}$$\n\n</div>', "[this](#v)"),
+        ("$$v=gt$$ {#eq:v}", "[$v$](#eq:v)"),
+        ('$$u=0$$\n\n<span id="v">$$v=gt \\tag{1}$$</span>', "[this](#v)"),
         ("$$v=gt$$ {#eq:v}", "[this](./notes.md#eq:v)"),
         ("$$v=gt \\label{v}$$", "[this](#mjx-eqn-v)"),
     ],
@@ -101,6 +103,10 @@ def test_displays_of_site_generators(display):
     ("text", "numbers"),
     [
         ("$a=b$ \\[1\\]\n\nand\n\n$c=d$ \\[2\\]", ["1", "2"]),
+        ("[$$a=b\\qquad{(1)}$$]{#eq:a} and $$c=d\\quad\\text{(Equation 2)}$$", ["1", "2"]),
+        ("$$\\begin{matrix}a=b\\ \\#(1.1)\\  \\\\\n\\end{matrix}$$ and $$c=d$$\n(1.2) Now stop.", ["1.1", "1.2"]),
+        ("$$a=b \\quad ( 1 ) " + "\\ " * 90 + "$$ and $$c=d \\quad ( 2 ) \\quad \\text {So} \\\\$$", ["1", "2"]),
+        ("$$a=b & & ( 1 ) & \\text {word} & x$$ and $$c=d & & ( 2 ) & \\quad \\text {so} \\\\$$", ["1", "2"]),
         ("$$a=b$$ [4]\n\nand\n\n$$c=d$$ [9]", [None, None]),
         ("$a=b$ (2\u20111)\n\nand\n\n$c=d$ **(**3**)**", ["2-1", "3"]),
         ("$$a=b \\qquad \\text{Eq. (1)}$$ and $$c=d \\tag{\\(2\\)}$$", ["1", "2"]),

@@ -208,3 +208,15 @@ def test_a_comment_does_not_hide_the_declared_encoding(tmp_path):
     text = document("Да.", "\\usepackage[% old\n cp1251]{inputenc}")
     (tmp_path / "main.tex").write_bytes(text.encode("cp1251"))
     assert prose(ingest.read_file(tmp_path / "main.tex")) == ["Да."]
+
+
+@pytest.mark.parametrize(
+    ("preamble", "tex", "expanded"),
+    [
+        (r"\newcommand\order[1]{\IfEqCase{#1}{{1}{e}{0}{1}}[e^#1]}", r"\order{1}+\order{3}", "e+e^3"),
+        (r"\def\mean{\mathop{\setbox0\hbox{$\int$}\copy0}}", r"\mean f", r"\operatorname{mean}f"),
+        (r"\newcount\rows \def\some#1{\global\rows#1 \ifnum\rows>1 x\else y\fi}", r"\some{2}", "x"),
+    ],
+)
+def test_macros_that_choose_count_or_draw(preamble, tex, expanded):
+    assert numbered(paper(shown(tex), preamble)) == [("1", expanded)]

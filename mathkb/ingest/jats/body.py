@@ -55,6 +55,9 @@ class JatsWalker(Walker):
                 self._display(element)
             case "disp-formula-group":
                 self._group = element.get("id")
+                label, members = element.find("label"), element.findall("disp-formula")
+                if label is not None and members and all(one.find("label") is None for one in members):
+                    members[-1].insert(0, label)
                 self.children(element)
                 self._group = None
             case "xref":

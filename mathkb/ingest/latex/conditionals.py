@@ -147,6 +147,19 @@ def _if_next(tex: Expander) -> None:
     tex.push(yes if found == tex.meanings.get(wanted, wanted) or found == wanted else no)
 
 
+@PRIMITIVES.on(r"\IfEqCase \IfStrEqCase")
+def _if_case(tex: Expander) -> None:
+    """xstring's `\\IfEqCase{value}{{a}{if a}{b}{if b}}[else]`."""
+    value, cases, chosen = tex.string(), tex.argument(), tex.optional() or []
+    tex.push([*cases, END])
+    branches: dict[str, Tokens] = {}
+    while tex.peek() == "{":
+        branches.setdefault(tex.string(), tex.argument())
+    while tex.stack.pop() != END:
+        pass
+    tex.push(branches.get(value, chosen))
+
+
 @PRIMITIVES.on(r"\@ifstar")
 def _if_star(tex: Expander) -> None:
     yes, no = tex.argument(), tex.argument()

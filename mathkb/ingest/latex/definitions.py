@@ -3,6 +3,7 @@
 import re
 from functools import partial
 
+from mathkb.ingest.latex.counters import read_number
 from mathkb.ingest.latex.expander import Expander, HandlerTable, Meaning, Primitive
 from mathkb.ingest.latex.macros import Macro, Parameter, from_count, from_parameter_text, from_specification
 from mathkb.ingest.latex.tokens import BOUNDARIES, END, Tokens, is_text, key_values, token_set, tokenize
@@ -13,8 +14,7 @@ PRIMITIVES: HandlerTable[Primitive] = HandlerTable()
 _DRAWING = token_set(
     r"""\setbox \sbox \savebox \ooalign \oalign \ialign \halign \mathpalette \futurelet \vrule \hrule \tikz \put \wd \ht
     \begin{tikzpicture} \begin{picture} \settoheight \settowidth \catcode \lccode \uccode \loop \afterassignment
-    \includegraphics \scalerel \stretchto \fontdimen \mathchar \mathaccent \vcenter \pdfliteral \bgroup \aftergroup
-    \IfEqCase"""
+    \includegraphics \scalerel \stretchto \fontdimen \mathchar \mathaccent \vcenter \pdfliteral \bgroup \aftergroup"""
 )
 _STRUCTURE = re.compile(
     r"\\(?:begin\{(?:eq|align|gather|multline|figure|table)|end\{(?:eq|align)|label|\w*counter|cap)"
@@ -42,6 +42,8 @@ def define(tex: Expander, name: str, meaning: Meaning, globally: bool = False) -
         wanted = name.startswith("\\") and len(name) > 1
     if wanted and (name.endswith("}") or _can_be_followed(body)):
         tex.assign(name, meaning, globally)
+    elif wanted and body[:1] == [r"\mathop"] and isinstance(meaning, Macro) and not meaning.parameters:
+        tex.assign(name, Macro([r"\operatorname", "{", name[1:], "}"]), globally)
     tex.globally = False
 
 
@@ -138,6 +140,10 @@ PRIMITIVES[r"\endgroup"] = Expander.end_group
 
 @PRIMITIVES.on(r"\global")
 def _global(tex: Expander) -> None:
+    if tex.in_math and tex.peek() in tex.registers:  # in prose, the reader takes such an assignment
+        register = tex.token()
+        tex.accept("=")
+        tex.counters[register].value = read_number(tex)
     tex.globally = tex.peek() in (r"\def", r"\edef", r"\let", r"\long", r"\expandafter") or tex.peek().endswith(
         ("true", "false")
     )

@@ -30,7 +30,9 @@ _DROPPED = token_set(
     \em \sl \normalfont \bfseries \mdseries \itshape \slshape \scshape \upshape \textsl"""
 )
 _BOXES = {r"\@box": [r"\mbox", "{"], r"\@endbox": ["}"]}  # the two ends of a minipage
-_COMMANDS = token_set(r"{ $ \) \] \cr \ensuremath \input \footnote \includegraphics \tikz \@hyperref \@head \@skip")
+_COMMANDS = token_set(
+    r"{ $ \) \] \cr \ensuremath \input \footnote \includegraphics \tikz \@hyperref \@head \@skip \sbox"
+)
 NEEDS_CARE = _COMMANDS.union(
     (ROW_END, END, FILE_END), _BOXES, INTERTEXT, _TEXT, REFERENCES, CITATIONS, MARKS, _GIVES_UP, _DROPPED, _FRACTIONS
 )
@@ -200,6 +202,9 @@ class FormulaReader:
         elif token in CITATIONS:
             self.citations += read_citations(reader, token)
         elif token in (r"\@hyperref", r"\@head"):
+            tex.argument()
+        elif token == r"\sbox":
+            tex.argument()
             tex.argument()
         elif token == r"\@skip":
             skip_environment(reader, rf"\begin{{{tex.string()}}}")

@@ -16,7 +16,7 @@ from mathkb.ingest.markdown.front import split_front_matter
 from mathkb.ingest.markdown.pieces import Anchor, Marker, Maths, Pieces, ProofStart, StatementStart
 from mathkb.ingest.markdown.places import float_mark
 from mathkb.ingest.markdown.settings import Settings, mathjax_macros
-from mathkb.ingest.markdown.tokens import NEW_THEOREM, TOKEN, line_before, opens_line
+from mathkb.ingest.markdown.tokens import NEW_THEOREM, line_before, next_token, opens_line
 from mathkb.ingest.statement_titles import split_title
 from mathkb.ingest.statements.kinds import KINDS, is_proof_heading, kind_of
 from mathkb.ingest.tex_macros import DEFINITION
@@ -76,7 +76,7 @@ class BlockLexer(ABC):
         blocks: list[_Open] = []
         self._levels.append((output, blocks))
         position = 0
-        while token := TOKEN.search(text, position):
+        while token := next_token(text, position):
             output.append(text[position : token.start()])
             replacement, position = self.replacement(token)
             output.append(text[token.start() : position] if replacement is None else replacement)

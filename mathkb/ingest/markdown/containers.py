@@ -33,7 +33,7 @@ _CODE = re.compile(
     r"|contents|mermaid|graphviz|dot|tikz|myst.*|embed|image|iframe|youtube|parsed-literal|r|python\d?|ipython\d?|julia"
     r"|bash|sh|shell|console|sql|js|javascript|ojs|c|cpp|rcpp|stan|css|html|matlab|octave|sage|yaml|json|text|comment"
 )
-_TEXT_CHUNKS = frozenset({"asis", "block", "block2", "markdown"})
+_TEXT_CHUNKS = frozenset({"asis", "block", "block2", "markdown", "solution"})
 _BRACED = re.compile(r"""\{((?:[^{}"']|"[^"]*"|'[^']*'|['"])*+)\}(.*)""")
 _ATTRIBUTE = re.compile(r"""([\w.-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|(c\([^()]*\)|[^\s,]+))|([^\s,]+)""")
 _OPTIONS = re.compile(
@@ -186,7 +186,8 @@ def _bare(word: str) -> str:
 
 def _title(opening: Opening) -> str:
     options = opening.options
-    return opening.argument or options.get("title") or options.get("name") or options.get("data-latex", "").strip("[]")
+    stated = (options.get(key) for key in ("title", "name", "data-name"))
+    return opening.argument or next(filter(None, stated), options.get("data-latex", "").strip("[]"))
 
 
 def _marked_kind(opening: Opening) -> str:

@@ -23,7 +23,7 @@ _OPENS = re.compile(rf"(?:\A|\n[ \t>]*\n[ \t>]*|\||<td\b[^<>]*>)(?:{_MARKUP}|\n)
 _CLOSES = re.compile(rf"(?:{_MARKUP})*(?:\n|\Z|\||</(?:t[dh]|p)>)")
 _NEW_ROW = re.compile(r"</tr>|\|[ \t]*\n")
 _INLINE_RUN = re.compile(
-    rf"(?:\A|(?<=\n\n)|(?<=\|))[ \t>]*(?P<left>\\?\({PRINTED}\\?\)(?:\s|\|)+)?"
+    rf"(?:\n\n|\|)[ \t>]*(?P<left>\\?\({PRINTED}\\?\)(?:\s|\|)+)?"
     rf"(?P<run>{_HELD}(?:[ ,;]*(?:[a-z]+ ){{0,3}}{_HELD}){{0,4}})"
 )
 _NUMBER_AFTER = re.compile(
@@ -31,9 +31,10 @@ _NUMBER_AFTER = re.compile(
 )
 _ENDS_LINE = re.compile(r"[ .,;]*(?:\n\n|\n?\Z|\|)")
 _EXPLAINS = re.compile(r"\s*(?:where|with|here|in which)\b", re.IGNORECASE)
+_NEW_SENTENCE = re.compile(r" +[A-Z]")
 _GOES_ON_AS_SUBJECT = re.compile(r"\s*(?:is|gives|shows|implies|yields|follows|becomes|holds|and \()")
 _TAKEN = "\ue012"  # stands where a number was, until the emphasis and leader dots around it are gone too
-_AROUND_TAKEN = re.compile(rf"(?<![ .…])[ \t\xa0.…,;]{{0,80}}(?:(\*+|\^){_TAKEN}\1|<sup>{_TAKEN}</sup>|{_TAKEN})")
+_BEFORE_TAKEN = re.compile(r"(?:\*+|\^|<sup>)\Z")
 _BETWEEN_PIECES = re.compile(r"(?<=\ue011)\s*\n\n\s*(?=\ue010(\d+))")
 _BEGINS_WITH_INFIX = re.compile(r"\s*(?:\+|\\(?:o?times|cdot)\b)")
 _RELATION = re.compile(r"[=<>≤≥≈]|\\(?:[lg]eq?|approx|sim|equiv|propto|to|in|subset|rightarrow)")
@@ -56,7 +57,7 @@ def with_numbers_attached(text: str, pieces: Pieces) -> str:
         typed_numbers.tag_set_off_numbers(maths)
     # Before and after: a number in the formula outranks one beside it, but may need those to show the sequence.
     typed_numbers.tag_numbers_in_sequence(_displays(pieces), "")
-    text = _INLINE_RUN.sub(lambda run: _as_display(run, pieces), _with_round_brackets(text))
+    text = _INLINE_RUN.sub(lambda run: _as_display(run, pieces), _with_round_brackets(f"\n\n{text}"))
     items = _items(text, pieces)
     runs = [[items[0]]] if items else []
     for before, item in pairwise(items):
@@ -82,12 +83,22 @@ def with_numbers_attached(text: str, pieces: Pieces) -> str:
                 )
                 output += [text[done : item.start], lost]
                 done = item.end
-    text = _AROUND_TAKEN.sub("", "".join(output) + text[done:]).replace(_TAKEN, "")
+    text = _without_taken("".join(output) + text[done:])
     for at, piece in enumerate(pieces):
         if isinstance(piece, Maths) and piece.form == "inline" and (printed := typed_numbers.as_reference(piece.tex)):
             pieces[at] = Verbatim(printed)
     typed_numbers.tag_numbers_in_sequence(_displays(pieces), "".join(_prose(text, pieces)))
     return _BETWEEN_PIECES.sub(lambda gap: " " if _goes_on(pieces, int(gap[1])) else gap[0], text)
+
+
+def _without_taken(text: str) -> str:
+    parts = text.split(_TAKEN)
+    for at in range(len(parts) - 1):
+        opener = _BEFORE_TAKEN.search(parts[at][-8:])
+        if opener and parts[at + 1].startswith(closer := opener[0].replace("<", "</")):
+            parts[at], parts[at + 1] = parts[at].removesuffix(opener[0]), parts[at + 1].removeprefix(closer)
+        parts[at] = parts[at].rstrip(" \t\xa0.…,;")
+    return "".join(parts)
 
 
 def _with_round_brackets(text: str) -> str:
@@ -176,7 +187,10 @@ def _free_numbers(text: str, run: list[_Item]) -> list[_Item]:
     if numbers and numbers[-1] is last and not _CLOSES.match(text, last.end):
         # On the display's own line, or before "where", a number is no subject of the words that follow it.
         gap = text[run[-2].end : last.start] if len(run) > 1 else "\n"
-        if _GOES_ON_AS_SUBJECT.match(text, last.end) or ("\n" in gap and not _EXPLAINS.match(text, last.end)):
+        # Nor is one such as (2.4) on the next line, which no list would begin with.
+        is_sectional = len(run) > 1 and "." in (last.number or "") and _NEW_SENTENCE.match(text, last.end)
+        is_apart = gap.count("\n") > (1 if is_sectional else 0)
+        if _GOES_ON_AS_SUBJECT.match(text, last.end) or (is_apart and not _EXPLAINS.match(text, last.end)):
             numbers.pop()
     return numbers
 

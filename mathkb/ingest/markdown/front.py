@@ -13,7 +13,7 @@ from mathkb.model.ids import parse_arxiv_id
 _BLOCK = re.compile(
     r"""\s*---[ \t]*\n(?=(?:[ \t]*(?:#[^\n]*)?\n)*["']?[\w-]+["']? ?:)(.*?)\n(?:---|\.\.\.)[ \t]*(?:\n|\Z)""", re.DOTALL
 )
-_TOML_BLOCK = re.compile(r"\+\+\+\n(?=\s*\w+ *=)(.*?)\n\+\+\+(?:\n|\Z)", re.DOTALL)
+_TOML_BLOCK = re.compile(r"\+\+\+ *\n(?=\s*\w+ *=)(.*?)\n\+\+\+ *(?:\n|\Z)", re.DOTALL)
 _HEADER_LINES = re.compile(r"(?i)title: .*\n(?:\w+:.*\n)+(?=\n)")  # Pelican's and MultiMarkdown's
 _TITLE_BLOCK = re.compile(r"% (?![^\n]*\\)(.+(?:\n +\S.*)*)\n(?:%(.*(?:\n +\S.*)*)\n)?(?:%(.*)\n)?(?=\n)")
 _NOTE = re.compile(r"\^\[[^\[\]]*\]|\[\^[\w-]+\]|\^[\w,*† ]+\^|\\thanks\{[^{}]*\}")
@@ -23,7 +23,7 @@ _COMPUTED = re.compile(r"`|^(?:today|now|last-modified|\\today)$")  # the day of
 def split_front_matter(text: str) -> tuple[Fields | None, str]:
     """The fields, or None if they are not valid, and the rest of the text."""
     if block := _BLOCK.match(text):
-        return load_yaml(block[1].expandtabs(2)), text[block.end() :]
+        return load_yaml(block[1].expandtabs(2).replace("\xa0", " ")), text[block.end() :]
     if block := _TOML_BLOCK.match(text):
         return _load_toml(block[1]), text[block.end() :]
     if block := _HEADER_LINES.match(text):

@@ -8,7 +8,7 @@ from textwrap import dedent
 from mathkb.ingest.markdown.blocks import BlockLexer
 from mathkb.ingest.markdown.containers import is_hidden_span, parse_opening
 from mathkb.ingest.markdown.links import ATTRIBUTES, lift_link
-from mathkb.ingest.markdown.pieces import Marker, Maths, Verbatim
+from mathkb.ingest.markdown.pieces import Anchor, Link, Marker, Maths, Verbatim
 from mathkb.ingest.markdown.settings import Settings
 from mathkb.ingest.markdown.tables import with_html_tables
 from mathkb.ingest.markdown.tokens import (
@@ -39,12 +39,14 @@ _GROUP_AS_EQUATION = re.compile(
     re.DOTALL,
 )
 _LAYOUT = re.compile(
-    r"(\\[\\%])|%.*\n|\\(?:(?:footnote|script|normal)size|small|tiny|[lL]arge|qedhere|centering)\b|\\vspace\*?\{[^{}]*\}"
+    r"(\\[\\%])|%.*\n|\\(?:(?:footnote|script|normal)size|small|tiny|[lL]arge|qedhere|centering|protect|phantomsection)\b|\\vspace\*?\{[^{}]*\}"
     r"|\\setlength\s*\{?\\[a-zA-Z]+\}?\s*\{[^{}]*\}"
 )
 _INDENTED = re.compile(r"\n\n(?:(?: {4}|\t).*(?:\n|\Z))++(?=\n|\Z)")
 _SYMBOL = re.compile(r"(?=.*[a-zA-Z])[^=<>+]{1,16}")
 _CONDITIONAL_SPAN = re.compile(rf"\[(?:[^\[\]]|\[[^\[\]]*\])*+\]({ATTRIBUTES})")
+# A formula that has a name, as pandoc-crossref leaves a display, or that is the text of a link.
+_NAMED_SPAN = re.compile(r"\[(\ue010\d+\ue011)\](?:\{#(?P<name>[^\s{}]+)[^{}]*\}|\(#(?P<target>[^\s()]+)\))")
 _QUOTE_MARKS = re.compile(r"\n[ \t]*>(?: ?>)*")
 _ONLY_A_REFERENCE = re.compile(r"\s*\(?\\(?:eq)?ref\{[^{}]*\}\)?\s*")
 _SIGN_OF_MYST = re.compile(r"(?:```|:::)\{(?:math|prf:|note|figure|code-)|\{(?:eq|math|ref|cite)\}`|^\(\S+\)=$", re.M)
@@ -70,7 +72,14 @@ class Lexer(BlockLexer):
         text = _INDENTED.sub(lambda block: "\n\n" if is_code(block[0]) else block[0], text)
         lifted = self.lift(with_html_tables(text.replace("<sup>&</sup>lt;", "<")))  # a slip of Marker's
         self.has_comments = outer
-        return lifted
+        return _NAMED_SPAN.sub(self._named_span, lifted) if "]{#" in lifted or "](#" in lifted else lifted
+
+    def _named_span(self, span: re.Match[str]) -> str:
+        if span["name"]:
+            return span[1] + self.pieces.hold(Anchor(span["name"], "before"))
+        return (
+            f"{span[1]} {self.pieces.hold(Link(span['target'], '%s'))}" if span["target"].startswith("eq") else span[0]
+        )
 
     def replacement(self, token: re.Match[str]) -> tuple[str | None, int]:
         text, end, hold = token.string, token.end(), self.pieces.hold

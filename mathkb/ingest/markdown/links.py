@@ -27,7 +27,7 @@ LINKS = (
     rf"|(?P<key>(?<![\w/.])@(?P<key_name>{_KEY})(?: \[(?P<key_locator>[^\[\]@]{{1,60}})\](?![(\[{{]))?)"
     r"|^\((?P<myst_target>[^\s()]+)\)=[ \t]*$|(?<!\S)\^(?P<block_id>[A-Za-z0-9-]+)[ \t]*$|\\label\{(?P<label>[^{}]+)\}"
     r"|\[\]\{#(?P<span_id>[^\s{}]+)[^{}]*\}"
-    r"""|<(?:a|span)\s+(?:id|name)=["'](?P<html_id>[^"'<>]+)["'][^<>]*>\s*</(?:a|span)>"""
+    r"""|<(?:a|span)\s+(?:id|name)=["'](?P<html_id>[^"'<>]+)["'][^<>]*>\s*(?:</(?:a|span)>|(?=\$\$))"""
 )
 _CITED = re.compile(rf"(?P<before>[^@]*?)(?P<bare>-)?@(?P<key>{_KEY})(?P<after>.*)", re.DOTALL)
 _TITLED = re.compile(r"(?s)(.*?)\s*<([^<>]+)>")
@@ -137,7 +137,13 @@ def _lift_anchor(token: re.Match[str], pieces: Pieces) -> str | None:
             return pieces.hold(Anchor(token["label"], "around"))
         case "span_id" | "html_id":
             name = token[token.lastgroup]
-            return "" if name.startswith("page-") else pieces.hold(Anchor(name, "either"))
+            return (
+                ""
+                if name.startswith("page-")
+                else pieces.hold(
+                    Anchor(name, "either" if token[0].rstrip().endswith(("</a>", "</span>", "}")) else "after")
+                )
+            )
     return None
 
 

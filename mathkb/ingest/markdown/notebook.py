@@ -1,5 +1,6 @@
 """A Jupyter notebook as Markdown: its text cells, and the outputs that it shows as maths or text."""
 
+import json
 import re
 
 import msgspec
@@ -43,8 +44,8 @@ class _Notebook(Struct):
 
 def markdown_of(text: str) -> str:
     try:
-        notebook = msgspec.json.decode(text, type=_Notebook)
-    except (msgspec.DecodeError, RecursionError) as error:
+        notebook = msgspec.convert(json.loads(text), _Notebook)  # Jupyter writes NaN, which is no JSON
+    except (ValueError, msgspec.ValidationError, RecursionError) as error:
         raise InputError(f"this is not a Jupyter notebook, or it is cut short ({error}); save it again") from None
     cells = [cell for sheet in (notebook, *notebook.worksheets) for cell in sheet.cells]
     body = "\n\n".join(filter(None, map(_text, cells))).replace("\r\n", "\n")

@@ -83,8 +83,11 @@ _TAGGED_MATHS = (
     r"(?:\{(?:%|\{<) *(?:end|/)katex[^{}]*\}\}?|</(?:d-math|script)>))"
     r'|(?P<drawn><span\s+class="math (?P<drawn_form>display|inline)">(?:[^<$\\]|</?(?:em|strong|su[bp])>)++</span>)'
 )
-TOKEN = re.compile(
-    r"(?=[$\\`~<\[\]@{%^#]|:::|![\[i]|--8|\+\+\+|\([@\w][^\s()]*\)=|\(@)(?:"
+# Searching for one of a few characters is many times faster than trying every spelling at every place.
+_START = re.compile(
+    r"[$\\`~<\[\]@{%^#:!+(-](?:(?<![:!+(-])|(?<=:)::|(?<=!)[\[i]|(?<=-)-8|(?<=\+)\+\+|(?<=\()(?:@|\w[^\s()]*\)=))"
+)
+_TOKEN = re.compile(
     rf"{_TAGGED_MATHS}"
     r"|(?P<mathjax><script\b[^<>]*>(?:(?!</?script).)*?[mM]acros[\"']?\s*:(?:(?!</?script).)*+</script>)"
     r"|(?P<lost_formula><!-- *formula-not-decoded *-->|!\[[^\[\]\n]*\]\([^\s()]+\.[we]mf\))"
@@ -93,7 +96,7 @@ TOKEN = re.compile(
     rf"|(?<!`)(?P<ticks>`++)(?P<code>(?:[^`\n]|{_SAME_PARAGRAPH}(?![ \t]*```)|(?!(?P=ticks)(?!`))`++){{1,400}}+)"
     r"(?P=ticks)(?P<raw>\{=\w+\})?|<(?:code|kbd|samp|tt)>(?P<html_code>[^<\n]*+)</\w+>"
     rf"|(?P<kept>\]\((?:[^\s()$]*+|https?:[^\s()]*+)\)|</?(?:{_KEPT_TAGS})(?:\s[^<>]*=[^<>]*)?\s*/?>|<https?:[^\s<>]*>)"
-    r"|(?P<angle><)|\[\^(?P<footnote>[\w-]+)\](?P<colon>:)?|\\.)",
+    r"|(?P<angle><)|\[\^(?P<footnote>[\w-]+)\](?P<colon>:)?|\\.",
     re.DOTALL | re.MULTILINE,
 )
 
@@ -107,6 +110,14 @@ _SIGN_OF_CODE = re.compile(
 _OPENS_MARKUP = re.compile(r"(?m)^\s*(?:\$\$|\\\[|\\begin|```|~~~|:::)")
 _AMOUNT = re.compile(r"\d[\d,.]*[kKMB]?[,.;:)]?(?:\s+|/)[^\W\d_]{2}")
 _WORD = re.compile(r"[^\W\d_]{3}|\b(?:or|to|in|of|is|at)\b")
+
+
+def next_token(text: str, position: int) -> re.Match[str] | None:
+    while start := _START.search(text, position):
+        if token := _TOKEN.match(text, start.start()):
+            return token
+        position = start.start() + 1
+    return None
 
 
 def line_before(token: re.Match[str]) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import accumulate
 
 from mathkb.ingest.displays import layout_body, split_alignment
 from mathkb.ingest.markdown.pieces import Maths
@@ -17,6 +18,11 @@ _BRACKETED = (
 _GAP = r"(?:\\q?quad|\\hfill|\\l?eqno|\\[lc]?dots|\\[ ;#]|\\hspace\*?\s*\{[^{}]*\}|[~&#\u2003\t]|(?<!\\)[,.])"
 _AT_END = re.compile(rf"(?P<gap>(?:{_GAP}\s*)*)(?<![\w}}^_)\]]){_BRACKETED}[\s.,]*$")
 _AFTER_HASH = re.compile(rf"(?P<gap>\\?#\s*)(?:{_BRACKETED}|(?P<bare>{PRINTED}))[\s.,]*$")
+_GLUED = re.compile(rf"(?P<gap>\\(?:q?quad|l?eqno|hfill)){_BRACKETED}[\s.,]*$")
+# docling goes on after a number, with spaces or with a word from the next line.
+_SPACE_AT_END = re.compile(r"(?:\\[\\ ,;]|\\q?quad|[\s~&]|(?<=\\quad )\\text ?\{[A-Za-z ]*\}(?= *\\\\))++\\?$|\\$")
+_NEXT_COLUMN = re.compile(r"(& *& *\( \d[\d .]{0,12}(?:[a-z] )?\)) *(?:&|\\text).*", re.DOTALL)
+_FILLER = re.compile(r"\\(?: |q?quad)(?: *\\(?: |q?quad(?![a-zA-Z]))){7,}+")
 _AT_START = re.compile(rf"\s*(?:&\s*)*{_BRACKETED}\s*(?P<gap>(?:{_GAP}\s*)*)")
 _ONLY_A_NUMBER = re.compile(rf"(?:\s|{_GAP})*(?:{_BRACKETED}|\\tag\s*\{{(?P<tag>[^{{}}]+)\}})[\s.,]*")
 _REFERENCES = re.compile(rf"(?:Eqs?\.)?\({NUMBER}\)(?:[,-]\({NUMBER}\))*[.,]?")
@@ -68,6 +74,7 @@ def aligned(rows: Sequence[str]) -> str:
 def tag_set_off_numbers(maths: Maths) -> None:
     """Tag each number that a gap, a cell of its own or Word's `#` sets off from its row."""
     tex = _TAG.sub(lambda tag: tag[1] + (_number(tag[2].strip("\\()$ ")) or tag[2]) + "}", maths.tex.strip())
+    tex = _FILLER.sub(r"\\quad ", tex)
     array = _WORDS_ARRAY.fullmatch(tex)
     if array and "#" in tex:
         tex = aligned([array[1]]) + array[2]
@@ -102,27 +109,29 @@ def tag_numbers_in_sequence(displays: Sequence[Maths], prose: str) -> None:
 def _inside_layout(tex: str) -> str | None:
     tex = tex.rstrip("., \n")
     found = _ROWS.fullmatch(tex)
-    return layout_body(aligned([found["rows"]]) if found and f"{{{found['name']}}}" not in found["rows"] else tex)
+    ends = re.findall(rf"\\(begin|end)\s*\{{{re.escape(found['name'])}\}}", found["rows"]) if found else []
+    is_one = min(accumulate(1 if end == "begin" else -1 for end in ends), default=0) >= 0
+    return layout_body(aligned([found["rows"]]) if found and is_one else tex)
 
 
 def _number(typed: str) -> str | None:
     """`2.11` for docling's `2 . 1 1`."""
-    number = re.sub(rf"{_FONT}|\\ |[\s{{}}]", "", typed)
+    number = re.sub(rf"{_FONT}|\\ |[\s{{}}]|Eq(?:uation|n)?\.?", "", typed)
     return number if re.fullmatch(PRINTED, number) and not re.match(r"0(?!\.[1-9]\d?$)", number) else None
 
 
 def _split_end(tex: str) -> tuple[str, str, str] | None:
     """The formula, the gap and the number at its end."""
     start = max(0, len(tex) - _TAIL_LENGTH)
-    found = _AFTER_HASH.search(tex, start) or _AT_END.search(tex, start) or _glued(tex, start)
-    if found is None or found[0].count("{") != found[0].count("}") or not tex[: found.start()].strip(" &"):
+    if not re.search(r"[)）#]", tex[start:]):
+        return None
+    end = space.start() if (space := _SPACE_AT_END.search(tex, start)) else len(tex)
+    matches = (pattern.search(tex, start, end) for pattern in (_AFTER_HASH, _AT_END, _GLUED))
+    found = next((one for one in matches if one and one[0].count("{") == one[0].count("}")), None)
+    if found is None or not tex[: found.start()].strip(" &"):
         return None
     number = _number(found["number"] or found["bare"])
     return (tex[: found.start()], found["gap"], number) if number else None
-
-
-def _glued(tex: str, start: int) -> re.Match[str] | None:
-    return re.compile(rf"(?P<gap>\\(?:q?quad|l?eqno|hfill)){_BRACKETED}[\s.,]*$").search(tex, start)
 
 
 def _split_start(tex: str) -> tuple[str, str, str] | None:
@@ -134,6 +143,7 @@ def _split_start(tex: str) -> tuple[str, str, str] | None:
 
 
 def _with_tag(tex: str) -> str:
+    tex = _NEXT_COLUMN.sub(r"\1", tex)
     for split in (_split_end(tex), _split_start(tex)):
         if (
             split
