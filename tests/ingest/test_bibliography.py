@@ -87,6 +87,13 @@ def test_stated_fields_stand_and_a_dash_repeats_the_authors():
     assert second.text.startswith("E. Noether, Idealtheorie")
 
 
+def test_a_stated_id_or_year_must_be_one():
+    entry = parsed("E. Noether, 1918.", arxiv="none; rm x", doi="n/a", year=10**30)
+    assert (entry.arxiv, entry.doi, entry.year) == (None, None, 1918)
+    entry = parsed("", arxiv="https://arxiv.org/abs/math.DG/0211159v1", doi="https://doi.org/10.1000/A(1)")
+    assert (entry.arxiv, entry.doi) == ("math/0211159", "10.1000/a(1)")
+
+
 def test_an_entry_may_list_several_works_or_none():
     entry = parsed("See J. Bell, Physics 1, 195 (1964); J. Clauser et al., PRL 23, 880 (1969), quant-ph/0101001.")
     works = [(work.authors, work.volume, work.arxiv) for work in (entry, *entry.further)]

@@ -13,6 +13,7 @@ from mathkb import KnowledgeBase
 from mathkb.errors import NotFoundError
 from tests.commands import mathkb, rows
 from tests.papers import latex, snapshot, write
+from tests.servers import emptied
 from tests.web.conftest import arxiv  # noqa: F401 (a fixture)
 from tests.web.serving import serving
 
@@ -183,6 +184,20 @@ def test_an_entry_and_what_is_taken_from_it_can_be_corrected(library):
     assert citing(kb, "bare") == ["team"]
     with pytest.raises(NotFoundError, match="no reference 9"):
         kb.accept("team", "ref:9", 1)
+
+
+def test_joins_follow_a_paper_to_its_arxiv_id_and_through_a_backup(embedded_db, files, tmp_path):
+    with KnowledgeBase(embedded_db) as kb:
+        kb.ingest([files["0802.0002"], files["bare"], write(tmp_path / "Fourier.tex", heat())], jobs=1)
+        assert citing(kb, "Fourier") == ["0802.0002", "bare"]
+        kb.accept("bare", "Fourier#1", 1)
+        kb.ingest(files["0801.0001"], jobs=1)
+        assert across(kb) == {*ACROSS, ("bare", "1", "DERIVED_FROM", "0801.0001", "1", "user")}
+        before = snapshot(kb)
+    mathkb("backup", tmp_path / "all.jsonl.gz", "--db", embedded_db)
+    mathkb("restore", tmp_path / "all.jsonl.gz", "--db", emptied(embedded_db))
+    with KnowledgeBase(embedded_db) as kb:
+        assert snapshot(kb) == before
 
 
 def test_answers(library):

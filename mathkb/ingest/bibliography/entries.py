@@ -11,6 +11,7 @@ from mathkb.ingest.bibliography.words import CLOSE, CUT, LETTER, MONTH, OPEN, UP
 from mathkb.model import BibEntry
 from mathkb.model.ids import ARXIV_ARCHIVES, canonical_id, find_arxiv_id
 
+_YEARS = range(1, 3000)
 _LONGEST_PARSED = 1500  # characters; the fields stand at the start of an entry that runs on into a note
 # A star in a formula, or that of "C*-algebra", is no emphasis.
 _EMPHASIS = re.compile(r"\$[^$]*\$|(?<![\w^])\*{1,3}(?!-)((?:\$[^$]*\$|[^*]|(?<=\b[A-Z])\*(?=-))++)\*{1,3}")
@@ -66,14 +67,16 @@ def parse_entry(entry: BibEntry) -> BibEntry:
     if "*" in marked:
         marked = " ".join(_EMPHASIS.sub(_marked, marked).split())
     first, *others = map(_parse_work, _works(marked[:_LONGEST_PARSED]))
+    # A stated field may hold anything, and an id ends up in a command that we suggest.
+    _, arxiv, doi = _without_ids(" ".join(canonical_id(stated) for stated in (entry.arxiv, entry.doi) if stated))
     return replace(
         entry,
         text=_plain(marked),
         title=entry.title or first.title,
         authors=entry.authors or first.authors,
-        year=entry.year or first.year,
-        arxiv=canonical_id(entry.arxiv) if entry.arxiv else first.arxiv,
-        doi=canonical_id(entry.doi) if entry.doi else first.doi,
+        year=entry.year if entry.year and entry.year in _YEARS else first.year,
+        arxiv=arxiv or first.arxiv,
+        doi=doi or first.doi,
         journal=entry.journal or first.journal,
         volume=entry.volume or first.volume,
         page=entry.page or first.page,
