@@ -107,7 +107,8 @@ def numbers(article):
 )
 def test_kinds_and_numbers(head, preamble, body, expected):
     article = paper(f"Start. {body}", preamble, head)
-    assert (heads(article), article.warnings) == (expected, ())
+    is_guessed = head == "{article}" and not preamble
+    assert (heads(article), len(article.warnings)) == (expected, is_guessed)
 
 
 def test_a_statement_has_its_name_labels_anchor_and_citation():

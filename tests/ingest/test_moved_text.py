@@ -68,7 +68,11 @@ def test_a_papers_own_tag_form(form, number):
             r"\Opensolutionfile{ans}[out]\begin{sol}TEXT\end{sol}",
             r"\Closesolutionfile{ans}\input{out}",
         ),
-        ("{moveproofs}", r"\begin{lemma}\label{l}So.\end{lemma}\makeproof{l}{TEXT}{}", r"\appendixproof{l}"),
+        (
+            r"{moveproofs}\newtheorem{lemma}{Lemma}",
+            r"\begin{lemma}\label{l}So.\end{lemma}\makeproof{l}{TEXT}{}",
+            r"\appendixproof{l}",
+        ),
     ],
 )
 def test_text_that_a_package_prints_further_down(package, saving, printing):
@@ -220,3 +224,16 @@ def test_a_comment_does_not_hide_the_declared_encoding(tmp_path):
 )
 def test_macros_that_choose_count_or_draw(preamble, tex, expanded):
     assert numbered(paper(shown(tex), preamble)) == [("1", expanded)]
+
+
+@pytest.mark.parametrize(("style", "label"), [("READ\nITERATE {presort}\nSORT\n", "[2]"), ("READ\n", "[1]")])
+def test_a_papers_own_style_says_whether_entries_are_sorted(tmp_path, style, label):
+    works = "".join(f"@book{{{name}, author={{A. {name}}}, title={{Rods}}, year=2001}}\n" for name in ("Young", "Abel"))
+    main = document(r"See \cite{Young} and \cite{Abel}.\bibliographystyle{own}\bibliography{all}")
+    article = read_folder(tmp_path, {"main.tex": main, "all.bib": works, "own.bst": style})
+    assert article.sentences[0].citations[0].text == label
+
+
+def test_theorems_that_no_file_defines_give_one_warning():
+    article = paper(r"\begin{lemma}So.\end{lemma}\begin{theorem}Thus.\end{theorem}")
+    assert article.warnings == ("no file here defines its theorems, so each kind was numbered on its own",)

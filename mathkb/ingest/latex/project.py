@@ -109,7 +109,7 @@ def included_files(files: Mapping[str, bytes], main: str) -> list[str]:
         for target in new:
             if target not in found:
                 found[target] = None
-                pending += [] if target.endswith((".bib", ".bbl")) else [target]
+                pending += [] if target.endswith((".bib", ".bbl", ".bst")) else [target]
     if any(map(_DATABASES.search, codes)):
         printed = [path for path in files if path.endswith(".bbl") and posixpath.dirname(path) == root]
         own = posixpath.splitext(main)[0] + ".bbl"
@@ -163,6 +163,7 @@ def _included_names(text: str) -> Iterable[str]:
     for listed in _DATABASES.findall(text):
         stems = (name.strip().removesuffix(".bib") for name in "".join(listed).split(","))
         yield from (stem + suffix for stem in stems for suffix in (".bib", ".bbl"))
+    yield from (f"{style}.bst" for style in re.findall(r"\\bibliographystyle\s*\{([^{}]+)\}", text))
     for match in _INCLUSION.finditer(text):
         if match["styles"]:
             suffix = ".cls" if "class" in match["loader"].lower() else ".sty"

@@ -131,6 +131,8 @@ def guess_environment(reader: Reader, token: str) -> bool:
     if word in ("pf", "prf") or is_proof_heading(word):
         _proof(reader, token)
     elif word in KINDS and len(word) > 2:
+        if reader.open_documents and not name.endswith("*"):  # a fragment has no preamble to define it
+            reader.warn("no file here defines its theorems, so each kind was numbered on its own", is_located=False)
         reader.tex.push([token])
         declare(reader.tex, name, [KINDS[word].capitalize()], numbered=not name.endswith("*"))
     else:

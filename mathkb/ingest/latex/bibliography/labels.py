@@ -11,7 +11,7 @@ from mathkb.ingest.latex.bibliography.records import OTHERS, BibRecord, PersonNa
 
 Scheme = Literal["cited", "sorted", "alphabetic", "authoryear"]
 
-# BibTeX's styles by name. Any other numbers its entries in the order of citation, as most physics journals do.
+# BibTeX's styles by name. Any other keeps the order of citation, as most in physics do, unless its file sorts.
 _SCHEMES: dict[Scheme, re.Pattern[str]] = {
     "alphabetic": re.compile(r"alpha(?!betic)|alphabetic|amsxport-alpha"),
     "authoryear": re.compile(
@@ -38,7 +38,7 @@ def scheme_of(options: Mapping[str, str], packages: set[str]) -> Scheme:
             "citation-order": "cited",
         }
         return next((scheme for option, scheme in by_option.items() if option in options), "sorted")
-    default: Scheme = "sorted" if "biblatex" in packages and not style else "cited"
+    default: Scheme = "sorted" if "sorts" in options or ("biblatex" in packages and not style) else "cited"
     scheme = next((scheme for scheme, names in _SCHEMES.items() if names.search(style)), default)
     return "cited" if scheme == "sorted" and options.get("sorting") == "none" else scheme
 

@@ -1,5 +1,6 @@
 """The bibliography that a paper keeps in other files: its `.bbl`, or else its `.bib` databases."""
 
+import re
 from functools import partial
 from pathlib import PurePosixPath
 
@@ -15,6 +16,8 @@ from mathkb.ingest.latex.tokens import tokenize
 SETTINGS: HandlerTable[Handler] = HandlerTable()
 
 _KEYS_NAMED = 12
+# natbib's styles that keep the order of citation sort too, by a running number.
+_SORTS = re.compile(rb"(?s)(?!.*seq\.num).*\nITERATE *\{ *presort *\}\s*SORT")
 _SQUARE_STYLES = ("plainnat", "abbrvnat", "unsrtnat", "named")
 
 
@@ -32,6 +35,8 @@ def _name_databases(reader: Reader, token: str) -> None:
 @SETTINGS.on(r"\bibliographystyle")
 def _name_style(reader: Reader, token: str) -> None:
     style = reader.bibliography.options["style"] = reader.tex.string()
+    if (path := files.find(reader, f"{style}.bst")) and _SORTS.match(reader.files.data[path]):
+        reader.bibliography.options["sorts"] = ""
     if style in _SQUARE_STYLES and "natbib" in reader.tex.packages:
         reader.bibliography.options.setdefault("open", "[")
         reader.bibliography.options.setdefault("citesep", "," if style != "named" else ";")
