@@ -49,6 +49,7 @@ class Body:
     ) -> None:
         self.paragraphs: list[Paragraph] = []
         self.sentences: list[Sentence] = []
+        self.unknown_numbers: dict[str, int | None] = {}  # each with the section that first refers to it
         self._resolver = resolver
         self._equations = 0
         self._holders: list[Block | None] = []  # for each sentence
@@ -80,6 +81,8 @@ class Body:
         if not (text := _STRAY_SPACE.sub("", text)):
             return
         text, found = self._resolver.resolve(text, iter(to_equations), self._equations)
+        while self._resolver.unknown_numbers:
+            self.unknown_numbers.setdefault(self._resolver.unknown_numbers.popleft(), marked.paragraph.section)
         self._equations += len(marked.equations)
         maths, equations = iter(marked.maths), iter(marked.equations)
         references, citations, linked = iter(found), iter(marked.citations), iter(to_statements)

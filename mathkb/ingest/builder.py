@@ -113,7 +113,6 @@ class ArticleBuilder(TextWriter):
         for target, place in self._wanted:
             if not resolver.knows(target) and not body.index.by_target(target):
                 self.warn(f"the reference to {target} points at no equation ({place})", located=False)
-        self._warnings += numbering_warnings(self._equations, resolver.unknown_numbers, statements, self._sections)
         if not sentences:
             raise InputError("it holds no text and no equations; give the paper's full text")
         home = {position: index for index, sentence in enumerate(sentences) for position in sentence.equations}
@@ -132,10 +131,10 @@ class ArticleBuilder(TextWriter):
             equations=tuple(replace(equation, sentence=home[equation.position]) for equation in self._equations),
             statements=tuple(statements),
             bibliography=bibliography,
-            warnings=tuple(dict.fromkeys(self._warnings)),
         )
         abstract = (i for i, sentence in enumerate(sentences) if paragraphs[sentence.paragraph].kind == "abstract")
-        return replace(article, abstract=" ".join(map(article.quote, abstract)))
+        warnings = dict.fromkeys([*self._warnings, *numbering_warnings(article, body.unknown_numbers)])
+        return replace(article, abstract=" ".join(map(article.quote, abstract)), warnings=tuple(warnings))
 
     def _identified(self) -> Article:
         name = PurePosixPath(self.source.name.replace("\\", "/").replace("!", "/"))

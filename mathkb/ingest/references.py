@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from msgspec import Struct
@@ -87,7 +87,7 @@ class ReferenceResolver:
                 if parent := _parent_number(number):
                     self._by_parent_number[parent].append(equation.position)
         self._range_budget = _RANGE_BUDGET + _SHORT_RANGE
-        self.unknown_numbers: list[str] = []  # that the text calls equations, though no equation has them
+        self.unknown_numbers: deque[str] = deque()  # that the text calls equations, though no equation has them
         self._is_linked = sum(self.knows(link.target) for link in links) >= _HABITUAL_LINKS
 
     def knows(self, target: str) -> bool:

@@ -169,6 +169,10 @@ def test_bad_input_gives_a_warning_and_the_rest(script, warning, statements):
         ("$$a#1$$ $$b#2$$ By Eq. (7) and Eq. (9) of [3].", ["refers to (7), but no equation"]),
         ("$$a#1$$ $$b#4$$ $$c#6a$$", ["skip (2)–(3), (5);"]),
         ("$$a#2.1$$ $$b#2.2$$ It follows from (2.3), in (2019).", ["refers to (2.3), but"]),
+        (
+            "\n# Flow\n\n$$a#1$$ By Eq. (7).\n\n# Heat\n\n$$b#3$$ By Eq. (7) and Eq. (8).",
+            ["refers to (7) in “Flow”, (8) in “Heat”, but", "skip (2) in “Heat”;"],
+        ),
         ("$$a#1.1$$ $$b#1.2$$ $$c#2.3$$ $$d#2.4$$", []),
         ("$$a#1.1$$ <lemma 1.2>A.</> $$b#1.3$$ $$c#2.1$$", []),
     ],
