@@ -1,40 +1,53 @@
 """Finds the inline formulas from which a display is obtained, such as the $x=0$ of "setting $x=0$ gives"."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
 from mathkb.model import DISPLAY, MATH, Article, Derivation, Sentence
 
-_PUTS_TO_USE = re.compile(
-    r"(?i)\b(?:set(?:ting)?|put(?:ting)?|tak(?:e|ing)|choos(?:e|ing)|letting|sending|substitut\w+|insert\w*|plug\w*"
-    r"|us(?:e|ed|ing)|utili[sz]ing|employing|impos\w+|assuming|recalling|noting|observing|writing|introducing|demand\w*"
-    r"|requiring|evaluat\w+|since|because|limit|case|change of variables?|from|for|when|if|at)\b|^With\b"
+# These say by themselves that a formula is put to use; the weaker cues need a verb such as "obtain" too.
+_USES = re.compile(
+    r"(?i)\b(?:setting|putting|taking|choosing|letting|sending|substitut\w+|insert\w*|plug\w*|us(?:e|ed|ing)|utili[sz]ing"
+    r"|employ\w+|imposing|recalling|noting|observing|since|because|fact that|change of variables?)\b"
+)
+_CHOOSES = re.compile(r"(?i)\b(?:(?:we|us|now|and) (?:\w+ )?|^)(?:set|put|take|took|choose|impose|fix|make the)\b")
+_RESTRICTS = re.compile(
+    r"(?i)\b(?:assuming|writing|introducing|demand\w*|requiring|evaluat\w+|limit|case|for|when|if|at)\b|^With\b"
 )
 _RELATES = re.compile(r"=|\\(?:to|rightarrow|approx|simeq|equiv|ll|gg)(?![a-zA-Z])")
 _GROUP = re.compile(r"[_^]\{(?:[^{}]|\{[^{}]*\})*\}")
 _LISTS_OR_MAPS = re.compile(r"dots|=[-+ \d]+, ?[-+\d]|:(?!=)|\\colon\b")
 _DERIVES = re.compile(
-    r"\b(?:obtain|get|find|found|gives?\b|yields?|leads?|becomes?|reduces?|arrive|it follows|impl|deduce"
-    r"|we (?:\w+ )?have"
-    r"|one has|reads?|simplif|results? in|recover|rewrit|see that|conclude|takes? the|can (?:compute|write|be written))"
+    r"\b(?:obtain|get|find|found|gives?\b|yields?|leads?|becomes?|reduces?|arrive|it follows|impl|deduce|acquire|verify"
+    r"|we (?:\w+ )?have|one has|reads?|simplif|results? in|recover|rewrit|recast|see that|conclude|takes? the"
+    r"|transforms? into|can (?:compute|write|be (?:written|expressed)))"
 )
+_CARRIES_ON = re.compile(r"(?:Then|Thus|Hence|Therefore|So|This|(?:In|With|Using|Under) (?:this|these|the above))\b")
+_EXPLAINS = re.compile(r"\b(?:we (?:\w+ ){0,2}(?:used?|set|put|substituted|inserted)|since|because|using|use was)\b")
 _CUE_REACH = 60  # characters between a cue, or the formula before, and a formula
 _REACH = 300
 _MOST = 4
 
 
 def inline_premises(article: Article) -> dict[str, tuple[str, ...]]:
-    """The TeX of the formulas that the words leading into a display put to use, by that display's anchor."""
+    """The TeX of the formulas that the words around a display put to use, by that display's anchor."""
     found = {}
-    for sentence in article.sentences:
-        if not sentence.equations or not sentence.maths:
+    for at, sentence in enumerate(article.sentences):
+        if not sentence.equations or article.paragraphs[sentence.paragraph].kind == "theorem":
             continue
-        start = 0
+        text, start = sentence.text, 0
         for position in sentence.equations:
-            end = sentence.text.index(DISPLAY, start)
-            used = list(_used(sentence, max(start, end - _REACH), end))
+            end = text.index(DISPLAY, start)
+            lead = max(start, end - _REACH)
+            cues = (_USES, _CHOOSES, _RESTRICTS) if _DERIVES.search(text, lead, end) else (_USES,)
+            used = list(_used(sentence, lead, end, cues))
+            before = article.sentences[at - 1]
+            if at and not start and not before.equations and _CARRIES_ON.match(text) and end < _REACH:
+                used[:0] = _used(before, max(0, len(before.text) - _REACH), len(before.text), (_CHOOSES,))
+            if position == sentence.equations[-1]:
+                used += _used(sentence, end, min(end + _REACH, len(text)), (_EXPLAINS,))
             if used:
                 found[article.equations[position].anchor] = tuple(dict.fromkeys(used))[:_MOST]
             start = end + 1
@@ -54,15 +67,15 @@ def with_formulas(derivations: Iterable[Derivation], inline: Mapping[str, tuple[
     return tuple(edges)
 
 
-def _used(sentence: Sentence, start: int, end: int) -> Iterator[str]:
+def _used(sentence: Sentence, start: int, end: int, cues: Sequence[re.Pattern[str]]) -> Iterator[str]:
     text = sentence.text
-    if not _DERIVES.search(text, start, end):
+    if not any(cue.search(text, start, end) for cue in cues):
         return
     since = 0  # where the last formula that was used stands
     for offset, mark, index in sentence.marks(start, end):
         if mark == MATH and _is_relation(sentence.maths[index]):
             near = max(start, offset - _CUE_REACH)
-            if since > near or _PUTS_TO_USE.search(text, near, offset):
+            if since > near or any(cue.search(text, near, offset) for cue in cues):
                 since = offset
                 yield sentence.maths[index]
 

@@ -108,11 +108,24 @@ def test_a_premise_that_is_cited_outright_does_not_lose_to_a_neighbour():
     assert {("1", "5"), ("2", "5"), ("3", "5")} <= set(graph)
 
 
+def test_a_mere_neighbour_is_no_premise():
+    graph = found(r"Speed <<a: v=gt>> Wall <<b: w=pD>> <<c: n=k>> Substituting \eqref{a} gives <<d: y=7z>>")
+    assert set(graph) == {("1", "4")}
+
+
+def test_an_inline_formula_may_follow_its_step():
+    article = paper(r"Hence <<a: y=1+m,>> where we have used $x=0$. Also <<b: z=c,>> where $c=3$.")
+    assert list(inline_premises(article).values()) == [("x=0",)]
+
+
 @pytest.mark.parametrize(
     ("lead", "formulas"),
     [
         ("Setting $x=0$ and $t \\to 1$ in \\eqref{a}, we obtain", ("x=0", "t \\to 1")),
         ("In the limit $m \\ll M$ this becomes", ("m \\ll M",)),
+        ("Since $x=0$, the sum is", ("x=0",)),
+        ("We now set $x=0$. Then", ("x=0",)),
+        ("The origin is $x=0$. Then", None),
         ("For $i=1,\\dots,n$ and a map $f: A \\to B$ we have", None),
         ("Here $x=0$ is the origin, and the energy is defined by", None),
     ],

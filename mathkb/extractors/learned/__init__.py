@@ -17,6 +17,7 @@ from mathkb.model import Article, Derivation
 from mathkb.model.cycles import drop_cycles
 
 _OUTRIGHT = 0.55  # the least for a premise that the text names, however many rivals it has
+_UNRELATED = 0.8  # the model overrates mere neighbours
 _DOUBTFUL = 0.1  # an edge this likely still counts towards the key equation
 
 
@@ -51,7 +52,7 @@ class Learned(Learner, frozen=True):
         ends = np.column_stack([context.earlier, context.later])
         pairs = zip(ends[at, backward].tolist(), ends[at, 1 - backward].tolist(), strict=True)
         direct = dict(zip(pairs, probabilities[at, backward].tolist(), strict=True))
-        found = direct | bridges
+        found = {pair: p * _UNRELATED if context.are_unrelated(*pair) else p for pair, p in direct.items()} | bridges
         found |= {pair: _OUTRIGHT for pair in outright_premises(context) if found.get(pair, 0) < _OUTRIGHT}
         return EdgeProbabilities(found, frozenset(bridges))
 

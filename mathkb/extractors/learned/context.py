@@ -66,6 +66,14 @@ class EquationContext:
     def key(self, one: int, other: int) -> int:
         return max(one, other) * len(self.equations) + min(one, other)
 
+    def are_unrelated(self, premise: int, result: int) -> bool:
+        """Whether no symbol, reference, calculation or proof joins the two."""
+        return self.parts[premise].symbols.isdisjoint(self.parts[result].symbols) and not (
+            premise in self.citings_near[result]
+            or result in self.claims[premise]
+            or (self.equations[result].continues and premise == result - 1)
+        )
+
     def _claims(self) -> list[range]:
         """For each display in a proof, the displays of the theorem above it."""
         claims = [range(0)] * len(self.equations)
