@@ -79,6 +79,51 @@ def test_a_statement_rests_on_the_definitions_of_its_terms_and_notation():
     assert edges["tame", "one"].evidence == "Definition 1 introduces “quasitame”: “All quasitame graphs are planar.”"
 
 
+@pytest.mark.parametrize(
+    ("definition", "use"),
+    [
+        (r"A loop is called \emph{surrounding} if it is wide.", "Each loop surrounds the origin."),
+        (r"A \emph{Hölder simplex} is a wide set.", "All Holder simplices are open."),
+        (r"For a process $X$, we denote by $X^{\mathrm{fin}}$ its finite part.", r"We have $(M+N)^{\mathrm{fin}}=0$."),
+        (r"For a process $X$ we define $\lfloor X \rfloor := X^2$.", r"We have $\lfloor M \rfloor \ge 0$."),
+    ],
+)
+def test_a_term_or_notation_is_known_in_other_forms(definition, use):
+    edges, _ = found(stated("definition", "d", definition), stated("lemma", "l", use, "Clear."))
+    assert set(edges) == {("d", "l")}
+
+
+def test_the_script_tells_two_notations_apart():
+    edges, _ = found(
+        stated("definition", "unions", r"We denote by $S^{\cup f}$ the finite unions."),
+        stated("definition", "meets", r"We denote by $S^{\cap f}$ the finite intersections."),
+        stated("lemma", "l", r"The family $T^{\cup f}$ is compact.", "Clear."),
+    )
+    assert [premise for premise, result in edges if result == "l"] == ["unions"]
+
+
+def test_titles_that_hold_a_term_do_not_hide_its_definition():
+    titled = (rf"\begin{{lemma}}[Spindle {word}] It holds. \end{{lemma}}" for word in ("sums", "laws", "bounds"))
+    edges, _ = found(
+        stated("definition", "d", r"A \emph{spindle} is a thin graph."),
+        *titled,
+        stated("lemma", "l", "Every spindle is planar.", "Clear."),
+    )
+    assert [premise for premise, result in edges if result == "l"] == ["d"]
+
+
+@pytest.mark.parametrize(
+    ("corollary", "follows"),
+    [
+        (stated("corollary", "c", "It is finite."), True),
+        (stated("corollary", "c", "It is finite.", "By compactness."), False),
+        ("We move on. Graphs are next. They are old. " + stated("corollary", "c", "It is finite."), False),
+    ],
+)
+def test_a_corollary_without_proof_follows_from_the_result_before_it(corollary, follows):
+    assert (("bound", "c") in found(BOUND, corollary)[0]) == follows
+
+
 def test_an_asserted_equation_rests_on_its_theorem_and_that_on_its_proof():
     proof = "We start. " + stated("claim", "step", "It is odd.", "Easy.") + r"Hence <<last: y^2=4z.>>"
     edges, _ = found(stated("theorem", "main", r"Suppose <<given: a>0.>> Then <<claimed: b=c.>>", proof))

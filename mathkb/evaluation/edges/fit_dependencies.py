@@ -6,11 +6,13 @@ from itertools import chain
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 
 from mathkb.evaluation.edges.estimators import fit_forest, fit_linear
 from mathkb.extractors.dependencies.candidates import Candidate
 from mathkb.extractors.dependencies.features import candidates_of
 from mathkb.extractors.dependencies.model import DependencyModel, as_rows
+from mathkb.extractors.dependencies.neighbours import LIKELY
 from mathkb.extractors.dependencies.notation import pieces_of
 from mathkb.extractors.dependencies.owners import owners_of
 from mathkb.extractors.dependencies.terms import words_of
@@ -51,7 +53,7 @@ def from_graph(article: Article, edges: Iterable[Pair], commonness: Mapping[str,
     found = candidates_of(article, owners_of(article), commonness)
     found = [one for one in found if one.premise.anchor in labelled and one.result.anchor in labelled]
     uses = Counter((one.premise.anchor, one.key) for one in found)
-    return [
+    examples = [
         LabelledCandidate(
             one,
             (one.premise.anchor, one.result.anchor) in wanted,
@@ -59,6 +61,21 @@ def from_graph(article: Article, edges: Iterable[Pair], commonness: Mapping[str,
         )
         for one in found
         if one.result.anchor in marked
+    ]
+    return _balanced(examples)
+
+
+def _balanced(examples: Sequence[LabelledCandidate]) -> list[LabelledCandidate]:
+    """Projects differ in how many uses of a term they mark. Evening that out teaches which uses, not how many."""
+    mass = {True: 1.0, False: 1.0}
+    for one in examples:
+        if one.candidate.is_implicit and one.candidate.features["guess"] > LIKELY:
+            mass[one.is_edge] += one.weight
+    return [
+        replace(one, weight=one.weight * (mass[not one.is_edge] / mass[one.is_edge]) ** 0.5)
+        if one.candidate.is_implicit
+        else one
+        for one in examples
     ]
 
 

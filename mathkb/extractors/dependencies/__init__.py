@@ -12,10 +12,10 @@ from mathkb.extractors.dependencies.owners import owners_of
 from mathkb.extractors.dependencies.structure import structural_dependencies
 from mathkb.extractors.dependencies.terms import find_phrase
 from mathkb.extractors.evidence import excerpt
-from mathkb.model import DISPLAY, MATH, Article, Derivation, Statement
+from mathkb.model import DISPLAY, MATH, Article, Derivation
 from mathkb.model.cycles import drop_cycles
 
-THRESHOLD = 0.5
+THRESHOLD = 0.55
 
 
 class Dependencies(Struct, frozen=True):
@@ -34,13 +34,13 @@ def find_dependencies(
     candidates = candidates_of(article, owners, model.commonness)
     edges = {(edge.premise, edge.result): edge for edge in structural_dependencies(article, owners, derivations)}
     cited = {}
-    for one, probability in zip(candidates, model.probabilities(candidates), strict=True):
+    for one, probability in zip(candidates, model.probabilities(candidates, len(article.statements)), strict=True):
         pair = one.premise.anchor, one.result.anchor
         if probability >= (edges[pair].score if pair in edges else THRESHOLD):
             edges[pair] = Derivation(*pair, round(probability, 3), _evidence(article, one))
             if one.features.get("in_proof") and one.features.get("references"):
                 cited[pair] = one
-    between_statements = [edges[pair] for pair, one in cited.items() if _joins_statements(one)]
+    between_statements = [edges[pair] for pair, one in cited.items() if one.joins_statements]
     circular = set(between_statements).difference(drop_cycles(between_statements))
     warnings = _circular(article, [one for pair, one in cited.items() if edges[pair] in circular])
     # Statements come first, so that no guessed edge between equations outweighs one lemma's use of another.
@@ -55,13 +55,9 @@ def find_dependencies(
     )
 
 
-def _joins_statements(one: Candidate) -> bool:
-    return isinstance(one.premise, Statement) and isinstance(one.result, Statement)
-
-
 def _circular(article: Article, dropped: Sequence[Candidate]) -> Iterator[str]:
     for one in dropped:
-        section = article.section_of(one.sentence or 0)
+        section = article.section_of(one.sentence)
         premise, result = name_of(one.premise), name_of(one.result)
         place = f"in “{section.title}”" if section else "at the start"
         circle = f"the proof of {result} uses {premise}, which rests on it"
@@ -69,10 +65,7 @@ def _circular(article: Article, dropped: Sequence[Candidate]) -> Iterator[str]:
 
 
 def _evidence(article: Article, one: Candidate) -> str:
-    premise, result = name_of(one.premise), name_of(one.result)
-    if one.sentence is None:
-        return f"{result} directly follows {premise}"
-    sentence = article.sentences[one.sentence]
+    premise, sentence = name_of(one.premise), article.sentences[one.sentence]
     reason, offset = one.reason.replace("{premise}", premise), one.offset
     if isinstance(one.key, tuple):
         offset, end = find_phrase(sentence.text, one.key)

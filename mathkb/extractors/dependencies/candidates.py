@@ -17,9 +17,23 @@ class Candidate(Struct):
     features: dict[str, float] = {}  # one that is absent is 0
     strength: float = -1.0  # of the evidence
     reason: str = ""  # said before the quotation; `{premise}` stands for the premise's name
-    sentence: int | None = None
+    sentence: int = 0
     offset: int = 0
     key: tuple[str, ...] | str = ""  # the term or notation that the result takes from the premise
+
+    @property
+    def is_cited(self) -> bool:
+        """Whether the result's own statement or proof refers to the premise."""
+        return "in_proof" in self.features or "in_statement" in self.features
+
+    @property
+    def is_implicit(self) -> bool:
+        """Whether it rests on words and notation alone, with no reference."""
+        return "cited_at_once" not in self.features and "said_to_follow" not in self.features
+
+    @property
+    def joins_statements(self) -> bool:
+        return isinstance(self.premise, Statement) and isinstance(self.result, Statement)
 
     def note(self, **features: float) -> None:
         """Where a pair is met several times, each feature keeps its highest value."""
@@ -29,7 +43,7 @@ class Candidate(Struct):
                 known[name] = value
 
     def cite(
-        self, strength: float, sentence: int | None, offset: int = 0, reason: str = "", key: tuple[str, ...] | str = ""
+        self, strength: float, sentence: int, offset: int = 0, reason: str = "", key: tuple[str, ...] | str = ""
     ) -> None:
         if strength > self.strength:
             self.strength, self.sentence, self.offset, self.reason, self.key = strength, sentence, offset, reason, key

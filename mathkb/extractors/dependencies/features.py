@@ -1,8 +1,6 @@
 """Gathers an article's candidate dependencies, and describes each by numbers."""
 
-import re
 from collections.abc import Mapping, Sequence
-from itertools import pairwise
 
 from mathkb.extractors.dependencies.candidates import Candidate, Candidates, Node
 from mathkb.extractors.dependencies.glossary import DEFINING_KINDS, Glossary
@@ -17,10 +15,6 @@ _CLASSES = dict.fromkeys(DEFINING_KINDS, "definition") | {
     **dict.fromkeys(("assumption", "hypothesis", "condition", "axiom"), "assumption"),
     "corollary": "corollary",
 }
-_AS_ABOVE = re.compile(
-    r"\b(?:as (?:above|before)|(?:same|above|previous|these|preceding) (?:assumption|hypothes|notation|setting"
-    r"|condition))"
-)
 
 
 def candidates_of(article: Article, owners: Sequence[Owner], commonness: Mapping[str, float]) -> list[Candidate]:
@@ -28,8 +22,6 @@ def candidates_of(article: Article, owners: Sequence[Owner], commonness: Mapping
     add_references(article, owners, found)
     glossary = Glossary(article)
     UsageFinder(article, glossary, commonness).add_to(found, owners)
-    for before, statement in pairwise(article.statements):
-        found.pair(before, statement)
     candidates = list(found.values())
     for one in candidates:
         _describe(one, article, glossary)
@@ -62,11 +54,7 @@ def _describe(one: Candidate, article: Article, glossary: Glossary) -> None:
             features["premise_likeness"], features["result_likeness"] = glossary.likeness(
                 premise.position, result.position
             )
-            features["premise_has_proof"] = bool(premise.proofs)
             last = len(article.sentences) - 1
             ends = (article.sentences[min(_sentence(node), last)] for node in (premise, result))
             first, second = (article.paragraphs[sentence.paragraph].section or 0 for sentence in ends)
             features["sections_apart"] = second - first
-            features["is_cited_result"] = bool(result.citations)
-            if features["distance"] == 1:
-                features["as_above"] = bool(_AS_ABOVE.search(article.sentences[min(_sentence(result), last)].text))

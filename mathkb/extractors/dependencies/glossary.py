@@ -20,6 +20,7 @@ MARKS = {
     "defined": 3,
     "subject": 2,
     "equated": 2,
+    "result_title": 1,
     "title_part": 1,
     "defined_part": 1,
     "first_word": 0,
@@ -52,10 +53,13 @@ class Glossary:
         self._rarity = {item: log(1 + len(statements) / count) for item, count in holders.items()}.__getitem__
         self._totals = [sum(map(self._rarity, bag)) or 1 for bag in self._bags]
         self.marks: dict[Key, dict[int, set[str]]] = {}  # by key, and by the statement that introduces it
-        self.first_holder: dict[str, int] = {}  # of each word and sign
-        self.best_weight: Counter[tuple[int, bool]] = Counter()  # by statement, for its terms and for its signs
+        self._seen: set[str] = set()  # words and signs
         for statement in statements:
             self._introduce(statement)
+        # Once a key is clearly introduced, a later title that merely holds it is a use, not a rival.
+        for key, found in self.marks.items():
+            first = next((at for at, marks in found.items() if weight(marks) > 1), len(statements))
+            self.marks[key] = {at: marks for at, marks in found.items() if at < first or weight(marks) > 1}
         self.introducers = {key: list(marks) for key, marks in self.marks.items()}
         self._is_strong = {key for key, marks in self.marks.items() if max(map(weight, marks.values())) > 1}
         lengths = defaultdict(set)
@@ -64,14 +68,14 @@ class Glossary:
                 lengths[key[0]].add(len(key))
         self._lengths = {word: sorted(found, reverse=True) for word, found in lengths.items()}
 
-    def terms_in(self, words: list[str]) -> Iterator[tuple[int, Phrase, bool]]:
-        """The place of each term among the words, the term, and whether it is part of a longer one."""
+    def terms_in(self, words: list[str]) -> Iterator[tuple[Phrase, bool]]:
+        """Each term among the words, and whether it is part of a longer one."""
         reached = 0
         for at in [at for at, word in enumerate(words) if word in self._lengths]:
             for length in self._lengths[words[at]]:
                 key = tuple(words[at : at + length])
                 if len(key) == length and key in self.marks:
-                    yield at, key, at + length <= reached
+                    yield key, at + length <= reached
                     if key in self._is_strong:
                         reached = max(reached, at + length)
 
@@ -95,8 +99,8 @@ class Glossary:
             *terms_of(self._article, statement, defines),
             *notation_of(self._article, statement, defines),
         ]
-        new = sorted(item for item in self._bags[at] if item not in self.first_holder)
-        self.first_holder.update(dict.fromkeys(new, at))
+        new = sorted(self._bags[at] - self._seen)
+        self._seen.update(new)
         for item in new if defines else ():
             if item[0] != "$" and len(item) > 2:
                 marked.append(("first_word", (item,)))
@@ -105,5 +109,3 @@ class Glossary:
         for mark, key in marked:
             if key:
                 self.marks.setdefault(key, {}).setdefault(at, set()).add(mark)
-                slot = at, isinstance(key, tuple)
-                self.best_weight[slot] = max(self.best_weight[slot], MARKS[mark])

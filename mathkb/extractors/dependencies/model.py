@@ -13,6 +13,10 @@ from mathkb.extractors.learned.scorers import Forest, compressed
 from mathkb.extractors.learned.wording import Matrix
 from mathkb.extractors.model_file import Arrays, ModelFile, pack_words, unpack_words
 
+# A text that cites few premises for each statement leaves more of them to be understood from its terms.
+_LEANING = 0.55  # the fall in an implicit pair's log odds for each such citation
+_USUALLY_CITED, _MOST_CITED = 0.65, 2
+
 
 class DependencyModel(Struct, frozen=True):
     features: list[str]
@@ -20,13 +24,17 @@ class DependencyModel(Struct, frozen=True):
     forest: Forest
     weights: Matrix  # the intercept, then one for each feature
 
-    def probabilities(self, candidates: Sequence[Candidate]) -> list[float]:
+    def probabilities(self, candidates: Sequence[Candidate], statements: int) -> list[float]:
         if not candidates:
             return []
         rows = as_rows(candidates, self.features)
         linear = 1 / (1 + np.exp(-self.weights[0] - np.einsum("ij,j->i", compressed(rows), self.weights[1:])))
-        mean: list[float] = ((linear + self.forest.probabilities(rows)) / 2).tolist()
-        return mean
+        mean = (linear + self.forest.probabilities(rows)) / 2
+        cited = mean[[one.joins_statements and not one.is_implicit for one in candidates]].sum() / statements
+        factor = np.exp(_LEANING * (_USUALLY_CITED - min(cited, _MOST_CITED)))
+        odds = np.where([one.is_implicit for one in candidates], factor, 1) * mean
+        probabilities: list[float] = (odds / (odds + 1 - mean)).tolist()
+        return probabilities
 
     def to_arrays(self) -> Arrays:
         return {

@@ -11,7 +11,7 @@ from mathkb.model import Statement
 
 Strengths = dict[int, float]
 
-_LIKELY = 0.3
+LIKELY = 0.3
 _MOST_ANCESTORS = 40  # bounds the cost for each statement
 
 
@@ -21,7 +21,7 @@ def add_neighbour_features(candidates: Sequence[Candidate]) -> None:
         if isinstance(one.premise, Statement) and isinstance(one.result, Statement):
             by_result[one.result.position][one.premise.position] = one
     guesses = {result: {at: _guess(one) for at, one in found.items()} for result, found in by_result.items()}
-    likely = {result: {at: p for at, p in found.items() if p > _LIKELY} for result, found in guesses.items()}
+    likely = {result: {at: p for at, p in found.items() if p > LIKELY} for result, found in guesses.items()}
     ancestors: dict[int, Strengths] = {}
     uses_so_far: defaultdict[int, float] = defaultdict(float)
     last_user: dict[int, int] = {}
@@ -30,7 +30,7 @@ def add_neighbour_features(candidates: Sequence[Candidate]) -> None:
         implied = _implied(premises, likely, ancestors)
         ancestors[result] = dict(nlargest(_MOST_ANCESTORS, implied.items(), key=itemgetter(1)))
         best, second = [*sorted(guesses[result].values(), reverse=True), 0.0][:2]
-        total, cited = sum(guesses[result].values()), [at for at in premises if _is_cited(found[at])]
+        total, cited = sum(guesses[result].values()), [at for at in premises if found[at].is_cited]
         for premise, one in found.items():
             guess = guesses[result][premise]
             one.features.update(
@@ -41,24 +41,17 @@ def add_neighbour_features(candidates: Sequence[Candidate]) -> None:
                 best_rival=second if guess == best else best,
                 all_rivals=total - guess,
                 newer_rivals=sum(p for at, p in premises.items() if at > premise),
-                in_previous=guesses.get(result - 1, {}).get(premise, 0),
-                in_next=guesses.get(result + 1, {}).get(premise, 0),
                 uses_so_far=uses_so_far[premise],
                 since_last_use=result - last_user.get(premise, premise),
-                common_premises=len(premises.keys() & likely.get(premise, {}).keys()),
             )
         for premise, guess in premises.items():
             uses_so_far[premise] += guess
             last_user[premise] = result
 
 
-def _is_cited(one: Candidate) -> bool:
-    return "in_proof" in one.features or "in_statement" in one.features
-
-
 def _guess(one: Candidate) -> float:
     """A rough probability, from the pair alone."""
-    if _is_cited(one):
+    if one.is_cited:
         return 0.9
     features = one.features
     strength = max(features.get("term_strength", 0), features.get("sign_strength", 0) - 0.5)

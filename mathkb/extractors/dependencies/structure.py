@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 
 from mathkb.extractors.dependencies.features import class_of
 from mathkb.extractors.dependencies.glossary import DEFINING_KINDS
@@ -20,6 +21,8 @@ _STATED, _LAST_STEP, _OTHER_STEP, _NESTED, _IN_PROOF_SECTION, _RESTATED, _STANDI
     0.9,
     0.75,
 )
+_COROLLARY = 0.8
+_LONGEST_LEAD_IN = 2  # sentences
 _SUPPOSES = re.compile(
     r"\b(?:[Ll]et|[Ss]uppose|[Aa]ssum(?:e|ing)|If|[Cc]onsider|[Dd]efined?|[Ss]et|[Dd]enoted?|where|[Gg]iven by)\b"
 )
@@ -53,7 +56,21 @@ def structural_dependencies(
                 yield Derivation(
                     other.anchor, statement.anchor, _RESTATED, f"{statement.heading} states {other.heading}"
                 )
+    yield from _corollaries(article)
     yield from _standing_assumptions(article)
+
+
+def _corollaries(article: Article) -> Iterator[Derivation]:
+    """A corollary that has no proof and cites no source follows from the result just before it."""
+    for before, statement in pairwise(article.statements):
+        if statement.kind == "corollary" and class_of(before) == "result" and not statement.proofs:
+            end, stop = max((before.sentences, *before.proofs))[1], statement.sentences[1]
+            since = article.sentences[end:stop]
+            is_near = 0 <= statement.sentences[0] - end <= _LONGEST_LEAD_IN
+            cited = {at for one in since for found in one.statement_references for at in found.statements}
+            if is_near and not statement.citations and cited <= {before.position}:
+                evidence = f"{statement.heading} directly follows {before.heading}, with no proof of its own"
+                yield Derivation(before.anchor, statement.anchor, _COROLLARY, evidence)
 
 
 def _stated_equations(article: Article, statement: Statement) -> Iterator[Derivation]:

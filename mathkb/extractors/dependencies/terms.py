@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from unicodedata import normalize
 
 from mathkb.model import CITATION, DISPLAY, MATH, REFERENCE, Article, Statement
+from mathkb.model.names import folded
+from mathkb.support.plurals import singular
 
 Phrase = tuple[str, ...]
 
@@ -14,11 +15,12 @@ _FUNCTION_WORDS = """
 a an the of on in to for with by at from as and or if iff is are be been has have that this these which such we it its
 not no all any every each some then there when where whenever provided let say said call called define defined denote
 denoted given over under between respect only also following exists exist satisfies satisfying satisfy one two holds
-hold can will so i e ii iii b c they their simply resp case associated set viz cf moreover
+hold can will so i e ii iii b c they their simply resp case associated set definition viz cf moreover
 """
 FUNCTION_WORDS = frozenset(_FUNCTION_WORDS.split())
 _PREFIX = "(?i:sub|super|semi|pre|non|co|quasi|anti|bi|multi|pseudo)[-–]"  # "sub-martingale" is "submartingale"
 _WORD = re.compile(rf"(?:{_PREFIX})?[^\W\d_]+|\d+|[.,;:{MATH}{DISPLAY}{REFERENCE}{CITATION}]")
+_ENDING = re.compile(r"(?<=...)(?:(?<=[^bp])ly|ied|(?:at)?(?:ed|ing|e)|(?<=[st])ion|ation|ity|ness|y)$")
 _TEX = re.compile(r"\$[^$]*\$")
 _ONE_WORD = rf"(?:{MATH}[-–])?[^\W\d_][\w’'–-]*"
 _TERM = rf"(?:an? |the )?((?:{_ONE_WORD} ){{0,4}}?{_ONE_WORD})(?: \(([A-Z][\w-]{{1,7}})\))?"  # and its abbreviation
@@ -43,7 +45,7 @@ _CALLS = re.compile(r"called|said to|[Ww]e (?:say|call)")
 
 
 def words_of(text: str) -> list[str]:
-    """Without case, accents or plural endings. Formulas and punctuation are words that no term holds."""
+    """Without case, accents or endings. Formulas and punctuation are words that no term holds."""
     return list(map(_stem, _WORD.findall(text)))
 
 
@@ -56,12 +58,10 @@ def find_phrase(text: str, phrase: Phrase) -> tuple[int, int]:
 
 @lru_cache(maxsize=1 << 15)
 def _stem(word: str) -> str:
-    word = word.lower().replace("-", "").replace("–", "")
-    if not word.isascii() and word.isalpha():
-        word = normalize("NFD", word).encode("ascii", "ignore").decode() or word
+    word = folded(word) or word
     if word in FUNCTION_WORDS or len(word) < 4:
         return word
-    return re.sub(r"(?:ies|y|(?<=ss)es|(?<![su])e?s|e)$", "", word.replace("iz", "is"))
+    return _ENDING.sub("", singular(word).replace("iz", "is").replace("bility", "ble"))
 
 
 def is_content(word: str) -> bool:
@@ -84,7 +84,7 @@ def terms_of(article: Article, statement: Statement, defines: bool) -> Iterator[
         yield "emphasised", phrase_of(term)
     if statement.name and not statement.citations:
         for name in re.split(r",|;| and ", statement.name):
-            yield "title", phrase_of(name)
+            yield "title" if defines else "result_title", phrase_of(name)
         if defines:
             words = words_of(_TEX.sub(" ", statement.name))
             for length in (1, 2, 3):

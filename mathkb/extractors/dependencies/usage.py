@@ -22,7 +22,6 @@ class _Use(Struct, frozen=True, gc=False):
     key: Key
     sentence: int
     is_covered: bool  # it is part of a longer key
-    place: float  # how far into the statement it comes
 
 
 class UsageFinder:
@@ -55,17 +54,15 @@ class UsageFinder:
         start, stop = statement.sentences
         seen = set()
         texts = self._glossary.words[statement.position]
-        total, done = sum(map(len, texts)) or 1, 0
         for at, words in enumerate([*texts, words_of(statement.name or "")] if texts else [], start):
-            for index, key, is_covered in self._glossary.terms_in(words):
+            for key, is_covered in self._glossary.terms_in(words):
                 if (key, is_covered) not in seen:
                     seen.add((key, is_covered))
-                    yield _Use(key, at if at < stop else start, is_covered, (done + index) / total)
-            done += len(words)
+                    yield _Use(key, at if at < stop else start, is_covered)
         signs = self._glossary.signs[statement.position]
         known = sorted(sign for sign in signs if sign in self._glossary.marks)
         for sign, following in zip(known, [*known[1:], ""], strict=False):
-            yield _Use(sign, signs[sign], following.startswith(sign), (signs[sign] - start + 1) / (stop - start))
+            yield _Use(sign, signs[sign], following.startswith(sign))
 
     def _how_common(self, key: Key) -> float:
         items = items_of(key)
@@ -79,7 +76,8 @@ class UsageFinder:
         marks, items, common = glossary.marks[key][premise.position], items_of(key), self._how_common(key)
         is_letter = isinstance(key, str) and is_plain_letter(key.rstrip("_^("))
         used_before = bisect_left(self._users[key], premise.position)
-        doubts = 3 * use.is_covered + rank + 2 * is_own + is_letter + 2 * common + min(used_before, 4) / 2
+        share_before = used_before / len(self._users[key])
+        doubts = 3 * use.is_covered + rank + 2 * is_own + is_letter + 2 * common + 4 * share_before
         strength = 7 + weight(marks) + (len(marks) + len(items)) / 2 - doubts
         if strength < _WEAKEST:
             return
@@ -93,19 +91,13 @@ class UsageFinder:
             best = {
                 "strength": strength,
                 "length": len(key),
-                "marks": len(marks),
                 "weight": weight(marks),
-                "outranked": glossary.best_weight[premise.position, kind == "term"] - weight(marks),
-                "is_first": max(glossary.first_holder.get(item, -1) for item in items) >= premise.position,
                 "is_covered": use.is_covered,
                 "is_own": is_own,
                 "is_letter": is_letter,
-                "introducers": len(glossary.introducers[key]),
                 "rank": rank,
-                "users": len(self._users[key]) / len(self._uses),
-                "used_before": used_before,
+                "used_before": share_before,
                 "commonness": common,
-                "place": use.place,
             }
             features.update({f"{kind}_{name}": value for name, value in best.items()})
             pair.cite(strength / 2, use.sentence, key=key)
@@ -116,10 +108,14 @@ class UsageFinder:
         for at in chain.from_iterable(range(*proof) for proof in statement.proofs) if glossary.marks else ():
             if statement.position not in owners[at].statements:
                 continue
-            for _, key, is_covered in glossary.terms_in(words_of(self._article.sentences[at].text)):
+            for key, is_covered in glossary.terms_in(words_of(self._article.sentences[at].text)):
                 before = bisect_left(glossary.introducers[key], statement.position)
                 position = glossary.introducers[key][before - 1]
-                if before and not is_covered and weight(glossary.marks[key][position]) > 2:
+                if (
+                    before
+                    and not is_covered
+                    and (weight(glossary.marks[key][position]) > 2 or "result_title" in glossary.marks[key][position])
+                ):
                     pair = candidates.pair(self._article.statements[position], statement)
                     rarity = 1 / max(1, len(self._users[key]))
                     pair.note(named_in_proof=len(key), name_rarity=rarity, name_novelty=1 - self._how_common(key))
