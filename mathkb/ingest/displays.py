@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from mathkb.formula.mathml_characters import concatenate
 
-_SPACE = r"(?:\s|~|\\[,;:! ]|\\(?:q?quad|displaystyle)(?![a-zA-Z])|\\hspace\*?\{[^{}]*\}|\{\})"
+_SPACE = r"(?:\s|~|\\[,;:! ]|\\(?:q?quad|displaystyle)(?![a-zA-Z])|\\hspace\*?\{[^{}]*\}|(?<!\\)\{\})"
 _RELATION = (
     r"(?::?=|<|>|\\(?:leq?|geq?|leqslant|geqslant|approx|sim|simeq|cong|equiv|propto|lesssim|gtrsim|ll|gg|neq?|to"
     r"|subset(?:eq)?|supset(?:eq)?|coloneqq?|triangleq|(?:long)?rightarrow)(?![a-zA-Z])"

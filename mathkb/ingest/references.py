@@ -9,7 +9,10 @@ from msgspec import Struct
 
 from mathkb.model import CITATION, DISPLAY, MATH, REFERENCE, Equation, Reference, number_key
 
-NUMBER = r"(?:[A-Z]{1,4}[.-]?)?\d{1,4}(?:\.\d{1,4}){0,2}(?:[.-]?[a-z])?['′]?"
+# Stands for the hyphen in a number such as 2-14, which is no range where an equation has it.
+_JOINER = "\ue009"
+_HYPHENATED = re.compile(r"(?<![\w.])(\d{1,4})-(\d{1,4})")
+NUMBER = r"(?:[A-Z]{1,4}[.-]?)?\d{1,4}(?:[.\ue009]\d{1,4}){0,2}(?:[.-]?[a-z])?['′]?"
 _DASH = r" ?(?:[-–—−]{1,2}|to|through) ?"
 _ONE = rf"(?:\( ?{REFERENCE} ?\)|{REFERENCE}|\( ?(?:{NUMBER}|[*∗†‡⋆]{{1,3}}) ?\))"
 _ITEM = rf"(?:{NUMBER}|{REFERENCE})"
@@ -82,10 +85,11 @@ class ReferenceResolver:
             for name in (*equation.aliases, equation.anchor):
                 self._by_target[name] = (equation.position,)
             if equation.number is not None:
-                number = number_key(equation.number)
+                number = _HYPHENATED.sub(rf"\1{_JOINER}\2", number_key(equation.number))
                 self._by_number[number].append(equation.position)
                 if parent := _parent_number(number):
                     self._by_parent_number[parent].append(equation.position)
+        self._has_hyphens = any(_JOINER in number for number in self._by_number)
         self._range_budget = _RANGE_BUDGET + _SHORT_RANGE
         self.unknown_numbers: deque[str] = deque()  # that the text calls equations, though no equation has them
         self._is_linked = sum(self.knows(link.target) for link in links) >= _HABITUAL_LINKS
@@ -98,6 +102,8 @@ class ReferenceResolver:
         references: list[Reference] = []
         if "(" not in text and REFERENCE not in text and not _MAY_NAME_EQUATION.search(text):
             return text.replace(_GUARD, ""), references
+        if self._has_hyphens:
+            text = _HYPHENATED.sub(self._joined, text)
         displays = [found.start() for found in re.finditer(DISPLAY, text)]
 
         def mark(match: re.Match[str]) -> str:
@@ -113,7 +119,7 @@ class ReferenceResolver:
             positions = self._positions(body, iter(linked), equations_before + bisect(displays, match.start()))
             if not positions and not linked:
                 return match.group()
-            printed = match["bare"] or match.group()
+            printed = (match["bare"] or match.group()).replace(_JOINER, "-")
             for pointer in linked:
                 printed = printed.replace(REFERENCE, self._printed(pointer), 1)
             if linked and _follows(_SAYS_FIGURE, match):
@@ -123,7 +129,11 @@ class ReferenceResolver:
             references.append(Reference(printed, tuple(self._equations[at].anchor for at in dict.fromkeys(positions))))
             return (match["word"] or "") + REFERENCE
 
-        return _CANDIDATE.sub(mark, text).replace(_GUARD, ""), references
+        return _CANDIDATE.sub(mark, text).replace(_GUARD, "").replace(_JOINER, "-"), references
+
+    def _joined(self, match: re.Match[str]) -> str:
+        number = f"{match[1]}{_JOINER}{match[2]}"
+        return number if self._numbered(number, 0) else match.group()
 
     def _positions(self, body: str, linked: Iterator[WrittenLink], equations_before: int) -> list[int]:
         positions: list[int] = []

@@ -170,7 +170,7 @@ def test_bad_input_gives_a_warning_and_the_rest(script, warning, statements):
         ("$$a#1$$ $$b#4$$ $$c#6a$$", ["skip (2)–(3), (5);"]),
         ("$$a#2.1$$ $$b#2.2$$ It follows from (2.3), in (2019).", ["refers to (2.3), but"]),
         (
-            "\n# Flow\n\n$$a#1$$ By Eq. (7).\n\n# Heat\n\n$$b#3$$ By Eq. (7) and Eq. (8).",
+            "\n# Flow\n\n$$a#1$$ By Eq. (7).\n# Heat\n\n$$b#3$$ By Eq. (7) and Eq. (8).",
             ["refers to (7) in “Flow”, (8) in “Heat”, but", "skip (2) in “Heat”;"],
         ),
         ("$$a#1.1$$ $$b#1.2$$ $$c#2.3$$ $$d#2.4$$", []),
@@ -181,6 +181,26 @@ def test_missing_equation_numbers_are_reported(script, warned):
     warnings = written(script).warnings
     assert len(warnings) == len(warned)
     assert all(words in warning for words, warning in zip(warned, warnings, strict=True))
+
+
+def test_a_number_may_stand_before_an_emphasised_heading():
+    assert outline("2.4. {Lemma.} All is well.") == [("Lemma 2.4", "All is well.")]
+
+
+@pytest.mark.parametrize(
+    ("proof", "text"),
+    [("Easy. □", "Easy."), ("Easy. $\\square$", "Easy."), ("It holds for $\\Box$.", "It holds for $\\Box$.")],
+)
+def test_a_marked_proof_loses_its_closing_sign(proof, text):
+    assert outline(f"<lemma 1>A.</> <proof>{proof}</>") == [("Lemma 1", "A.", text)]
+
+
+def test_a_hyphenated_number_that_an_equation_has_is_no_range():
+    article = written("$$a#2-1$$ $$b#2-2$$ By Eq. (2-2), pages 2-1 hold.")
+    (reference,) = article.sentences[-1].references
+    assert (reference.text, reference.anchors) == ("(2-2)", (article.equations[1].anchor,))
+    assert article.sentences[-1].text.endswith("pages 2-1 hold.")
+    assert not article.warnings
 
 
 PIECES = [

@@ -24,6 +24,7 @@ _PROOF = re.compile(
 _SETS_OUT = re.compile(rf"(?:Let|If|Suppose|Assume|For|Given|There|Under|Every) |[{MATH}{DISPLAY}]")
 _OPENS_STATEMENT = re.compile(r"(?:Let|If|Suppose|Assume|For|Given|There|The|Under|Consider|We|An?|Every) ")
 _ENDS_SENTENCE = re.compile(rf"[.:!?□■◻{DISPLAY}{MATH}][)”]? ?$")
+_NUMBER_FIRST = re.compile(r"\d+(?:\.\d+)+\.? ")
 _HAS_VERB = re.compile(r"\b(?:is|are|was|can|will|may|follows|uses|relies|appears|goes)\b")
 
 
@@ -63,6 +64,7 @@ def heading_in_title(title: str, text: MarkedText) -> Block | None:
 def split_at_headings(text: MarkedText) -> Iterator[MarkedText]:
     """An emphasised heading begins a paragraph, though the author left no blank line before it."""
     starts = (start for start, _ in text.emphasised if _ENDS_SENTENCE.search(text.text, max(0, start - 3), start))
+    starts = (start for start in starts if not _NUMBER_FIRST.fullmatch(text.text, 0, start))
     matches = (_PROOF.match(text.text, start) or _STATEMENT.match(text.text, start) for start in starts)
     return _split(text, sorted({match.start() for match in matches if match and match["stop"]}))
 

@@ -16,6 +16,7 @@ from mathkb.model import DISPLAY, MATH, Section
 _LISTED = frozenset({"assumption", "hypothesis", "condition", "property", "axiom", "definition"})
 _BOX = re.compile(r"(?:\\(?:hfill|quad|qquad|[,; ])|[ ~{}])*\\(?:square|blacksquare|Box|qed|qedsymbol|diamond)[ }]*")
 _SIGN = re.compile(r" ?(?:[□■◻◼▪▫☐]|\bQ\.? ?E\.? ?D\b)\.?$")
+_SIGN_ALONE = re.compile(rf"(?:^|[.{DISPLAY}] ?)[□■◻◼▪▫☐{MATH}]$")  # after a sentence, so no operator
 _SAYS_DONE = re.compile(
     r"(?:(?:complet|finish|conclud|end)(?:es|s|ing) (?:the|our) proof|proof is (?:now )?(?:complete|finished)d?"
     r"|(?:theorem|lemma|proposition|claim) is proved)(?: of [^.]{1,40})?\.$"
@@ -32,8 +33,15 @@ def with_typed_headings(items: Sequence[Item], sections: Sequence[Section]) -> l
     """Add a block for each typed heading, and put into it the paragraphs that it heads."""
     typed: set[Block] = set()
     items = list(_with_headings(items, sections, typed))
-    if not typed:
-        return items
+    if typed:
+        _fill(items, typed)
+    for item in items:
+        if isinstance(item, MarkedText) and item.block and item.block.is_proof and _SIGN_ALONE.search(item.text[-8:]):
+            _take_sign(item)
+    return items
+
+
+def _fill(items: Sequence[Item], typed: set[Block]) -> None:
     opened: list[Block] = []  # the typed blocks that are open, the outermost first
     first = last = None  # the first and the latest paragraph of the innermost
     for at, item in enumerate(items):
@@ -64,7 +72,6 @@ def with_typed_headings(items: Sequence[Item], sections: Sequence[Section]) -> l
                 opened.pop()
         elif opened and not (item.block and opened[0] in item.block.lineage()):
             opened.clear()
-    return items
 
 
 def _with_headings(items: Sequence[Item], sections: Sequence[Section], typed: set[Block]) -> Iterator[Item]:
@@ -132,7 +139,12 @@ def _is_italic(text: MarkedText) -> bool:
 
 
 def _ends_proof(text: MarkedText, block: Block) -> bool:
-    """Whether the paragraph closes its block. A sign that says so is taken out of the text."""
+    says_done = block.is_proof and bool(_SAYS_DONE.search(text.text, max(0, len(text.text) - 90)))
+    return _take_sign(text) or text.ends_proof or says_done
+
+
+def _take_sign(text: MarkedText) -> bool:
+    """Take a closing end-of-proof sign out of the text, and say whether there was one."""
     if sign := _SIGN.search(text.text, max(0, len(text.text) - 12)):
         text.text = text.text[: sign.start()]
         return True
@@ -140,4 +152,4 @@ def _ends_proof(text: MarkedText, block: Block) -> bool:
         text.text = text.text.rstrip(".")[:-1].rstrip()
         text.maths.pop()
         return True
-    return text.ends_proof or (block.is_proof and bool(_SAYS_DONE.search(text.text, max(0, len(text.text) - 90))))
+    return False
