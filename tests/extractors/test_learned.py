@@ -113,6 +113,12 @@ def test_a_mere_neighbour_is_no_premise():
     assert set(graph) == {("1", "4")}
 
 
+def test_a_reference_does_not_reach_into_the_next_paragraph():
+    graph = found("Wall <<a: w=pD/s>> Paint <<b: m=rS>> By \\eqref{a} we get <<c: y=7r,>>\n\nAlso <<d: u=9s>>")
+    assert ("1", "3") in graph
+    assert ("1", "4") not in graph
+
+
 def test_an_inline_formula_may_follow_its_step():
     article = paper(r"Hence <<a: y=1+m,>> where we have used $x=0$. Also <<b: z=c,>> where $c=3$.")
     assert list(inline_premises(article).values()) == [("x=0",)]

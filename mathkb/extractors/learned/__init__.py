@@ -12,12 +12,13 @@ from mathkb.extractors.learned.explain import explain
 from mathkb.extractors.learned.first_pass import FirstPassGraph
 from mathkb.extractors.learned.model import VERSION, EdgeModel
 from mathkb.extractors.learned.outright import outright_premises
+from mathkb.extractors.learned.sets import look_up
 from mathkb.extractors.learner import Learner
 from mathkb.model import Article, Derivation
 from mathkb.model.cycles import drop_cycles
 
 _OUTRIGHT = 0.55  # the least for a premise that the text names, however many rivals it has
-_UNRELATED = 0.8  # the model overrates mere neighbours
+_RULED_OUT = 0.02  # below this, a model has learnt that such wording names no premise
 _DOUBTFUL = 0.1  # an edge this likely still counts towards the key equation
 
 
@@ -52,8 +53,11 @@ class Learned(Learner, frozen=True):
         ends = np.column_stack([context.earlier, context.later])
         pairs = zip(ends[at, backward].tolist(), ends[at, 1 - backward].tolist(), strict=True)
         direct = dict(zip(pairs, probabilities[at, backward].tolist(), strict=True))
-        found = {pair: p * _UNRELATED if context.are_unrelated(*pair) else p for pair, p in direct.items()} | bridges
-        found |= {pair: _OUTRIGHT for pair in outright_premises(context) if found.get(pair, 0) < _OUTRIGHT}
+        found = {pair: p * context.discount(*pair) for pair, p in direct.items()} | bridges
+        named = [pair for pair in outright_premises(context) if found.get(pair, 0) < _OUTRIGHT]
+        keys = np.array([context.key(*pair) for pair in named], dtype=np.intp)
+        learnt = look_up(context.keys, probabilities[:, 0], keys)
+        found |= {pair: _OUTRIGHT for pair, p in zip(named, learnt, strict=True) if p > _RULED_OUT}
         return EdgeProbabilities(found, frozenset(bridges))
 
     def decide(self, context: EquationContext, scored: EdgeProbabilities) -> Extraction:

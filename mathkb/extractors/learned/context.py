@@ -25,6 +25,7 @@ _MOST_DEFINERS = 6
 _MOST_CITED = 24
 _CITING_REACH = 3  # displays before and after a reference that it may speak of
 _STATEMENT_LENGTH = 4
+_UNRELATED, _CITED_FOR_ANOTHER = 0.79, 0.45
 
 
 class EquationContext:
@@ -66,12 +67,21 @@ class EquationContext:
     def key(self, one: int, other: int) -> int:
         return max(one, other) * len(self.equations) + min(one, other)
 
-    def are_unrelated(self, premise: int, result: int) -> bool:
-        """Whether no symbol, reference, calculation or proof joins the two."""
-        return self.parts[premise].symbols.isdisjoint(self.parts[result].symbols) and not (
-            premise in self.citings_near[result]
-            or result in self.claims[premise]
-            or (self.equations[result].continues and premise == result - 1)
+    def discount(self, premise: int, result: int) -> float:
+        """A factor for the probability of two kinds of pair that the model overrates."""
+        if result in self.claims[premise] or (self.equations[result].continues and premise == result - 1):
+            return 1
+        if cited := self.citings_near[result].get(premise):
+            return _CITED_FOR_ANOTHER if all(self._is_spent(self.citings[at], result) for at in cited) else 1
+        return _UNRELATED if self.parts[premise].symbols.isdisjoint(self.parts[result].symbols) else 1
+
+    def _is_spent(self, citing: ReferenceInText, result: int) -> bool:
+        """Whether the reference leads into a display of an earlier paragraph than the result's."""
+        led = citing.next_display
+        return (
+            led < result
+            and self.equations[led].sentence == citing.sentence
+            and self.paragraphs[led] < self.paragraphs[result]
         )
 
     def _claims(self) -> list[range]:
