@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from functools import singledispatch
 from importlib.resources import files
-from itertools import chain, islice
+from itertools import islice
 
 from markupsafe import Markup
 
@@ -12,8 +12,8 @@ from mathkb.display.maths import typeset, typeset_text
 from mathkb.display.tables import table
 from mathkb.kb.subgraph import Subgraph
 from mathkb.kb.walks import Steps
-from mathkb.model import Analysis, Equation
-from mathkb.model.paper import Paper
+from mathkb.model import Analysis, Derivation, Equation
+from mathkb.model.paper import Claim, Paper
 from mathkb.model.results import as_result
 from mathkb.store.user_query import QueryResult
 
@@ -36,7 +36,7 @@ def _equation(equation: Equation) -> str:
 def _paper(paper: Paper | Analysis, anchors: Collection[str] | None = None) -> str:
     article = paper.article
     results = [as_result(article, item) for item in article.results if anchors is None or item.anchor in anchors]
-    edges = chain(paper.derivations, paper.dependencies)
+    edges: list[Claim | Derivation] = [*paper.derivations, *paper.dependencies]
     arrows = (Arrow(edge.premise, edge.result, "derived", edge.evidence) for edge in edges)
     heading = Markup("<b>{}</b> · {}").format(typeset_text(article.title), article.id)
     return _drawing(heading, Graph(result_boxes(results, article.id, key=paper.key_equation), arrows))

@@ -11,7 +11,8 @@ _PIECE = re.compile(r"\$\$(?P<display>.+?)\$\$|\$(?:\\(?:text|mbox)\{[^{}]*+\}|\
 
 def typeset_statement(text: str, characters: int) -> Markup:
     """Its beginning, cut between words and formulas. TeX takes about half the room of its characters."""
-    shown, prose, length = [], "", 0.0
+    shown: list[Markup] = []
+    prose, length = "", 0.0
     for piece in _PIECE.finditer(text):
         if length >= characters:
             prose += " …"

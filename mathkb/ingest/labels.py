@@ -100,5 +100,5 @@ def _entry(graph: LabelledGraph) -> _Entry:
     for premise, result in graph.edges:
         results.setdefault(premise, []).append(result)
     adjacency: dict[str, list[str | None] | None] = {premise: found or [None] for premise, found in results.items()}
-    numbers, unjudged = dict(graph.numbers), list(graph.unjudged)
-    return _Entry(graph.article, adjacency, list(graph.equations), numbers, graph.key_equation, unjudged)
+    equations, unjudged = list(graph.equations), list(graph.unjudged)
+    return _Entry(graph.article, adjacency, equations, dict(graph.numbers), graph.key_equation, unjudged)

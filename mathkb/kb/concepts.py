@@ -53,13 +53,13 @@ class Concepts(Papers):
         )
 
     def uses(self, name: str, *, limit: int | None = None, offset: int = 0) -> list[Occurrence]:
-        """The results that hold a concept, then those that hold a part or case of it."""
+        """The results that hold a concept, the surest first, then those that hold a part or case of it."""
         concept = self.find_concept(name)
         qids = self._with_narrower(concept.qid) - {concept.qid}
         narrower = _stored(self.store, qids)
         narrower |= {term.qid: term for qid in qids if qid.startswith(TERM) for term in find_terms(self.store, qid)}
         concepts = (concept, *(narrower[qid] for qid in sorted(narrower)))
-        return page((found for one in concepts for found in occurrences(self.store, one)), limit, offset)
+        return page((found for one in concepts for found in occurrences(self.store, one, by_score=True)), limit, offset)
 
     def depends_on(self, name: str, *, limit: int | None = None, offset: int = 0) -> list[Dependent]:
         """The results that rest on a law, quantity or term, or on a part or case of it, each with its route."""
@@ -116,7 +116,7 @@ def address_of(qid: str) -> tuple[str, str]:
     return ("Term", qid.removeprefix(TERM)) if qid.startswith(TERM) else ("Concept", qid)
 
 
-def occurrences(reader: Reader, concept: Concept) -> Iterator[Occurrence]:
+def occurrences(reader: Reader, concept: Concept, *, by_score: bool = False) -> Iterator[Occurrence]:
     """The results that are about the concept, then those that merely have a symbol for it."""
     label, key = address_of(concept.qid)
 
@@ -130,7 +130,10 @@ def occurrences(reader: Reader, concept: Concept) -> Iterator[Occurrence]:
             for row, to in zip(rows, links, strict=True)
         ]
 
-    return _in_growing_runs(fetch, lambda one: (one.role == "symbol", one.order, one.symbol or ""), set())
+    def order(one: Occurrence) -> tuple[object, ...]:
+        return one.role == "symbol", -one.score if by_score else 0, one.order, one.symbol or ""
+
+    return _in_growing_runs(fetch, order, set())
 
 
 def linked_articles(reader: Reader, qids: Sequence[str], *links: str) -> Iterator[str]:

@@ -172,6 +172,9 @@ class Paper(Struct, ShownInNotebook, frozen=True, dict=True):
     def links_of(self, result: Equation | Result) -> list[FormulaLink | StatementLink]:
         return self._links.get(result.anchor, [])
 
+    def terms_of_meaning(self, meaning: Identifier) -> list[TermUse]:
+        return [use for use in self.terms if use.identifier is not None and self.identifiers[use.identifier] is meaning]
+
     def terms_of(self, result: Equation | Result) -> list[TermUse]:
         return [use for use in self.terms if use.anchor == result.anchor]
 

@@ -147,7 +147,7 @@ def test_concepts(page, chain):
     expect(page.locator(".defining math")).to_be_visible()
     expect(page.locator("#equations .preview")).to_contain_text(["(2)"])
     page.get_by_text("Export").click()
-    assert "spring" in downloaded(page, page.get_by_text("RDF Turtle"))
+    assert "spring/S1.E6" in downloaded(page, page.get_by_text("RDF Turtle"))
     page.locator("#results .preview").last.click()
     expect(page.locator("#inspector h2")).to_contain_text("(6)")
 
@@ -195,6 +195,10 @@ def test_a_long_paper_stays_usable(page, local_kb, tmp_path):
     for part in (".node", ".equation"):
         expect(page.locator(f'{part}.chosen[data-eq="S1.E291"]')).to_be_in_viewport()
     expect(page.locator(".node.descendant")).to_have_count(29)
+    follow(button(page, "Nearby"))
+    expect(page.locator(".equation.chosen")).to_be_in_viewport()
+    page.keyboard.press("j")
+    expect(page.locator(".node > text")).to_have_text([f"({number})" for number in range(290, 295)])
 
 
 def test_every_page_fits_a_phone_in_the_dark(page, chain):

@@ -56,6 +56,8 @@ def test_a_theorem_is_followed_through_its_proof_into_another_paper(page, kb, tm
 
     page.locator(f'.node[data-eq="{theorem}"]').click()
     expect(page.locator("#inspector .titled")).to_contain_text("Main bound")
+    button(page, "Go to its proof").click()
+    expect(page.locator("section.proof.chosen .lead")).to_be_focused()
     follow(page.get_by_role("link", name="Only what I need"))
     assert marked(page, ".statement") == sorted([lemma, theorem])
     expect(page.locator("#text")).to_contain_text("which is enough")

@@ -42,7 +42,7 @@ def article_page(view: Annotated[View, Depends(_view)]) -> Response:
 
 @router.get("/fragments/inspector")
 def inspector(view: Annotated[View, Depends(_view)]) -> Response:
-    return render("inspector.html", view=view, paper=view.paper)
+    return render("choice.html", view=view, paper=view.paper)
 
 
 @router.get("/fragments/symbols")

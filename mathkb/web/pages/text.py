@@ -103,7 +103,8 @@ class Text:
 
     def _sentence(self, index: int) -> str:
         sentence = self._article.sentences[index]
-        pieces, start = [], 0
+        pieces: list[str] = []
+        start = 0
         for found in sorted(sentence.statement_references, key=lambda found: found.start):
             # A link cannot hold another thing to click on.
             if found.statements and found.start >= start and not MARK.search(sentence.text, found.start, found.end):

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any, TypeVar
 
 from markupsafe import Markup
@@ -17,9 +17,9 @@ from mathkb.kb.shared_formulas import Twin
 from mathkb.model import Equation, Identifier, Statement
 from mathkb.model.assertions import Assertion
 from mathkb.model.paper import Claim, Paper, ResultSource
-from mathkb.model.results import EQUATION, Result, breadth_first
-from mathkb.support.batches import grouped
+from mathkb.model.results import EQUATION, Result
 from mathkb.web.pages.cut import results_behind, sentences_behind, symbols_in
+from mathkb.web.pages.graph_parts import bridged, nearby
 from mathkb.web.pages.text import Text
 from mathkb.web.urls import article_url, url
 
@@ -28,6 +28,7 @@ Pair = tuple[str, str]
 
 _REASONS = 8
 _TWINS = 6
+_SMALL_GRAPH = 30
 
 
 class Address(Struct, frozen=True):
@@ -65,8 +66,9 @@ class View:
         self.verdicts = {(edge.claim.premise, edge.claim.result): edge.verdict for edge in compared or ()}
         if compared is not None:
             self.paper = replace(paper, derivations=[edge.claim for edge in compared], dependencies=[], crossings=[])
-        self.has_statements = bool(self.paper.dependencies)
-        self.statements_only = self.has_statements and address.graph == "statements"
+        offered = {"statements": self.paper.dependencies, "nearby": len(paper.by_anchor) > _SMALL_GRAPH}
+        self.parts = [part for part, is_useful in offered.items() if is_useful or part == address.graph]
+        self.part = address.graph if address.graph in offered else ""
         self.root = self._attempt(self._result, address.only)
         self.chosen = self.root if address.eq is None else self._attempt(self._result, address.eq)
 
@@ -87,8 +89,8 @@ class View:
     @cached_property
     def item(self) -> Equation | Statement | None:
         """The chosen result, as the text has it."""
-        article, chosen = self.paper.article, self.chosen
-        return chosen and (article.equations if chosen.type == EQUATION else article.statements)[chosen.position]
+        anchor = self.chosen.anchor if self.chosen else None
+        return next((item for item in self.paper.article.results if item.anchor == anchor), None)
 
     @cached_property
     def symbols(self) -> list[Identifier]:
@@ -128,9 +130,12 @@ class View:
                 far = box_id(other, paper.id)
                 ends = (far, claim.result) if is_premise else (claim.premise, far)
                 arrows.append(_arrow(*ends, claim, claim.kind))
-        if self.statements_only:
+        if self.part == "nearby" and (centre := self.chosen.anchor if self.chosen else self.key) in self.shown:
+            near = nearby(arrows, centre or "")
+            results = [one for one in results if box_id(one, paper.id) in near]
+        elif self.part == "statements":
             results = [one for one in results if one.type != EQUATION or one.article != paper.id]
-            arrows = list(_bridged(arrows, {box_id(one, paper.id) for one in results}))
+            arrows = list(bridged(arrows, {box_id(one, paper.id) for one in results}))
         return Graph(result_boxes(results, paper.id, key=self.key, link=self._link), arrows)
 
     @cached_property
@@ -176,8 +181,7 @@ class View:
     @cached_property
     def _state(self) -> dict[str, Any]:
         eq, only = (result and result.anchor for result in (self.chosen, self.root))
-        graph = "statements" if self.statements_only else None
-        return {"eq": eq, "only": only, "source": self.source, "compare": self.against, "graph": graph}
+        return {"eq": eq, "only": only, "source": self.source, "compare": self.against, "graph": self.part}
 
     @cached_property
     def _predictions(self) -> dict[Pair, Claim]:
@@ -230,16 +234,3 @@ class View:
 
 def _arrow(premise: str, result: str, claim: Claim, kind: str) -> Arrow:
     return Arrow(premise, result, kind, f"{claim.score:.2f}" if claim.score < 1 else "")
-
-
-def _bridged(arrows: list[Arrow], kept: set[str]) -> Iterator[Arrow]:
-    """The arrows among the kept nodes, and one for each path between two of them that passes only through others."""
-    into = grouped((arrow.result, (arrow.premise, arrow)) for arrow in arrows)
-
-    def onward(end: str, node: str) -> list[tuple[str, Arrow]]:
-        return into.get(node, []) if node == end or node not in kept else []
-
-    for end in sorted(kept):
-        for start, (depth, _, arrow) in breadth_first([end], partial(onward, end)).items():
-            if arrow and start in kept:
-                yield arrow if depth == 1 else Arrow(start, end, "indirect", "by way of equations")

@@ -3,7 +3,7 @@ import { bodyOf, correct, once } from "./common.js";
 import { all, api, attempt, fetchHtml, on, one, onKeys, toast, toastOnNextPage } from "./dom.js";
 import { fitFormulas } from "./formulas.js";
 import { fit, reveal, zoomBy } from "./graph.js";
-import { resume, settle } from "./place.js";
+import { keepPlaceFor, resume, settle } from "./place.js";
 import { showPopover } from "./popover.js";
 
 const RESULTS = "#text :is(.equation, .statement)";
@@ -57,6 +57,7 @@ async function showChoice() {
   inspected = eq;
   const hadFocus = one("#inspector").contains(document.activeElement);
   one("#inspector").replaceWith(one("#inspector", fresh));
+  if (one("#drawings", fresh)) one("#drawings").replaceWith(one("#drawings", fresh));
   highlight();
   if (hadFocus) (chosen() ? one("#inspector") : paper).focus({ preventScroll: true });
   fit();
@@ -100,7 +101,9 @@ function openTab(tab) {
 
 function switchView(query) {
   const eq = state().eq ?? chosen();
-  location.assign(changed({ ...(eq && { eq }), ...Object.fromEntries(new URLSearchParams(query)) }));
+  const next = changed({ ...(eq && { eq }), ...Object.fromEntries(new URLSearchParams(query)) });
+  if (!query.startsWith("only=")) keepPlaceFor(next);
+  location.assign(next);
 }
 
 on("click", ".equation, .node:not(.elsewhere), [data-choose]", (target, event) => {
@@ -176,8 +179,8 @@ document.addEventListener("refreshed", () => {
 
 // The corner of a large graph may well be empty.
 function arrive() {
-  const start = one(".node.key") ?? one(".node");
-  if (start) reveal(start, []);
+  const start = one(".node.chosen") ?? one(".node.key") ?? one(".node");
+  if (start) reveal(start, all(".node.ancestor, .node.descendant"));
   if (!resume()) bringIntoView();
 }
 

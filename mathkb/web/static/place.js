@@ -15,22 +15,24 @@ export function settle(move, frames = 5) {
 }
 
 // By paragraph, as a distance from the top changes with what has been laid out.
-addEventListener("pagehide", () => {
+function store(key, more) {
   const index = blocks().findIndex((block) => heightOf(block) + block.offsetHeight > 0);
-  if (index < 0) return;
-  const place = { index, height: heightOf(blocks()[index]), graph: [graph.scrollLeft, graph.scrollTop] };
-  sessionStorage.setItem(`place ${location.href}`, JSON.stringify(place));
-});
+  if (index >= 0) sessionStorage.setItem(key, JSON.stringify({ index, height: heightOf(blocks()[index]), ...more }));
+}
+
+addEventListener("pagehide", () => store(`place ${location.href}`, { graph: [graph.scrollLeft, graph.scrollTop] }));
+export const keepPlaceFor = (address) => store(`going to ${new URL(address, location)}`);
 
 const [arrival] = performance.getEntriesByType("navigation");
-const left = arrival?.type !== "navigate" && JSON.parse(sessionStorage.getItem(`place ${location.href}`));
+const left = JSON.parse(sessionStorage.getItem(`${arrival?.type === "navigate" ? "going to" : "place"} ${location.href}`));
+sessionStorage.removeItem(`going to ${location.href}`);
 
 // Returns whether there was a place to go back to: the one that was left, or the address's fragment.
 export function resume() {
   const [block, target] = [left && blocks()[left.index], document.getElementById(location.hash.slice(1))];
   if (block) {
     settle(() => paper.scrollBy(0, heightOf(block) - left.height));
-    graph.scrollTo(...left.graph);
+    if (left.graph) graph.scrollTo(...left.graph);
   } else if (target) settle(() => target.scrollIntoView());
   return Boolean(block || target);
 }
