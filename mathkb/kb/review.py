@@ -24,7 +24,8 @@ class Review(Papers):
             rows = self.store.rows("least-certain", limit=limit)
             ids = [row["id"] for row in rows]
             if rows and len(rows) == limit and rows[-1]["score"] < _HIGHEST:
-                most = rows[-1]["score"]  # these articles hold enough that is no more certain
+                # These articles hold enough that is no more certain. A server may round the score that it sends.
+                most = rows[-1]["score"] + 1e-9
         return [_item(row) for row in self.store.rows("review", ids=ids, most=most, limit=limit)]
 
     def suggest(

@@ -10,24 +10,24 @@ from tests.papers import FORMULAS, believed, write
 from tests.web.browsing import button, downloaded, follow, forgive_failed_requests
 
 
-def test_a_failed_verdict_stays_with_its_card(page, kb, spring):
-    first, second, third = kb.review(limit=3)
+def test_a_failed_verdict_stays_with_its_card(page, local_kb, chain):
+    first, second, third = local_kb.review(limit=3)
     page.goto("/review")
     expect(page.locator(".review-item.current")).to_be_focused()
     page.route("**/api/corrections/*", lambda route: route.abort(), times=1)
     page.keyboard.type("ara")
     expect(page.locator(".judged")).to_have_count(2)
     expect(page.locator(".review-item").first.locator(".problem")).to_contain_text("Not saved")
-    assert [made.kind in ("rejected", "unlinked") for made in kb.corrections()] == [True, False]
-    assert [item for item in kb.review(limit=100) if item in (first, second, third)] == [first]
+    assert [made.kind in ("rejected", "unlinked") for made in local_kb.corrections()] == [True, False]
+    assert [item for item in local_kb.review(limit=100) if item in (first, second, third)] == [first]
     forgive_failed_requests(page)
 
     page.keyboard.type("ao")
     page.wait_for_url(re.compile("/articles/"))
-    assert len(kb.corrections()) == 3
+    assert len(local_kb.corrections()) == 3
     page.go_back()
     asked = page.locator(".review-item:not(.judged) .answers")
-    expect(asked).to_have_count(len(kb.review(limit=15)))
+    expect(asked).to_have_count(len(local_kb.review(limit=15)))
 
 
 def test_an_open_queue_outlives_an_edit_and_replaces_a_concept_at_once(page, kb, spring):

@@ -43,14 +43,14 @@ def test_uploads_say_what_became_of_them(page, kb, tmp_path):
     assert "empty.tex" not in page.request.get("/api/jobs").text()
 
 
-def test_a_law_is_shown_in_the_equations_of_its_cases(page, kb, spring):
-    narrower = kb.concept("Q2397319").broader[0]
+def test_a_law_is_shown_in_the_equations_of_its_cases(page, local_kb, chain):
+    narrower = local_kb.concept("Q2397319").broader[0]
     page.goto(f"/concepts/{narrower.qid}")
     row = page.locator("#equations .preview", has_text="(2)").first
     expect(row).to_contain_text(re.compile(r"a case or part, Newton's second law.*\d+%", re.S))
 
 
-def test_the_console_explains_no_rows_and_a_refused_download(page, kb, spring, monkeypatch):
+def test_the_console_explains_no_rows_and_a_refused_download(page, chain, monkeypatch):
     def run(**parameters):
         page.get_by_label("Parameters").fill(json.dumps({"article": "spring", **parameters}))
         with page.expect_navigation():
