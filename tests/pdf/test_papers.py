@@ -11,7 +11,7 @@ from mathkb.pipeline.stages import Pipeline
 from tests.shared import shared
 
 PAPERS = Path(__file__).parent / "papers"
-every_pdf = pytest.mark.parametrize("name", ["pdftex.pdf", "times.pdf", "bitmaps.pdf", "unicode.pdf"])
+every_pdf = pytest.mark.parametrize("name", ["pdftex.pdf", "times.pdf", "resaved.pdf", "bitmaps.pdf", "unicode.pdf"])
 
 
 @cache

@@ -28,7 +28,11 @@ def with_accented_letters(row: list[Box]) -> list[Box]:
         if len(bases) != 1 or (base := bases[0]).kind != LETTER or base.glyph.is_math or len(base.text) > 1:
             continue
         word = _word_around(base, row)
-        if is_under or accent.text in "´`" or sum(len(box.text) for box in word) > 2:
+        if (
+            is_under
+            or accent.text in "´`"
+            or sum(len(box.text) for box in word) > (4 if base.glyph.style == boxes.ITALIC else 2)
+        ):
             mark = _COMBINING.get(accent.text, accent.text)
             base.text = unicodedata.normalize("NFC", base.text.replace("ı", "i") + mark)
             whole = boxes.enclosing(word, "".join(box.text for box in word), LETTER, base, glyph=base.glyph)

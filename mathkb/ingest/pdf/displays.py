@@ -3,12 +3,16 @@
 import re
 from collections.abc import Sequence
 
+from mathkb.formula.mathml_characters import text_to_tex
+from mathkb.ingest.pdf.boxes import AXIS
 from mathkb.ingest.pdf.lines import Line
 from mathkb.ingest.pdf.numbers import Number
 from mathkb.ingest.pdf.style import Style
 
-ITEM = re.compile(r"[•◦▪∙–∗·] |\(?(?:[ivx]{1,4}|[a-z]|[A-Z]?\d{1,2})\) |\d{1,2}[.:] ")
-_RUN_IN_NUMBER = re.compile(r"\(((?:\d+\.)*)(\d{1,3})\)$")
+ITEM = re.compile(r"[•◦▪∙–∗·] |\(?(?:[ivx]{1,4}|[a-z]|[A-Z]?\d{1,2})\)\.? |\(\$[a-z]\$\)\.? |\d{1,2}[.:] ")
+_RUN_IN_NUMBER = re.compile(r"(?<!Eq\. )(?<!left)\(([A-Z]?\.?(?:\d+\.)*)(\d{1,3})\)\$?$")
+_MULTLINE_GAP = 10  # points
+_MOST_ROWS = 20  # on either side of a number
 
 
 def give_numbers(
@@ -105,49 +109,80 @@ def _is_display(line: Line, above: Line | None, below: Line | None, style: Style
 def share_numbers(
     lines: Sequence[Line], orders: Sequence[tuple[int, int]], given: Sequence[tuple[int, Number]], em: float
 ) -> None:
-    """A number that stands beside the middle of several rows is that of all of them."""
+    """Mark the rows that have one number between them."""
     for at, number in given:
+        for line in _drawn_around(number, lines, orders, at, em):
+            line.role = "display"
         start = end = at
         while start and _is_free(lines[start - 1]) and _is_close(lines[start - 1], lines[start], em):
             start -= 1
         while end + 1 < len(lines) and _is_free(lines[end + 1]) and _is_close(lines[end], lines[end + 1], em):
             end += 1
-        if number.is_left and at == start and number.order < orders[at][0] and number.y > lines[at].y - 0.12 * em:
-            # On the left, only the number of a whole display is drawn before the first row.
-            for line in lines[at + 1 : end + 1]:
-                line.continues = True
-            continue
-        has_room = lines[at].x0 > number.x1 + em if number.is_left else lines[at].x1 < number.x0 - em
-        if (
-            has_room
-            and not lines[at].bottom < number.y + 0.3 * em < lines[at].top
-            and at == (start if number.is_left else end)
-            and (number.y > lines[at].y) == number.is_left
-        ):
-            # It was pushed over or under the rows, though this one left room, so it is that of all.
-            lines[at].number, lines[start].number = None, number.text
-            for line in lines[start + 1 : end + 1]:
-                line.continues = True
-            continue
-        if abs(lines[at].y - number.y) < 0.12 * em:
+        if not _is_of_all(number, lines[start : end + 1], at - start, orders[at][0], em):
             # Level with one row, it is that row's alone, unless it was drawn before or after all the rows.
             is_outside = (at > start and orders[at - 1][0] > number.order) or (
                 at < end and orders[at + 1][1] < number.order
             )
-            if not is_outside:
-                continue
-        axis = number.y + 0.25 * em
-        spans = [
-            (abs(lines[first].top + lines[last].bottom - 2 * axis) / 2 - 0.2 * em * (last - first), first, last)
-            for first in range(max(start, at - 20), at + 1)
-            for last in range(at, min(end, at + 20) + 1)
-            if first < last and abs(lines[first].top + lines[last].bottom - 2 * axis) < 1.3 * em
+            is_level = abs(lines[at].y - number.y) < 0.12 * em
+            start, end = (at, at) if is_level and not is_outside else _centred_on(number, lines, start, at, end, em)
+        lines[at].number, lines[start].number = None, number.text
+        for line in lines[start + 1 : end + 1]:
+            line.continues = True
+
+
+def _drawn_around(
+    number: Number, lines: Sequence[Line], orders: Sequence[tuple[int, int]], at: int, em: float
+) -> Sequence[Line]:
+    """The rows of a block that was drawn whole before its number, or after it, whatever each row looks like."""
+    near = range(max(0, at - _MOST_ROWS), min(len(lines), at + _MOST_ROWS + 1))
+    if number.is_left:
+        ends = [
+            (first, last)
+            for first in near[: at - near.start]
+            for last in near[at - near.start :]
+            if 0 < orders[first][0] - number.order < 3
         ]
-        if spans:
-            _, first, last = min(spans)
-            lines[at].number, lines[first].number = None, number.text
-            for line in lines[first + 1 : last + 1]:
-                line.continues = True
+    else:
+        ends = [
+            (first, last)
+            for last in near[at - near.start + 1 :]
+            for first in near[: at - near.start + 1]
+            if 0 < number.order - orders[last][1] < 3
+        ]
+    for first, last in ends:
+        rows = lines[first : last + 1]
+        is_centred = abs((rows[0].top + rows[-1].bottom) / 2 - number.y - AXIS * em) < 0.4 * em
+        if is_centred and all(row.number is None or row is lines[at] for row in rows):
+            return rows
+    return ()
+
+
+def _is_of_all(number: Number, rows: Sequence[Line], at: int, first_order: int, em: float) -> bool:
+    """Whether a number at the first or last of these rows belongs to all of them."""
+    row = rows[at]
+    if at != (0 if number.is_left else len(rows) - 1):
+        return False
+    room = row.x0 - number.x1 if number.is_left else number.x0 - row.x1
+    is_beside = row.bottom < number.y + 0.3 * em < row.top
+    is_pushed_off = not is_beside and (number.y > row.y) == number.is_left
+    if is_pushed_off and room > em:  # by another row than this
+        return True
+    if number.is_left:  # there, only the number of a whole display is drawn before the first row
+        return number.order < first_order and number.y > row.y - 0.12 * em
+    # `multline` sets its first row ten points from the left, and its last ten points from the number.
+    return is_beside and abs(room - _MULTLINE_GAP) < 2.5 and abs(rows[0].indent - _MULTLINE_GAP) < 2
+
+
+def _centred_on(number: Number, lines: Sequence[Line], start: int, at: int, end: int, em: float) -> tuple[int, int]:
+    """The first and last of the rows around one whose middle a number stands beside."""
+    axis = number.y + AXIS * em
+    spans = [
+        (off - 0.2 * em * (last - first), first, last)
+        for first in range(max(start, at - _MOST_ROWS), at + 1)
+        for last in range(at, min(end, at + _MOST_ROWS) + 1)
+        if first < last and (off := abs((lines[first].top + lines[last].bottom) / 2 - axis)) < 0.65 * em
+    ]
+    return min(spans, default=(0, at, at))[1:]
 
 
 def _is_close(upper: Line, lower: Line, em: float) -> bool:
@@ -162,6 +197,18 @@ def recover_numbers(lines: Sequence[Line]) -> None:
     """A number that a formula has run into reads as its end, but is known by the gap that it fills in the sequence."""
     numbers = {line.number for line in lines}
     for line in lines:
-        found = _RUN_IN_NUMBER.search(line.tex[-20:]) if line.number is None and line.slack < line.size else None
-        if found and found[1] + found[2] not in numbers and f"{found[1]}{int(found[2]) - 1}" in numbers:
-            line.tex, line.number = line.tex[: -len(found[0])], found[1] + found[2]
+        if line.number or line.slack > line.size or not line.has_math or line.role not in ("text", "display"):
+            continue
+        found = _RUN_IN_NUMBER.search(line.text[-30:].replace("\\mathrm{", "").replace("}", ""))
+        if not found or (number := found[1] + found[2]) in numbers or f"{found[1]}{int(found[2]) - 1}" not in numbers:
+            continue
+        if line.role == "display" or line.indent > 0.3 * line.size or line.word_share < 0.3:
+            tex = line.tex or "".join(
+                piece.text if piece.kind == "math" else text_to_tex(piece.text) for piece in line.pieces
+            )
+            end = tex.rindex("(")
+            line.role, line.number, line.tex = (
+                "display",
+                number,
+                tex[:end] + "}" * (tex[end:].count("}") - tex[end:].count("{")),
+            )

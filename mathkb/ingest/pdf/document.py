@@ -18,7 +18,7 @@ from mathkb.errors import InputError
 from mathkb.ingest.limits import MAX_PAGE_CHARACTERS, MAX_PDF_PAGES
 from mathkb.ingest.pdf.calls import INT, POINTER, address_of, each, filled, objects_of
 from mathkb.ingest.pdf.content import Characters, Drawings, Floats, Integers, PageContent, UnreadablePageError, upright
-from mathkb.ingest.pdf.encodings import built_in_names, stated_names
+from mathkb.ingest.pdf.encodings import built_in_names, stated_names, without_stated_unicode
 from mathkb.ingest.pdf.fonts import SUBSET, Font
 
 _LOCK = threading.Lock()  # PDFium must not be entered from two threads
@@ -62,6 +62,17 @@ class Document:
 
     def was_repaired(self) -> bool:
         return not raw.FPDF_DocumentHasValidCrossReferenceTable(self._pdf)
+
+    def without_misstated_unicode(self) -> bytes | None:
+        """A better file to read, if this one has been seen to state wrong characters for fonts that name theirs."""
+        if not any(font.is_misstated for font in self.fonts):
+            return None
+        fonts = {font.name for font in self.fonts if font.has_named_glyphs}
+        saved = io.BytesIO()
+        with suppress(pdfium.PdfiumError):
+            self._pdf.save(saved)
+        mended = without_stated_unicode(saved.getvalue(), fonts)
+        return mended if mended != saved.getvalue() else None
 
     def title(self) -> str:
         """As the file's properties have it."""

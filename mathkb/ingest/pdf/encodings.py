@@ -1,6 +1,7 @@
 """The names that a font gives to its codes. They say what a glyph is where Unicode has no character for it."""
 
 import re
+from collections.abc import Set
 
 _OBJECT = re.compile(rb"\n(\d+) 0 obj\r?\n(<<[^\r\n]*>>|\[[^\r\n]*\])\r?\nendobj")
 _FONT_NAME = re.compile(rb"/BaseFont/(?:[A-Z]{6}\+)?([^/\s<>\[\]]+)")
@@ -25,6 +26,17 @@ def stated_names(saved: bytes) -> dict[str, dict[int, str]]:
                     # Two subsets of a font cannot be told apart, so a code on which they differ has no known name.
                     known[code] = glyph if known.get(code, glyph) == glyph else "?"
     return names
+
+
+def without_stated_unicode(saved: bytes, fonts: Set[str]) -> bytes:
+    """The file with these fonts' `ToUnicode` maps out of force, so that PDFium gives their names and codes."""
+
+    def edited(found: re.Match[bytes]) -> bytes:
+        font = _FONT_NAME.search(found[2])
+        is_meant = font is not None and font[1].decode("latin-1") in fonts and b"/Type0" not in found[2]
+        return found[0].replace(b"/ToUnicode", b"/NoUnicode") if is_meant else found[0]
+
+    return _OBJECT.sub(edited, saved)
 
 
 def _numbered(differences: str) -> dict[int, str]:

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Callable
-from functools import cached_property
+from functools import cache, cached_property
 
 from msgspec.structs import replace
 
 from mathkb.ingest.pdf import boxes
-from mathkb.ingest.pdf.boxes import ACCENT, DIGIT, LETTER, Glyph
+from mathkb.ingest.pdf.boxes import ACCENT, DIGIT, Glyph
 from mathkb.ingest.pdf.glyphs import UNTOLD, of_character, of_name, tables
 
 SUBSET = re.compile(r"^[A-Z]{6}\+")  # the tag before the name of a font that is embedded in part
@@ -50,6 +50,10 @@ _HOUSE_SYMBOLS = {"ð": "(", "Þ": ")", "¼": "=", "þ": "+", "½": "[", "C138":
 _INTEGRALS = dict(zip("´ˆ˜¨˝˚ˇ˘¯˙¸˛‚‹", "∫∫∬∬∭∭∭∭∭∭∮∮∯∯", strict=True))
 
 _MINION = {"\U000f8020": "′", "\U000f5128": "−", "\U000f3a00": "−"}  # private characters of Minion Math
+_IN_ANY_MATH_FONT = "()[]{}|/\\^+="
+# LaTeX's own symbols, by their codes and by the dingbats whose names they bear.
+_LATEXSYM = dict(zip("\1\2\3\0040123;<=✁✂✄☎✵✶✷✸❀❁❂", 2 * "⊲⊴⊳⊵℧⋈□◊⇝⊏⊐", strict=True))
+_DRAWING_FONT = re.compile("LINEW?10|LCIRCLE|XY[A-Z]")
 _MINION_NU = ("minionmathadditional", ord("]"))
 # The characters that Ghostscript states for these names.
 _GHOSTSCRIPT = {
@@ -74,6 +78,7 @@ class Font:
         odd_codes: frozenset[int] = frozenset(),
     ) -> None:
         self.is_nameless = is_nameless  # then `name` is that of the font that it looks like
+        self.is_misstated = False  # whether the PDF was seen to state a character that the font does not have
         self.odd_codes = odd_codes  # and these do not look like that font's
         self.name = name = SUBSET.sub("", name)
         self.family = re.sub(r"\+\w\w$|(?<!AdvP4C4E)(?<!\d)\d{1,4}(?=-|$)", "", name)
@@ -91,15 +96,24 @@ class Font:
 
     @cached_property
     def _names(self) -> dict[int, str]:
-        return self._read_names()
+        names = self._read_names()
+        # Cairo names each glyph that it does not know after the character of its code.
+        is_made_up = self.layout == EXTENSION and any(len(name) == 1 for name in names.values())
+        return {} if is_made_up and not _HOUSE_FONT.match(self.name) else names
 
     @cached_property
     def _named_symbols(self) -> set[tuple[str, str]]:
         return {(glyph.tex, glyph.style) for glyph in map(of_name, self._names.values())}
 
+    @property
+    def has_named_glyphs(self) -> bool:
+        return bool(self.layout and not _HOUSE_FONT.match(self.name) and self._names)
+
     def glyph(self, code: int, *, is_unicode: bool) -> Glyph:
         """By its Unicode or, where the PDF gives none, by its code in this font."""
         glyph = self._stated(chr(code)) if is_unicode and code >= ord(" ") else self._coded(code)
+        if glyph.tex == r"\varepsilon" and re.match("Symbol|StandardSym", self.name):  # which has no other epsilon
+            glyph = of_character("ϵ")
         if self.layout == "msbm10" and glyph.tex == r"\kappa":
             glyph = of_character("ϰ")
         style = self.style if glyph.style == boxes.ROMAN else glyph.style
@@ -117,16 +131,29 @@ class Font:
             return UNTOLD
         if self.layout and character in _GHOSTSCRIPT:
             return of_name(_GHOSTSCRIPT[character])
+        if self.name.startswith("LASY"):
+            return of_character(_LATEXSYM.get(character, character))
+        if _DRAWING_FONT.match(self.name):
+            return UNTOLD
         if self.name.startswith("esint"):
             return of_character(_INTEGRALS.get(character, "\ufffd"))
         glyph = of_character(_MINION.get(character, character) if self.name.startswith("MinionMath") else character)
+        if not self.is_math or (glyph.tex, glyph.style) in self._named_symbols:
+            return glyph
         # For a glyph that it does not know, a PDF may state the code as if that were the character.
-        if self.is_math and ord(character) in self._names and (glyph.tex, glyph.style) not in self._named_symbols:
-            return named if (named := of_name(self._names[ord(character)])) is not UNTOLD else glyph
-        return self._in_layout(ord(character)) if self.layout == EXTENSION and glyph.kind in (LETTER, DIGIT) else glyph
+        if ord(character) in self._names and (named := of_name(self._names[ord(character)])) is not UNTOLD:
+            return named
+        if not self.layout or character in _IN_ANY_MATH_FONT + _characters_of(self.layout):
+            return glyph
+        if self._names and (glyph is UNTOLD or character.isascii()):
+            self.is_misstated = True
+            return UNTOLD
+        return self._in_layout(ord(character)) if character.isascii() else glyph
 
     def _coded(self, code: int) -> Glyph:
         name = "nu" if (self.name, code) == _MINION_NU else self._names.get(code, "")
+        if self.name.startswith("LASY"):
+            return of_character(_LATEXSYM.get(chr(code), "\ufffd"))
         if name in _HOUSE_SYMBOLS:
             return of_character(_HOUSE_SYMBOLS[name])
         if numbered := re.fullmatch(r"[aC](\d{1,3})", name):
@@ -145,3 +172,8 @@ class Font:
             return UNTOLD
         names = tables()["layouts"].get(layout, ())
         return of_name(names[code]) if code < len(names) else UNTOLD
+
+
+@cache
+def _characters_of(layout: str) -> str:
+    return "".join(of_name(name).text for name in tables()["layouts"][layout] if of_name(name) is not UNTOLD)

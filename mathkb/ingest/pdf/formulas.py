@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from mathkb.formula.commands import GREEK
 from mathkb.ingest.pdf import boxes
 from mathkb.ingest.pdf.boxes import BINARY, DIGIT, LETTER, OPERATOR, PUNCTUATION, RELATION, UNKNOWN, Box, by_left
@@ -23,6 +25,7 @@ _FONT_COMMANDS = {
     boxes.FRAKTUR: r"\mathfrak",
 }
 _WORDS = frozenset({"if", "for", "and", "or", "as", "else", "otherwise", "elsewhere", "where", "with", "when"})
+_SHORT_WORDS = frozenset({"all", "any", "some", "each", "is", "in", "on", "of", "odd", "even", "such", "that", "then"})
 _TAKES_BOLD = GREEK | {r"\nabla", r"\partial", r"\ell"}
 _SIZES = ((1.4, r"\big"), (2.0, r"\Big"), (2.6, r"\bigg"), (1e9, r"\Bigg"))
 _WORD_SPACE = 0.22  # ems; an operator's name has less around it
@@ -48,6 +51,8 @@ class FormulaWriter:
         sizes = _bracket_sizes([atom.base for atom in atoms if atom.base and atom.base.is_centred])
         pieces: list[str] = []
         index = 0
+        if not self._has_math_italic:
+            _make_words_upright(atoms)
         while index < len(atoms):
             atom, end = atoms[index], self._end_of_words(atoms, index)
             if index and atom.gap > _QUAD and not _is_aligned(atoms[index - 1], atom):
@@ -159,6 +164,32 @@ class FormulaWriter:
             return ""
         tex = self.tex(parts, depth, is_script=True)
         return f"{mark}{tex}" if len(tex) == 1 else f"{mark}{{{tex}}}"
+
+
+def _make_words_upright(atoms: Sequence[Atom]) -> None:
+    """In a theorem the words of a formula are in italics, and some papers have one italic for words and symbols."""
+    for at, atom in enumerate(atoms):
+        box = atom.base
+        if (
+            not box
+            or box.kind != LETTER
+            or box.glyph.style != boxes.ITALIC
+            or len(box.text) < 2
+            or atom.below
+            or atom.above
+        ):
+            continue
+        gaps = [
+            other.gap for other in atoms[max(at, 1) : at + 2] if other.base is None or other.base.kind != PUNCTUATION
+        ]
+        is_beside_operator = any(
+            other.base and other.base.kind in (RELATION, BINARY) for other in atoms[max(0, at - 1) : at + 2]
+        )
+        is_word = box.text in _WORDS or (
+            (box.text in _SHORT_WORDS or (len(box.text) > 4 and box.text.islower())) and not is_beside_operator
+        )
+        if is_word and gaps and min(gaps) > 0.2:
+            box.glyph = replace(box.glyph, style=boxes.ROMAN)
 
 
 def _is_aligned(before: Atom, atom: Atom) -> bool:

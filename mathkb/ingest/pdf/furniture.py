@@ -63,7 +63,7 @@ def without_line_numbers(boxes: list[Box]) -> list[Box]:
     for numbers in by_edge.values():
         steps = Counter(int(b.text) - int(a.text) for a, b in pairwise(sorted(numbers, key=lambda box: -box.y)))
         x0, x1 = numbers[0].x0 - 2, numbers[0].x1 + 2
-        is_count = max(steps[1], 2 * steps[5]) >= max(_LEAST_LINE_NUMBERS, 0.8 * len(numbers))
+        is_count = max(steps[1], 3 * steps[5]) >= max(_LEAST_LINE_NUMBERS, 0.8 * len(numbers))
         if is_count and sum(box.x0 < x1 and box.x1 > x0 for box in boxes) < 1.3 * len(numbers):
             boxes = without(boxes, numbers)
     return boxes

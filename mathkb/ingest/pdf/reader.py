@@ -42,7 +42,12 @@ def read_pages(data: bytes) -> Pages:
     is_damaged = has_damaged_stream(data)
     with opened(data) as document:
         pages = DocumentReader(document).read()
-        pages.is_damaged = is_damaged or (document.was_repaired() and b"%%EOF" not in data[-1024:])
+        is_damaged |= document.was_repaired() and b"%%EOF" not in data[-1024:]
+        mended = document.without_misstated_unicode()
+    if mended:
+        with opened(mended) as document:
+            pages = DocumentReader(document).read()
+    pages.is_damaged = is_damaged
     return pages
 
 

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 
 from mathkb.ingest.pdf.boxes import (
+    CLOSE,
     FRACTION,
     GROUP,
     LETTER,
+    OPEN,
     OPERATOR,
     PUNCTUATION,
     RELATION,
@@ -30,7 +32,7 @@ def with_limits(boxes: list[Box]) -> list[Box]:
         box
         for index, box in enumerate(boxes)
         if (box.size > least or (box.kind == OPERATOR and box.height > 1.05 * least))
-        and box.kind not in (FRACTION, PUNCTUATION)
+        and box.kind not in (FRACTION, PUNCTUATION, OPEN, CLOSE)
         and any(_is_stacked(other, box) for other in boxes[max(0, index - 3) : index + 4] if other.x0 < box.x1)
     ]
     taken: set[int] = set()
@@ -108,7 +110,14 @@ def limit_of(base: Box, candidates: list[Box], side: int) -> list[Box]:
         seed = min(
             seeds, key=lambda box: (-round(box.size), abs(box.y - edge) // (0.4 * size), abs(box.centre - base.centre))
         )
-        level = sorted((box for box in candidates if abs(box.y - seed.y) < 0.62 * seed.size), key=by_left)
+        level = sorted(
+            (
+                box
+                for box in candidates
+                if abs(box.y - seed.y) < (0.75 if box.size < SCRIPT_RATIO * seed.size else 0.62) * seed.size
+            ),
+            key=by_left,
+        )
         line = _centred_run(level, seed, base)
         found += line
         candidates = without(candidates, line)

@@ -62,11 +62,12 @@ def _drawn_with(line: Box, found: list[Box], boxes: Sequence[Box]) -> list[Box]:
 
 
 def is_bar_between(line: Box, above: Sequence[Box], below: Sequence[Box]) -> bool:
-    """Whether a rule is a fraction's. An overline may have a row over it too, but that was not drawn just before it."""
+    """Whether a rule is a fraction's. The row on the far side of an over- or underline is not drawn with it."""
     glyphs = [box for box in above if box.kind != RULE]
     if not glyphs or not below or not _is_centred_on(line, above) or not _is_centred_on(line, below):
         return False
-    return min(box.order for box in below) != line.order + 1 or max(box.order for box in above) >= line.order - 6
+    before, after = line.order - max(box.order for box in above), min(box.order for box in below) - line.order
+    return not (after == 1 and before > 6) and not (before == 1 and after > 2)
 
 
 def _is_centred_on(line: Box, boxes: Sequence[Box]) -> bool:
@@ -177,7 +178,7 @@ def with_accents(boxes: list[Box]) -> list[Box]:
     return boxes
 
 
-def bases_of(accent: Box, boxes: Iterable[Box]) -> list[Box]:
+def bases_of(accent: Box, boxes: Sequence[Box]) -> list[Box]:
     """What an accent stands on. It is set a little to the right, for the slant."""
     size, x0, x1, y = accent.size, accent.x0, accent.x1, accent.middle
     near = [
@@ -190,4 +191,8 @@ def bases_of(accent: Box, boxes: Iterable[Box]) -> list[Box]:
     best = min(near, key=lambda box: abs(box.centre + 0.08 * size - accent.centre) + (box.size < 0.8 * size) * size / 4)
     if accent.width < 0.75 * size:
         return [best]
-    return [box for box in near if box is best or x0 - 0.1 * size < box.centre < x1]
+    # A wide accent is centred on what it stands on, which may be wider still.
+    spanned = [box for box in near if box is best or x0 - 0.1 * size < box.centre < x1]
+    left, bottom = min(box.x0 for box in spanned), min(box.bottom for box in spanned)
+    under = (box for box in without(boxes, spanned) if box.kind != ACCENT and bottom - 0.3 * size < box.middle < y)
+    return spanned + [box for box in under if left < box.centre < 2 * accent.centre - left - 0.1 * size]

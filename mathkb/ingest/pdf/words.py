@@ -37,7 +37,7 @@ _ALONE, _LETTERS, _DIGITS, _ACCENT, _CENTRED, _SPACE, _ROOF, _OPERATOR = range(8
 _STRETCHY = frozenset({OPEN, CLOSE, BAR, PIECE, RADICAL})
 _MAX_RATIOS = 50
 _NEIGHBOURS = 8
-_BRACKETS = list(b"[]{}")
+_BRACKETS = list(b"[]{|}")
 _UNICODE = 1 << 21
 
 
@@ -80,7 +80,11 @@ class WordMaker:
         is_centred = (roles == _OPERATOR) | (roles == _CENTRED) & (is_tall | (np.abs(implied - y) > 0.2 * sizes))
         y = np.where(is_centred, implied, y)
 
-        near_accent = np.convolve(roles == _ACCENT, [1, 1, 1])[1:-1] > 0
+        # A letter under an accent stays by itself, and the accent may be drawn before it or after it.
+        is_over = (x0[1:] < x1[:-1]) & (x0[:-1] < x1[1:])
+        heights = np.diff(ink[:, 1])
+        near_accent = np.append(is_over & (roles[1:] == _ACCENT) & (heights > -0.35 * sizes[1:]), False)
+        near_accent[1:] |= is_over & (roles[:-1] == _ACCENT) & (heights < 0.35 * sizes[1:])
         joining = np.where(((roles == _LETTERS) | (roles == _DIGITS)) & ~near_accent, roles, _ALONE)
         joins = (np.diff(joining) == 0) & (joining[1:] != _ALONE) & (np.diff(characters.fonts[kept]) == 0)
         joins &= (np.abs(np.diff(y)) < 0.3) & (np.abs(np.diff(sizes)) < 0.05) & (np.diff(orders) <= 1)

@@ -68,10 +68,10 @@ class ArticleWriter:
                 self._entry(group)
             elif line.role == "display":
                 rows = [group]
-                while (
-                    at < len(groups) and groups[at][0].role == "display" and not _ends_display(rows[-1], groups[at][0])
-                ):
-                    rows.append(groups[at])
+                while at < len(groups) and (following := groups[at][0]).role in ("display", *_ASIDES):
+                    if following.role == "display" and _ends_display(rows[-1], following):
+                        break
+                    (rows if following.role == "display" else self._asides).append(groups[at])
                     at += 1
                 self._display(rows)
                 group = rows[-1]
