@@ -197,3 +197,8 @@ def test_a_fence_left_open_ends_with_its_cell():
 def test_further_wrappers_of_a_jats_formula(tex):
     page = f"<article><body><p>So <disp-formula><tex-math>{tex}</tex-math></disp-formula></p></body></article>"
     assert numbered(jats.read(source(page, "a.xml"))) == [("1", "v=gt")]
+
+
+def test_a_label_of_one_letter_in_myst():
+    article = read("$$v=gt$$ (v)\n\nBy {eq}`v`.")
+    assert (numbered(article), sentences(article)[-1]) == ([("1", "v=gt")], "By (1).")

@@ -51,9 +51,9 @@ class MarkdownWalker(HtmlWalker):
 
     def add_bibliography(self, entries: list[BibEntry], root: Element) -> None:
         # Where a paper cites in brackets, a raised number marks a footnote.
-        self._bibliography = Bibliography(
-            entries, cites_raised=bool(entries) and not cites_in_brackets(self.plain(root))
-        )
+        held = (piece.text for piece in self._lexer.pieces if isinstance(piece, Verbatim))
+        cites_raised = bool(entries) and not cites_in_brackets(self.plain(root) if any(held) else text_of(root))
+        self._bibliography = Bibliography(entries, cites_raised=cites_raised)
         self._bibliography.write(self.builder)
 
     def read(self, root: Element) -> None:

@@ -35,7 +35,7 @@ _CODE = re.compile(
 )
 _TEXT_CHUNKS = frozenset({"asis", "block", "block2", "markdown", "solution"})
 _BRACED = re.compile(r"""\{((?:[^{}"']|"[^"]*"|'[^']*'|['"])*+)\}(.*)""")
-_ATTRIBUTE = re.compile(r"""([\w.-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|(c\([^()]*\)|[^\s,]+))|([^\s,]+)""")
+_ATTRIBUTE = re.compile(r"""([\w.-]+)\s*=\s*(?:"((?:\\"|[^"])*)"|'([^']*)'|(c\([^()]*\)|[^\s,]+))|([^\s,]+)""")
 _OPTIONS = re.compile(
     r"(?:[ \t]*\n)?(?:[ \t]*---\n(?P<yaml>(?:[^\n]*\n){1,30}?)[ \t]*---\n|(?:[ \t>]*(?::|#\| )[\w-]+:.*\n)*)"
 )
@@ -68,7 +68,7 @@ def parse_opening(info: str) -> Opening:
     opening = Opening(argument=braced[2].strip())
     for key, double, single, bare, word in _ATTRIBUTE.findall(braced[1]):
         if key:
-            opening.options[key] = double or single or bare
+            opening.options[key] = double.replace('\\"', '"') or single or bare
         elif word[0] == ".":
             opening.classes.append(word[1:].lower())
         elif opening.label and not opening.name and not opening.classes:

@@ -31,6 +31,7 @@ _AFTER_DISPLAY = re.compile(
     rf"|(?:(?<=\n\$\$)|(?=[ \t]*\((?:[a-z]|\w+[:_-][a-zA-Z])))[ \t]*\((?!(?:{PRINTED}|[ivx]+|[a-z])\))"
     r"(?P<name>\w[\w:./-]*)\)(?=[ \t]*(?:\n|\Z)))?"
 )
+_LETTER_LABEL = re.compile(r" *\(([a-z])\)(?= *\n)")  # outside MyST, it marks one part of an equation
 _BOOKDOWN_LABEL = re.compile(r"\(\\#(eq:[^\s()]+)\)")
 # pandoc renames `subequations`.
 _GROUP_AS_EQUATION = re.compile(
@@ -49,7 +50,8 @@ _CONDITIONAL_SPAN = re.compile(rf"\[(?:[^\[\]]|\[[^\[\]]*\])*+\]({ATTRIBUTES})")
 _NAMED_SPAN = re.compile(r"\[(\ue010\d+\ue011)\](?:\{#(?P<name>[^\s{}]+)[^{}]*\}|\(#(?P<target>[^\s()]+)\))")
 _QUOTE_MARKS = re.compile(r"\n[ \t]*>(?: ?>)*")
 _ONLY_A_REFERENCE = re.compile(r"\s*\(?\\(?:eq)?ref\{[^{}]*\}\)?\s*")
-_SIGN_OF_MYST = re.compile(r"(?:```|:::)\{(?:math|prf:|note|figure|code-)|\{(?:eq|math|ref|cite)\}`|^\(\S+\)=$", re.M)
+_SIGN_OF_MYST = re.compile(r"\{(?:(?<=[`:]{3}\{)(?:math|prf:|note|figure|code-)|(?:eq|math|ref|cite)\}`)")
+_MYST_TARGET = re.compile(r"\((?<![^\n]\()\S+\)=$", re.MULTILINE)
 _ENTITIES = {"&lt;": "<", "&gt;": ">", "&amp;": "&"}
 _ENTITY = re.compile("|".join(_ENTITIES))
 
@@ -63,7 +65,8 @@ class Lexer(BlockLexer):
         self._within_lines: list[Maths] = []
 
     def lift_file(self, text: str) -> str:
-        outer, self.has_comments = self.has_comments, self.has_comments or bool(_SIGN_OF_MYST.search(text))
+        is_myst = bool(_SIGN_OF_MYST.search(text) or _MYST_TARGET.search(text))
+        outer, self.has_comments = self.has_comments, self.has_comments or is_myst
         if "{.content-" in text:
             text = _CONDITIONAL_SPAN.sub(lambda span: "" if is_hidden_span(span[1], self.settings) else span[0], text)
         text = re.sub(rf"\]\((?:\./)?{re.escape(self._own_name)}\.\w+#", "](#", text)
@@ -155,6 +158,9 @@ class Lexer(BlockLexer):
             maths.number = maths.number or opening.options.get("tag")
         elif after["name"]:
             maths.labels.append(after["name"])
+        elif self.has_comments and (letter := _LETTER_LABEL.match(text, end)):
+            maths.labels.append(letter[1])
+            after = letter
         return self.pieces.hold(maths), after.end()
 
     def _display(self, token: re.Match[str], tex: str) -> tuple[str, int]:

@@ -15,7 +15,7 @@ _PLACE = re.compile(
     r"|\{#(?P<label>[^\s{}]*)(?P<attributes>[^{}\n]*)\})",
     re.DOTALL,
 )
-_HEADING = re.compile(r"(?:(?P<number>\d+(?:\.\d+)*)\.? +)?(?P<words>.*?) *(?:\{(?P<attributes>[^{}]*)\})?")
+_HEADING = re.compile(r"(?:(?P<number>\d+(?:\.\d+)*)\.? +)?(?P<words>.*?)(?:\{(?P<attributes>[^{}]*)\})?")
 _CLASS = re.compile(r"\.(figure|table)\b")
 
 
@@ -54,7 +54,7 @@ def numbered_places(text: str, pieces: Pieces, *, by_chapter: bool, has_title: b
                 sections = [*sections, *[0] * (depth + 1)][: depth + 1]
                 sections[-1] += 1
                 number = heading["number"] or ".".join(map(str, sections))
-            words = "".join(part for part in pieces.split(heading["words"]) if isinstance(part, str))
+            words = "".join(part for part in pieces.split(heading["words"]) if isinstance(part, str)).strip()
             labels = [name[1:] for name in attributes if name.startswith("#")]
             labels += anchors(one["target"] and f"\ue010{one['target']}\ue011") + anchors(one["tex_label"])
             places |= dict.fromkeys(labels, Place("Section", number, words))
