@@ -107,6 +107,7 @@ def test_displays_of_site_generators(display):
         ("$$\\begin{matrix}a=b\\ \\#(1.1)\\  \\\\\n\\end{matrix}$$ and $$c=d$$\n(1.2) Now stop.", ["1.1", "1.2"]),
         ("$$a=b \\quad ( 1 ) " + "\\ " * 90 + "$$ and $$c=d \\quad ( 2 ) \\quad \\text {So} \\\\$$", ["1", "2"]),
         ("$$a=b & & ( 1 ) & \\text {word} & x$$ and $$c=d & & ( 2 ) & \\quad \\text {so} \\\\$$", ["1", "2"]),
+        ("$$\\begin{matrix}a=b, & (1) \\\\\n\\end{matrix}$$\n\nand\n\n$c=d$ [\\(2\\)]{.mark}", ["1", "2"]),
         ("$$a=b$$ [4]\n\nand\n\n$$c=d$$ [9]", [None, None]),
         ("$a=b$ (2\u20111)\n\nand\n\n$c=d$ **(**3**)**", ["2-1", "3"]),
         ("$$a=b \\qquad \\text{Eq. (1)}$$ and $$c=d \\tag{\\(2\\)}$$", ["1", "2"]),

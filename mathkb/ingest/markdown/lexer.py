@@ -32,6 +32,8 @@ _AFTER_DISPLAY = re.compile(
     r"(?P<name>\w[\w:./-]*)\)(?=[ \t]*(?:\n|\Z)))?"
 )
 _LETTER_LABEL = re.compile(r" *\(([a-z])\)(?= *\n)")  # outside MyST, it marks one part of an equation
+# As Word's fields and highlights leave an equation's number.
+_STYLED_NUMBER = re.compile(r"\*\*\(\*\*([\w.-]+)\*\*\)\*\*|\[\\?\(([\w.-]+)\\?\)\]\{\.\w+\}")
 _BOOKDOWN_LABEL = re.compile(r"\(\\#(eq:[^\s()]+)\)")
 # pandoc renames `subequations`.
 _GROUP_AS_EQUATION = re.compile(
@@ -70,8 +72,7 @@ class Lexer(BlockLexer):
         if "{.content-" in text:
             text = _CONDITIONAL_SPAN.sub(lambda span: "" if is_hidden_span(span[1], self.settings) else span[0], text)
         text = re.sub(rf"\]\((?:\./)?{re.escape(self._own_name)}\.\w+#", "](#", text)
-        if "\u2011" in text or "*(*" in text:  # as Word's fields leave a number
-            text = re.sub(r"\*\*\(\*\*([\w.-]+)\*\*\)\*\*", r"(\1)", text.replace("\u2011", "-"))
+        text = _STYLED_NUMBER.sub(r"(\1\2)", text.replace("\u2011", "-"))
         text = _INDENTED.sub(lambda block: "\n\n" if is_code(block[0]) else block[0], text)
         lifted = self.lift(with_html_tables(text.replace("<sup>&</sup>lt;", "<")))  # a slip of Marker's
         self.has_comments = outer

@@ -29,6 +29,7 @@ _REFERENCES = re.compile(rf"(?:Eqs?\.)?\({NUMBER}\)(?:[,-]\({NUMBER}\))*[.,]?")
 _TAG = re.compile(r"(\\tag\*?\s*\{)([^{}]*)\}")
 _HAS_NUMBER = re.compile(r"\\(?:tag|l?eqno)(?![a-zA-Z])")
 _WORDS_ARRAY = re.compile(r"\\begin\s*\{matrix\}(.*)\\end\s*\{matrix\}([\s.,]*)", re.DOTALL)
+_NUMBER_CELL = re.compile(rf"&\s*\({PRINTED}\)\s*\\(?:\\|end)")
 _ROWS = re.compile(
     r"\\begin\s*\{(?P<name>array|(?:align|gather|eqnarray)\*?)\}(?:(?<=\{array\})\s*\{[^{}]*\})?(?P<rows>.*)"
     r"\\end\s*\{(?P=name)\}",
@@ -76,7 +77,7 @@ def tag_set_off_numbers(maths: Maths) -> None:
     tex = _TAG.sub(lambda tag: tag[1] + (_number(tag[2].strip("\\()$ ")) or tag[2]) + "}", maths.tex.strip())
     tex = _FILLER.sub(r"\\quad ", tex)
     array = _WORDS_ARRAY.fullmatch(tex)
-    if array and "#" in tex:
+    if array and ("#" in tex or ("=" in tex and _NUMBER_CELL.search(tex))):
         tex = aligned([array[1]]) + array[2]
     if "\\label" not in tex and not _HAS_NUMBER.search(tex.replace("\\eqno", "")):
         rows = rows_of(tex) if "\\\\" in tex or "\\begin" in tex else []
