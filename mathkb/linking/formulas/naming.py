@@ -49,7 +49,9 @@ _IS_STATEMENT = re.compile(
 _HEADS = word_set(
     "equation law formula relation inequality identity rule condition constraint axiom bound ansatz expansion problem"
 )
-_NO_NAMES = word_set("model system field basic set value type order")  # "the model equations" are any model's
+_NO_NAMES = word_set(
+    "model system field basic set value type order calculation matrix vector scalar"
+)  # "the model equations" are any model's
 _PART_OF = re.compile(r"\b(?:of|in) (?:the )?(?:[Ee]q\w*\.? ?)?$")
 _ENDS_NAME = re.compile(rf"(?: [,.;:{MATH}{CITATION}{DISPLAY}{REFERENCE}]| (?:for|in|of|with|and|which|that)\b|$)")
 

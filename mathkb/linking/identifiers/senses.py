@@ -17,7 +17,7 @@ from mathkb.linking.words import PREPOSITIONS, is_noun, word_set
 from mathkb.model import Concept, Link
 
 LEAST_SENSE = 0.5
-LEAST_LINK = 0.4
+LEAST_LINK = 0.6  # the probability that name and item are both right
 
 # Heads that keep their sense under any modifier: a "transfer matrix" is a matrix, but a "form factor" is no factor.
 _TRANSPARENT_HEADS = word_set(
@@ -38,6 +38,7 @@ _NEUTRAL_MODIFIERS = word_set(
 )
 _OTHER_UNITS = word_set("inverse reciprocal squared square")  # an inverse length is no length
 _LAW_OBJECTS = ("distribution", "metric", "action", "force", "potential", "Hamiltonian")  # a symbol may be one of these
+_COLLECTIONS = word_set("sequence tuple family list collection pair series")
 _PARTS = word_set("magnitude value component sum")
 _CARRIERS = _PARTS | word_set("vector pseudovector field profile scale variable parameter operator function tensor")
 
@@ -115,6 +116,8 @@ def _keyed_parts(name: Name, vocabulary: Vocabulary) -> list[tuple[str, str, str
     if "derivative of the" in name.text and name.head == "derivative":
         return []
     parts = [(part, _extent(part, name)) for part in parts_of(name)]
+    if name.head in _COLLECTIONS and name.text != name.core:  # a "sequence of prices" is about prices
+        parts = [(part, how) for part, how in parts if " " in part]
     carried = [(part, "carried") for inner in _inner_names(name) for part in parts_of(inner)]
     # The force in "force vector" says more than the vector does.
     ordered = [*(one for one in parts if one[1] != "head"), *carried, *(one for one in parts if one[1] == "head")]

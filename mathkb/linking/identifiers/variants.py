@@ -139,6 +139,7 @@ def _general(name: Name, named: SymbolParts, vocabulary: Vocabulary) -> Name:
     words = name.core.split(" ")[-2:]
     is_spelt_by_label = any(label.lstrip("\\")[:1].lower() == words[0][:1].lower() for label in named.labels)
     known = vocabulary.senses(" ".join(words))
+    is_spelt_by_label = is_spelt_by_label or named.mark == "*"  # the star of an effective mass
     is_term = len(words) == 2 and known and known[0].kind != "constant" and not is_spelt_by_label
     is_vague_alone = words[-1] in ("parameter", "function", "constant", "factor", "operator") and not is_spelt_by_label
     return name_of(" ".join(words) if is_term or is_vague_alone else words[-1])

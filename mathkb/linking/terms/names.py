@@ -9,6 +9,7 @@ from msgspec import Struct
 from mathkb.linking.vocabulary import Vocabulary, name_key
 from mathkb.linking.vocabulary.generic import is_generic
 from mathkb.linking.vocabulary.senses import Reach
+from mathkb.linking.vocabulary.subjects import fit
 from mathkb.linking.words import ARTICLES, FILLERS, is_common_word, is_function_word, is_noun, word_class, word_set
 from mathkb.model import Concept
 from mathkb.support.plurals import singular
@@ -88,7 +89,9 @@ class Notions:
         """The concept of a name, unless only an imported everyday word gives it."""
         senses = self.vocabulary.fitting(self.vocabulary.key_of(name), self.subjects)
         if senses and (senses[0].chosen or senses[0].reach is not Reach.DEFINITION):
-            return self.vocabulary.concepts[senses[0].qid]
+            found = self.vocabulary.concepts[senses[0].qid]
+            # The atom that an algebraist defines is not the physicist's.
+            return found if " " in name or not self.subjects or fit(found.subjects, self.subjects) else None
         return None
 
     def known_ending(self, words: Sequence[str], stop: int) -> Notion | None:
