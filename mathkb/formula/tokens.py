@@ -10,7 +10,6 @@ from mathkb.formula.commands import (
     FONTS,
     FUNCTIONS,
     GREEK,
-    INTEGRALS,
     LATIN,
     LETTERS,
     OPERATOR_NAMES,
@@ -19,17 +18,16 @@ from mathkb.formula.commands import (
     UPRIGHT,
     commands,
 )
+from mathkb.formula.differentials import DIFFERENTIAL, join_increments, mark_differentials
 from mathkb.formula.lexer import Group, lex
 from mathkb.formula.symbols import Symbol, is_label, styled, symbol, with_base
 
-DIFFERENTIAL = r"\mathrm{d}"
 EULER = r"\mathrm{e}"
 
 _ARITY = {r"\frac": 2, r"\binom": 2, r"\sqrt": 1, r"\operatorname": 1} | dict.fromkeys([*FONTS, *ACCENTS], 1)
 _INFIX = {r"\over": r"\frac", r"\choose": r"\binom"}
 _STACKS = commands("overset underset")
 _ROW_ENVIRONMENTS = ("align", "split", "gather", "eqnarray", "equation", "multline", "math")
-_TAKES_LAPLACIAN = frozenset({r"\Delta", "u", "w", r"\psi", r"\Psi", r"\varphi"})
 _FUNCTIONS_IF_CALLED = {
     r"\mathrm{Re}": r"\Re",
     r"\mathrm{Pr}": r"\Pr",
@@ -46,8 +44,8 @@ def tokenize(tex: str) -> list[str]:
     if "(" in tokens and not _FUNCTIONS_IF_CALLED.keys().isdisjoint(tokens):
         tokens = [_FUNCTIONS_IF_CALLED.get(a, a) if b == "(" else a for a, b in pairwise([*tokens, ""])]
     if "d" in tokens:
-        _mark_differentials(tokens)
-    return _join_increments(tokens) if r"\Delta" in tokens else tokens
+        mark_differentials(tokens)
+    return join_increments(tokens) if r"\Delta" in tokens else tokens
 
 
 def _read(group: Group, font: str) -> list[str]:
@@ -245,43 +243,6 @@ def _as_unit(upright: list[str], before: list[str]) -> list[str]:
     if last[0] in DIGITS or last.startswith(r"\text{") or last == r"\mu":
         return [rf"\text{{{token}}}" if token in LATIN else token for token in upright]
     return upright
-
-
-def _mark_differentials(tokens: list[str]) -> None:
-    """Turn the d of dx, d^3x and d/dx into DIFFERENTIAL."""
-    certain: list[int] = []
-    likely: list[int] = []
-    bare = False
-    for at, token in enumerate(tokens):
-        if token != "d":
-            continue
-        after = at + 1
-        if tokens[after : after + 1] == ["^"] and "}" in (power := tokens[after : after + 8]):
-            after += power.index("}") + 1
-        following = tokens[after : after + 3]
-        if following[:2] == ["/", "d"] or following == ["}", "{", "d"]:
-            certain.append(at)
-        elif following and (isinstance(following[0], Symbol) or following[0] in (r"\ln", r"\log", DIFFERENTIAL)):
-            (certain if tokens[at - 1] in ("{", "/") else likely).append(at)
-        elif tokens[max(at - 2, 0) : at] == [r"\frac", "{"] and " } { d " in " ".join(tokens[at : at + 40]):
-            likely.append(at)
-        else:
-            bare = True
-    if not bare or not INTEGRALS.isdisjoint(tokens):
-        certain += likely
-    for at in certain:
-        tokens[at] = DIFFERENTIAL
-
-
-def _join_increments(tokens: list[str]) -> list[str]:
-    """Make ΔE one identifier. The Δ of Δu is the Laplacian, and stays apart."""
-    joined: list[str] = []
-    for token in tokens:
-        if joined and joined[-1] == r"\Delta" and isinstance(token, Symbol) and token.base not in _TAKES_LAPLACIAN:
-            joined[-1] = with_base(token, r"\Delta" + (" " if token[0] in LATIN else "") + token.base)
-        else:
-            joined.append(token)
-    return joined
 
 
 def _is_among(item: str | Group, lexemes: frozenset[str]) -> bool:
