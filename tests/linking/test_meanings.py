@@ -49,7 +49,7 @@ def test_a_generic_item_is_a_type_and_no_link(name, kind):
 @pytest.mark.parametrize(
     ("around", "name", "category", "label"),
     [
-        ("Elastic waves cross a solid full of fluid.", "density", "math.NA", "density"),
+        ("Elastic waves cross a solid full of fluid;", "density", "math.NA", "density"),
         (
             "A random distribution has a likelihood;",
             "density",
@@ -65,6 +65,11 @@ def test_the_context_chooses_the_sense(around, name, category, label):
     found = link(paper(f"{around} Here $q$ is the {name}.", category), VOCABULARY)
     assert (found.identifiers[0].link and found.identifiers[0].link.label) == label
     assert label or name not in [mention.link.label for mention in found.mentions]
+
+
+def test_the_first_use_of_a_word_chooses_the_sense_of_its_mention():
+    found = link(paper("We lower the softmax temperature. It costs little energy.", "cs.CL"), VOCABULARY)
+    assert "temperature" not in [mention.link.label for mention in found.mentions]
 
 
 def test_cohomology_is_no_hamiltonian():

@@ -79,7 +79,8 @@ def _lone_phrase(scan: Scan) -> str | None:
 def _choose(key: str, scan: Scan, vocabulary: Vocabulary, subjects: tuple[str, ...]) -> Sense | None:
     senses = [one for one in vocabulary.fitting(key, subjects) if not is_generic(vocabulary.concepts[one.qid])]
     if key in cue_table() and senses and senses[0].reach is not Reach.DEFINITION:
-        meant = scan.context.likeliest(key)[0]
+        first_use = scan.tokens[: scan.places[key][0].first].count(SENTENCE_END) - 1  # -1 in the title
+        meant = scan.context.likeliest(key, sentence=first_use if first_use >= 0 else None)[0]
         senses = [one for one in senses if one.qid == meant] or (senses if meant else [])
     if not senses or senses[0].reach is Reach.DEFINITION or (senses[0].reach is Reach.IN_SUBJECT and not subjects):
         return None
