@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from mathkb.formula import differentials
 from mathkb.formula.commands import CLOSERS, DIGITS, FUNCTIONS, INTEGRALS, RELATIONS, commands
-from mathkb.formula.differentials import DIFFERENTIAL
 from mathkb.formula.notation import Notation, undotted
 from mathkb.formula.symbols import Symbol
 from mathkb.formula.tree import (
@@ -39,7 +39,7 @@ _BRACKETS = {"(": "(", "[": "[", r"\{": "set", r"\langle": "mean", r"\lfloor": "
 _BIG_OPERATORS = INTEGRALS | commands("sum prod lim limsup liminf max min sup inf bigcup bigcap bigoplus bigotimes")
 _SEPARATORS = RELATIONS | {",", ";", ":", "&", "\\\\"} | commands("cup cap wedge vee circ oplus setminus")
 _ENDS = CLOSERS | _SEPARATORS | {"}", "", *_SIGNS}
-_DIFFERENTIALS = frozenset({DIFFERENTIAL, r"\partial"})
+_DIFFERENTIALS = frozenset({differentials.DIFFERENTIAL, r"\partial"})
 _EXPECTATIONS = frozenset({r"\mathbb{E}", r"\operatorname{E}", r"\mathsf{E}"})
 _NOT_STRICT = {">": r"\geq", "<": r"\leq"}
 _NAMED = {r"\ln": r"\log", r"\overline": "mean", r"\bar": "mean"}
@@ -270,7 +270,7 @@ class _Parser:
 
     def fraction(self) -> Term:
         if self.tokens[self.at + 1] == "D" and "D" in (ahead := self.tokens[self.at + 2 : self.at + 6]):
-            self.tokens[self.at + 1] = self.tokens[self.at + 2 + ahead.index("D")] = DIFFERENTIAL
+            self.tokens[self.at + 1] = self.tokens[self.at + 2 + ahead.index("D")] = differentials.DIFFERENTIAL
         above, factors = as_term(self.argument())
         below, more = raised(as_term(self.argument()), -1)
         return above * below, quotients_as_derivatives([*factors, *more])
@@ -281,9 +281,9 @@ class _Parser:
         scripts = self.scripts()
         upper = scripts.get("^", [(1, [])])
         order, upper_indices = upper[0] if len(upper) == 1 else (1, [])
-        if token == DIFFERENTIAL or (token == r"\partial" and not upper_indices and "_" not in scripts):
+        if token == differentials.DIFFERENTIAL or (token == r"\partial" and not upper_indices and "_" not in scripts):
             operand = [] if self.ends() or self.tokens[self.at] == "/" else self.operand()
-            return 1, [(Node(DIFFERENTIAL, (operand,), "d" if token == DIFFERENTIAL else token), 1)]
+            return 1, [(Node(DIFFERENTIAL, (operand,), "d" if token == differentials.DIFFERENTIAL else token), 1)]
         indices = [pair for _, factors in scripts.get("_", []) for pair in factors] + upper_indices
         if [node.name for node, _ in indices] == ["c", "t"]:
             indices = [(TIME, 1)]

@@ -49,9 +49,9 @@ def test_a_generic_item_is_a_type_and_no_link(name, kind):
 @pytest.mark.parametrize(
     ("around", "name", "category", "label"),
     [
-        ("Elastic waves cross a solid full of fluid;", "density", "math.NA", "density"),
+        ("Elastic waves cross a solid full of fluid.", "density", "math.NA", "density"),
         (
-            "A random distribution has a likelihood;",
+            "A random distribution has a likelihood.",
             "density",
             "math.ST",
             "probability density function",

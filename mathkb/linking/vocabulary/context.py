@@ -9,7 +9,7 @@ from itertools import compress
 from mathkb.linking.vocabulary.built_in import DATA
 from mathkb.linking.vocabulary.spelling import lemma, name_key
 
-_IN_NAME, _IN_SENTENCE, _FIRST_LISTED = 5.0, 1.5, 1.0  # log odds
+_IN_NAME, _NEARBY, _FIRST_LISTED = 5.0, 1.5, 1.0  # log odds
 
 
 @cache
@@ -49,7 +49,9 @@ class Context:
     def likeliest(self, key: str, name: str = "", sentence: int | None = None) -> tuple[str | None, float]:
         """The sense of a key of the cue table, and its probability. `name` is the phrase that it stands in."""
         own = set(name_key(name).split())
-        beside = () if sentence is None else self._words[self._starts[sentence] : self._starts[sentence + 1]]
+        # The sentence and the one before it.
+        starts = self._starts
+        beside = () if sentence is None else self._words[starts[max(sentence - 1, 0)] : starts[sentence + 1]]
         senses = cue_table()[key]
         if key not in self._in_paper:
             # The commonest cues decide, so a sense gains nothing from a longer list.
@@ -57,7 +59,7 @@ class Context:
             self._in_paper[key] = [sum(map(math.log1p, top)) / 2 for top in counts]
         odds = []
         for rank, ((qid, cues), in_paper) in enumerate(zip(senses, self._in_paper[key], strict=True)):
-            local = _IN_NAME * bool(cues & own) + _IN_SENTENCE * (not cues.isdisjoint(beside))
+            local = _IN_NAME * bool(cues & own) + _NEARBY * (not cues.isdisjoint(beside))
             odds.append((math.exp(in_paper + local + _FIRST_LISTED * (rank == 0)), qid))
         best, qid = max(odds, key=lambda pair: pair[0])
         return qid, best / sum(weight for weight, _ in odds)
