@@ -105,8 +105,8 @@ def test_messages_advise_no_flags(message, shown):
     assert for_browser(message) == shown
 
 
-def test_a_term_has_a_page_and_is_given_its_item(page, kb, tmp_path):
-    kb.ingest(
+def test_a_term_has_a_page_and_is_given_its_item(page, local_kb, tmp_path):
+    local_kb.ingest(
         write(tmp_path / "a.tex", latex(("The zigzag equation reads", "uv=vu+w"), ("From (1) we get", "w=uv-vu")))
     )
     page.goto("/terms")
@@ -123,4 +123,4 @@ def test_a_term_has_a_page_and_is_given_its_item(page, kb, tmp_path):
     page.go_back()
     button(page, "Remove").click()
     expect(page.locator("#toast")).to_contain_text("no item")
-    assert [term.qid for term in kb.terms() if term.name == "zigzag equation"] == [None]
+    assert [term.qid for term in local_kb.terms() if term.name == "zigzag equation"] == [None]

@@ -23,9 +23,10 @@ function outcomeLine({ status, article, source, message, warnings, equations, st
   if (!article) return problem(withSource ? `${source}: ${message}` : message);
   const sizes = [count(equations, "equation"), ...(statements ? [count(statements, "statement")] : []), count(edges, "edge")];
   const rest = { unchanged: "is already here", kept: `is kept: ${message}` }[status] ?? `${status}: ${sizes.join(", ")}`;
+  const note = status !== "kept" && message ? hint(message) : "";
   const summary = element("summary", {}, count(warnings.length, "warning"));
   const details = element("details", { className: "warnings", open: warnings.length < 4 }, summary, ...warnings.map(hint));
-  return element("div", {}, linkTo(article), ` ${rest}`, warnings.length ? details : "");
+  return element("div", {}, linkTo(article), ` ${rest}`, note, warnings.length ? details : "");
 }
 
 function recordsLine({ records, records_matched: matched, described }) {
