@@ -38,10 +38,11 @@ def create_nodes(label: str) -> str:
 
 
 @cache
-def merge_nodes(label: str, *, greatest: bool) -> str:
-    """For the library's nodes, which keep their edges. With `greatest`, a greater value that one has already stays."""
+def merge_nodes(label: str, *, plainest: bool) -> str:
+    """For the library's nodes, which keep their edges. With `plainest`, a shorter or lower-case text stays."""
     key, *others = NODES[label].properties
-    value = "CASE WHEN n.{0} > row.{0} THEN n.{0} ELSE row.{0} END" if greatest else "row.{0}"
+    is_plainer = "size(n.{0}) < size(row.{0}) OR size(n.{0}) = size(row.{0}) AND n.{0} > row.{0}"
+    value = f"CASE WHEN {is_plainer} THEN n.{{0}} ELSE row.{{0}} END" if plainest else "row.{0}"
     changes = ", ".join(f"n.{found.name} = {value.format(found.name)}" for found in others)
     return f"UNWIND $values AS row MERGE {_node('n', label, f'row.{key.name}')} SET {changes}"
 

@@ -68,7 +68,7 @@ def write(
         repr(node): node for _, _, wanted in graphs for node in wanted.nodes if NODES[node.label].owner == "library"
     }
     # Papers spell a term differently, and their order must not decide its name.
-    transaction.merge((shared[spelling] for spelling in sorted(shared)), greatest=True)
+    transaction.merge((shared[spelling] for spelling in sorted(shared)), plainest=True)
     own = [
         (id, stored, Graph([node for node in wanted.nodes if NODES[node.label].owner != "library"], wanted.edges))
         for id, stored, wanted in graphs

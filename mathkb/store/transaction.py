@@ -61,9 +61,9 @@ class Transaction(Reader):
         for label, rows in grouped((node.label, node.properties) for node in nodes).items():
             self.each(generated.create_nodes(label), rows)
 
-    def merge(self, nodes: Iterable[Node], *, greatest: bool = False) -> None:
+    def merge(self, nodes: Iterable[Node], *, plainest: bool = False) -> None:
         for label, rows in grouped((node.label, node.properties) for node in nodes).items():
-            self.each(generated.merge_nodes(label, greatest=greatest), rows)
+            self.each(generated.merge_nodes(label, plainest=plainest), rows)
 
     def update(self, changes: Iterable[Node]) -> None:
         """Sets these properties on the nodes that now have these keys. None removes one."""
