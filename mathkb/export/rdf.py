@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from typing import Any, TextIO
 
 from mathkb.export.triples import PREFIXES, Description, Iri, Value
@@ -75,5 +76,6 @@ def _bracketed(iri: str) -> str:
     return f"<{iri}>"
 
 
+@lru_cache(maxsize=8192)
 def _shortest(iri: str) -> str:
     return _prefixed(iri) or _bracketed(iri)

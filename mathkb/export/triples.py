@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from itertools import groupby
 from typing import Any
@@ -121,6 +121,7 @@ def _schema_terms() -> Iterator[tuple[Iri, str, str, list[Fact]]]:
                 yield _own_term(found.name), "owl:DatatypeProperty", found.description, values
 
 
+@lru_cache(maxsize=8192)  # a paper's edges name its few nodes again and again
 def node_iri(label: str, key: str, base: str = DEFAULT_BASE) -> Iri:
     return Iri(PREFIXES["wd"] + _path(key) if label == "Concept" else f"{base}{label.lower()}/{_path(key)}")
 
@@ -206,6 +207,7 @@ def _path(key: str) -> str:
     return "/".join(map(_segment, key.split("#")))
 
 
+@lru_cache(maxsize=8192)
 def _segment(text: str) -> str:
     # A parser may resolve the segments `.` and `..`, and drop an empty one. `quote` leaves no `!` of its own.
     return quote(text, safe="", errors="surrogatepass") if text.strip(".") else f"!{text}"

@@ -71,7 +71,9 @@ class Connection:
         self._server = _Server(place) if isinstance(place, Login) else _join(place, create=create, upgrade=True)
         self._drivers = [self._server.driver]  # another thread may still be inside an earlier one
         try:
-            if not self.embedded:
+            if self.embedded:
+                self.read("RETURN 1")  # the open connection keeps the server from stopping
+            else:
                 _check_version(self.read(_VERSION), self._server.login)
         except BaseException:
             self.close()

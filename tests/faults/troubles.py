@@ -40,8 +40,8 @@ class Troubled(Pipeline, frozen=True):
                 raise KeyError("oops")
             case "unstorable":  # two equations with one id
                 article = super().read(source)
-                twin = replace(article.equations[0], position=len(article.equations))
-                return replace(article, equations=(*article.equations, twin))
+                *others, last = article.equations
+                return replace(article, equations=(*others, replace(last, anchor=others[0].anchor)))
         return super().read(source)
 
 
