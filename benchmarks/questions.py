@@ -1,6 +1,8 @@
 """How long everyday questions take in a large library, through Python, HTTP and the command line."""
 
+import os
 import random
+import secrets
 import socket
 import subprocess
 import sys
@@ -106,9 +108,11 @@ def _serving(db: str) -> Iterator[httpx.Client]:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
     serve = [sys.executable, "-m", "mathkb", "serve", "--port", str(port), "--db", db]
+    token = secrets.token_hex(16)
+    environment, headers = os.environ | {"MATHKB_TOKEN": token}, {"Authorization": f"Bearer {token}"}
     with (
-        subprocess.Popen(serve, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as server,
-        httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=60, trust_env=False) as client,
+        subprocess.Popen(serve, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as server,
+        httpx.Client(base_url=f"http://127.0.0.1:{port}", headers=headers, timeout=60, trust_env=False) as client,
     ):
         try:
             while server.poll() is None:
