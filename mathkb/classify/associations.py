@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterable, Iterator
 
 _FEWEST_PAPERS = 2
 _LEAST_LIFT = 2.0
-_CONCEPTS_A_CLASS = 12
-_COUNTERPARTS_A_CLASS = 3
+_CONCEPTS_PER_CLASS = 12
+_COUNTERPARTS_PER_CLASS = 3
 
 Pairing = tuple[Collection[str], Collection[str]]  # one paper's classes, and the things that it has
 
@@ -23,7 +23,7 @@ def telling_concepts(papers: Iterable[Pairing]) -> Iterator[tuple[str, str, floa
             inside, outside = count / sizes[name], (overall[concept] - count) / others
             if count >= _FEWEST_PAPERS and inside >= _LEAST_LIFT * outside:
                 weights[concept] = inside - outside
-        yield from _best(name, weights, _CONCEPTS_A_CLASS)
+        yield from _best(name, weights, _CONCEPTS_PER_CLASS)
 
 
 def counterparts(papers: Iterable[Pairing]) -> Iterator[tuple[str, str, float]]:
@@ -36,7 +36,7 @@ def counterparts(papers: Iterable[Pairing]) -> Iterator[tuple[str, str, float]]:
         shares = {
             other: count / (sizes[name] + 1) for other, count in together[name].items() if count >= _FEWEST_PAPERS
         }
-        yield from _best(name, shares, _COUNTERPARTS_A_CLASS)
+        yield from _best(name, shares, _COUNTERPARTS_PER_CLASS)
 
 
 def _counts(papers: Iterable[Pairing]) -> tuple[Counter[str], dict[str, Counter[str]]]:

@@ -21,18 +21,18 @@ _SAY_PENALTY = 0.01
 _ROUNDS = 120
 
 
-class View(Struct, frozen=True):
+class FeatureView(Struct, frozen=True):
     """One learner's weights, averaged over the folds, and its scores for the labelled papers when they were unseen."""
 
     weights: Floats
     bias: Floats
     unseen: Floats
 
-    def through(self, mapping: Floats) -> "View":
-        return View(self.weights @ mapping, self.bias @ mapping, self.unseen @ mapping)
+    def through(self, mapping: Floats) -> "FeatureView":
+        return FeatureView(self.weights @ mapping, self.bias @ mapping, self.unseen @ mapping)
 
 
-def cross_fit(fit: Fit, rows: Matrix, targets: Floats, folds: NDArray[np.intp]) -> View:
+def cross_fit(fit: Fit, rows: Matrix, targets: Floats, folds: NDArray[np.intp]) -> FeatureView:
     """Rows past the end of `folds` have no label to be scored on, and teach every fold."""
     count = int(folds.max()) + 1
     weights = np.zeros((rows.shape[1], targets.shape[1]), dtype=np.float32)
@@ -46,11 +46,11 @@ def cross_fit(fit: Fit, rows: Matrix, targets: Floats, folds: NDArray[np.intp]) 
             unseen[held] = rows[held] @ fold_weights + fold_bias
             weights += fold_weights
             bias += fold_bias
-    return View(weights / count, bias / count, unseen)
+    return FeatureView(weights / count, bias / count, unseen)
 
 
 def blend(
-    voters: Sequence[View], mixed: Sequence[View], targets: Floats, *, multi_label: bool
+    voters: Sequence[FeatureView], mixed: Sequence[FeatureView], targets: Floats, *, multi_label: bool
 ) -> tuple[Floats, Floats]:
     """Each voter scores the classes themselves and gets one say. Any score of a mixed view may bear on any class."""
     papers, classes = targets.shape

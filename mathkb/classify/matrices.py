@@ -12,7 +12,7 @@ from mathkb.classify.features import EMPHASIS, PAIR
 from mathkb.classify.learners import Matrix
 from mathkb.classify.model import Floats
 
-_PAIRS_A_WORD = 4  # a pair of words earns its place in a small model when it is this much commoner than a word
+_PAIRS_PER_WORD = 4  # a pair of words earns its place in a small model when it is this much commoner than a word
 
 
 def count_matrix(papers: Iterable[Mapping[str, int]]) -> tuple[Matrix, list[str]]:
@@ -30,7 +30,7 @@ def commonest(counts: Matrix, features: Sequence[str], most: int) -> tuple[Matri
     """Without the features that too few papers share. No label is looked at, so calibration stays honest."""
     papers = np.bincount(counts.indices, minlength=len(features))
     is_pair = np.array([feature[0] == PAIR for feature in features], dtype=bool)
-    worth = np.where(papers >= 2 + is_pair, papers / np.where(is_pair, _PAIRS_A_WORD, 1), 0)
+    worth = np.where(papers >= 2 + is_pair, papers / np.where(is_pair, _PAIRS_PER_WORD, 1), 0)
     kept = np.argsort(-worth, kind="stable")[: min(most, np.count_nonzero(worth))]
     return counts[:, kept], [features[column] for column in kept]
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from mathkb.classify import doc2vec, learners
-from mathkb.classify.blending import View, blend, cross_fit
+from mathkb.classify.blending import FeatureView, blend, cross_fit
 from mathkb.classify.corpus import distinct, has_text
 from mathkb.classify.features import Features
 from mathkb.classify.learners import Matrix
@@ -124,7 +124,7 @@ def _views(
     categories: Sequence[Sequence[str]],
     folds: NDArray[np.intp],
     settings: Settings,
-) -> tuple[list[View], list[View]]:
+) -> tuple[list[FeatureView], list[FeatureView]]:
     """Learners that err in different ways. Cross-lists and the finer arXiv categories teach them too."""
     counting = settings.encoding == "tfidf"  # naive Bayes and the centroids need values that are never negative
     primary, soft = target_matrix(labels, classes, 0), target_matrix(labels, classes, 0.4)

@@ -26,7 +26,7 @@ _FONT_SIZES = {"": 14.5, "small": 12}  # as in graph.css
 _BADGES = {"agreed": "✓", "accepted": "✓", "rejected": "✕", "missed": "−", "extra": "+"}
 
 
-class Box(Struct, frozen=True):
+class NodeBox(Struct, frozen=True):
     """A node, which shows a formula or the beginning of some prose."""
 
     id: str
@@ -63,16 +63,16 @@ def result_boxes(
     key: str | None = None,
     chosen: str | None = None,
     link: Callable[[Result], str | None] = lambda _: None,
-) -> Iterable[Box]:
+) -> Iterable[NodeBox]:
     for result in results:
         id, is_formula = box_id(result, home), result.type == EQUATION
         marks = {"key": id == key, "chosen": id == chosen, "prose": not is_formula, "elsewhere": id != result.anchor}
         classes = tuple(name for name, has in marks.items() if has)
-        yield Box(id, result.name_in(home), result.latex, is_formula, classes, link(result))
+        yield NodeBox(id, result.name_in(home), result.latex, is_formula, classes, link(result))
 
 
-class Graph:
-    def __init__(self, boxes: Iterable[Box], arrows: Iterable[Arrow]) -> None:
+class DrawnGraph:
+    def __init__(self, boxes: Iterable[NodeBox], arrows: Iterable[Arrow]) -> None:
         """Arrows that leave these boxes are not drawn."""
         self._boxes = list({box.id: box for box in boxes}.values())
         at = {box.id: position for position, box in enumerate(self._boxes)}
@@ -147,11 +147,11 @@ class Graph:
         )
 
 
-def _beside_caption(box: Box) -> int:
+def _beside_caption(box: NodeBox) -> int:
     return 60 if "key" in box.classes else 30
 
 
-def _fit(box: Box, widest: int) -> _Fit:
+def _fit(box: NodeBox, widest: int) -> _Fit:
     if not box.is_formula:
         return _Fit(_PROSE_SIZE)
     across, down = extent(box.content)

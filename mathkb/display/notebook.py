@@ -7,7 +7,7 @@ from itertools import islice
 
 from markupsafe import Markup
 
-from mathkb.display.graph import Arrow, Graph, box_id, result_boxes
+from mathkb.display.graph import Arrow, DrawnGraph, box_id, result_boxes
 from mathkb.display.maths import typeset, typeset_text
 from mathkb.display.tables import table
 from mathkb.kb.subgraph import Subgraph
@@ -39,7 +39,7 @@ def _paper(paper: Paper | Analysis, anchors: Collection[str] | None = None) -> s
     edges: list[Claim | Derivation] = [*paper.derivations, *paper.dependencies]
     arrows = (Arrow(edge.premise, edge.result, "derived", edge.evidence) for edge in edges)
     heading = Markup("<b>{}</b> · {}").format(typeset_text(article.title), article.id)
-    return _drawing(heading, Graph(result_boxes(results, article.id, key=paper.key_equation), arrows))
+    return _drawing(heading, DrawnGraph(result_boxes(results, article.id, key=paper.key_equation), arrows))
 
 
 @to_html.register
@@ -50,7 +50,7 @@ def _steps(steps: Steps) -> str:
         Arrow(box_id(premise, home), box_id(result, home), "derived", claim.evidence)
         for premise, result, claim in steps.edges
     )
-    return _drawing(home, Graph(result_boxes(results, home, chosen=steps.start.anchor), arrows))
+    return _drawing(home, DrawnGraph(result_boxes(results, home, chosen=steps.start.anchor), arrows))
 
 
 @to_html.register
@@ -69,7 +69,7 @@ def _result(result: QueryResult) -> str:
     return str(table(result, _MOST_ROWS)) + note
 
 
-def _drawing(heading: str, graph: Graph) -> str:
+def _drawing(heading: str, graph: DrawnGraph) -> str:
     return Markup(
         "<div><style>{}</style><p>{}</p>"
         '<div style="display:flex;flex-wrap:wrap;align-items:start;max-height:40em;overflow:auto">{}</div></div>'

@@ -13,10 +13,10 @@ from mathkb.export.quickstatements import write_quickstatements
 from mathkb.export.triples import DEFAULT_BASE, Description, checked_base, describe, describe_ontology
 from mathkb.model.graph import Edge, Node
 
-__all__ = ["DEFAULT_BASE", "FORMATS", "Format", "choose_format", "to_networkx", "write", "write_ontology"]
+__all__ = ["DEFAULT_BASE", "FORMATS", "ExportFormat", "choose_format", "to_networkx", "write", "write_ontology"]
 
 
-class Format(Struct, frozen=True):
+class ExportFormat(Struct, frozen=True):
     """An RDF syntax has `write_rdf`, and any other format `write_graph`."""
 
     name: str
@@ -29,17 +29,17 @@ class Format(Struct, frozen=True):
 FORMATS = {
     format.name: format
     for format in (
-        Format("turtle", (".ttl",), "text/turtle", write_rdf=rdf.write_turtle),
-        Format("ntriples", (".nt",), "application/n-triples", write_rdf=rdf.write_ntriples),
-        Format("jsonld", (".jsonld", ".json"), "application/ld+json", write_rdf=rdf.write_jsonld),
-        Format("graphml", (".graphml",), "application/graphml+xml", write_graph=write_graphml),
-        Format("dot", (".dot", ".gv"), "text/vnd.graphviz", write_graph=write_dot),
-        Format("quickstatements", (".qs",), "text/tab-separated-values", write_graph=write_quickstatements),
+        ExportFormat("turtle", (".ttl",), "text/turtle", write_rdf=rdf.write_turtle),
+        ExportFormat("ntriples", (".nt",), "application/n-triples", write_rdf=rdf.write_ntriples),
+        ExportFormat("jsonld", (".jsonld", ".json"), "application/ld+json", write_rdf=rdf.write_jsonld),
+        ExportFormat("graphml", (".graphml",), "application/graphml+xml", write_graph=write_graphml),
+        ExportFormat("dot", (".dot", ".gv"), "text/vnd.graphviz", write_graph=write_dot),
+        ExportFormat("quickstatements", (".qs",), "text/tab-separated-values", write_graph=write_quickstatements),
     )
 }
 
 
-def choose_format(name: str | None = None, path: str | Path | None = None) -> Format:
+def choose_format(name: str | None = None, path: str | Path | None = None) -> ExportFormat:
     """The format of that name, else the one that the path's suffix implies, else Turtle."""
     wanted = name or (Path(path).suffix if path else "") or "turtle"
     spelling = wanted.strip().lower().replace("-", "").removeprefix(".")

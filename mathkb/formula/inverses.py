@@ -1,12 +1,12 @@
 """Undoing a logarithm or an inverse function, so that a law solved for another symbol is the same law."""
 
-from mathkb.formula.normal import Statement, exactly, spell_product
+from mathkb.formula.normal import NormalRelation, exactly, spell_product
 from mathkb.formula.tree import Factors, Node, Sum, Term, as_term, expanded, negated, nodes, raised
 
 _INVERSES = {r"\log": r"\exp", r"\arcsin": r"\sin", r"\arccos": r"\cos", r"\arctan": r"\tan"}
 
 
-def undone(stated: Statement) -> Statement:
+def undone(stated: NormalRelation) -> NormalRelation:
     """S = k ln W as W = exp(S/k), and ln k = ln A - x as k/A = exp(-x). Any other statement stays as it is."""
     split = [_split(term) for term in stated.terms]
     calls = [found for found in split if found]
@@ -21,7 +21,7 @@ def undone(stated: Statement) -> Statement:
         number, factors = number * power[0], [*factors, *power[1]]
     by, divisors = raised(cofactor, -1)
     value = expanded([(by * coefficient, [*others, *divisors]) for coefficient, others in negated(rest)])
-    return Statement("=", expanded([(number, factors), (-1, [(Node(_INVERSES[first.op], (value,)), 1)])]))
+    return NormalRelation("=", expanded([(number, factors), (-1, [(Node(_INVERSES[first.op], (value,)), 1)])]))
 
 
 def _split(term: Term) -> tuple[Node, Term] | None:

@@ -25,27 +25,27 @@ _SWAPPED = Node("swapped")
 Number: TypeAlias = Callable[[float], str]
 
 
-class Statement(Struct, frozen=True):
+class NormalRelation(Struct, frozen=True):
     """`terms relation 0`. The relation is empty for a bare expression."""
 
     relation: str
     terms: Sum
 
 
-def statement(left: Sum, relation: str, right: Sum) -> Statement:
+def statement(left: Sum, relation: str, right: Sum) -> NormalRelation:
     kind = _KINDS.get(relation, relation)
     if kind not in _ARITHMETIC:
-        return Statement(kind, [(1, [(Node(kind, (expanded(left), expanded(right))), 1)])])
+        return NormalRelation(kind, [(1, [(Node(kind, (expanded(left), expanded(right))), 1)])])
     if relation in _REVERSED:
         left, right = right, left
-    return Statement(kind, expanded([*left, *negated(right)]))
+    return NormalRelation(kind, expanded([*left, *negated(right)]))
 
 
-def cleared(stated: Statement) -> Statement:
-    return Statement(stated.relation, without_denominators(stated.terms)) if stated.relation else stated
+def cleared(stated: NormalRelation) -> NormalRelation:
+    return NormalRelation(stated.relation, without_denominators(stated.terms)) if stated.relation else stated
 
 
-def with_order(stated: Statement, pairs: Iterable[tuple[str, str]]) -> Statement:
+def with_order(stated: NormalRelation, pairs: Iterable[tuple[str, str]]) -> NormalRelation:
     """Mark the terms that differ only in the order of a pair of symbols, as those of xp - px do.
 
     Nothing but their names tells x from p there, so the mark says whether a term has the pair in the order given.
@@ -58,7 +58,7 @@ def with_order(stated: Statement, pairs: Iterable[tuple[str, str]]) -> Statement
         for one, other in product(forwards, backwards):
             if one != other and sorted(spelt[one]) == sorted(spelt[other]):
                 terms[other] = terms[other][0], [*stated.terms[other][1], (_SWAPPED, 1)]
-    return Statement(stated.relation, terms)
+    return NormalRelation(stated.relation, terms)
 
 
 def exactly(number: float) -> str:
@@ -98,7 +98,7 @@ def _shape(factors: Factors, path: str, found: list[tuple[str, str]]) -> str:
     return " ".join(sorted(shapes))
 
 
-def spell(stated: Statement, names: Mapping[str, str], number: Number) -> str:
+def spell(stated: NormalRelation, names: Mapping[str, str], number: Number) -> str:
     """The same text for the same statement, whatever the order of its terms and whichever side they were on."""
     products = [spell_product(factors, names, number) for _, factors in stated.terms]
     if number is blindly:

@@ -6,7 +6,7 @@ from math import copysign, pi
 
 from mathkb.formula.expressions import BOX, CURL, NABLA, SPACETIME_INDICES
 from mathkb.formula.inverses import undone
-from mathkb.formula.normal import Statement, by_sign, cleared, exactly, spell_product
+from mathkb.formula.normal import NormalRelation, by_sign, cleared, exactly, spell_product
 from mathkb.formula.notation import letter
 from mathkb.formula.tree import (
     CALL,
@@ -34,11 +34,11 @@ _SPACE_LETTERS = frozenset("xyzijk")
 _CONSTANTS = frozenset({"i", r"\hbar", r"\mu_0", r"\varepsilon_0", r"\epsilon_0"})
 
 
-def coarsened(stated: Statement) -> Statement:
+def coarsened(stated: NormalRelation) -> NormalRelation:
     return outlined(*simplified(stated))
 
 
-def simplified(stated: Statement, ones: Collection[str] = ()) -> tuple[Statement, set[str]]:
+def simplified(stated: NormalRelation, ones: Collection[str] = ()) -> tuple[NormalRelation, set[str]]:
     """The first step, and the unknowns and variables of its derivatives. `ones` are left out, as in natural units."""
     everything = list(nodes(stated.terms))
     derivatives = [node for node in everything if node.op == DERIVATIVE]
@@ -57,26 +57,26 @@ def simplified(stated: Statement, ones: Collection[str] = ()) -> tuple[Statement
     if derivatives:
         terms = [split for term in terms for split in _without_box(*term)]
     is_asymptotic = stated.relation == r"\sim" and not any(node.op == CALL and node.args[1:] for node in everything)
-    return Statement("=" if is_asymptotic else stated.relation, terms), unknowns | (variables - SPACETIME_INDICES)
+    return NormalRelation("=" if is_asymptotic else stated.relation, terms), unknowns | (variables - SPACETIME_INDICES)
 
 
-def outlined(simple: Statement, kept: set[str]) -> Statement:
+def outlined(simple: NormalRelation, kept: set[str]) -> NormalRelation:
     """The second step: no denominators, and in a differential equation no coefficients."""
     if not is_differential(simple):
         return cleared(_without_moduli(undone(simple)))
-    essential = Statement(simple.relation, _essential(simple.terms, kept))
-    return Statement(simple.relation, _distinct(cleared(essential).terms))
+    essential = NormalRelation(simple.relation, _essential(simple.terms, kept))
+    return NormalRelation(simple.relation, _distinct(cleared(essential).terms))
 
 
-def _without_moduli(stated: Statement) -> Statement:
+def _without_moduli(stated: NormalRelation) -> NormalRelation:
     """|F| = |q|E is F = qE, and a²b² ≥ c² is ab ≥ c."""
     if len(stated.terms) != 2:
-        return Statement(stated.relation, _with_plain_squares(stated.terms))
+        return NormalRelation(stated.relation, _with_plain_squares(stated.terms))
     terms = [_unwrapped(*term) for term in stated.terms] if stated.relation == "=" else stated.terms
     exponents = [(node.op, exponent) for _, factors in terms for node, exponent in factors]
     if exponents and all(op in (SYMBOL, "norm") and exponent % 2 == 0 for op, exponent in exponents):
         terms = [(copysign(abs(number) ** 0.5, number), raised((1, factors), 0.5)[1]) for number, factors in terms]
-    return Statement(stated.relation, _with_plain_squares(terms))
+    return NormalRelation(stated.relation, _with_plain_squares(terms))
 
 
 def _with_plain_squares(terms: Sum) -> Sum:
@@ -97,7 +97,7 @@ def _unwrapped(number: float, factors: Factors) -> Term:
     return number, merged(bare)
 
 
-def is_differential(stated: Statement) -> bool:
+def is_differential(stated: NormalRelation) -> bool:
     return any(node.op == DERIVATIVE for _, factors in stated.terms for node, _ in factors)
 
 

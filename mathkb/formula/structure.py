@@ -12,7 +12,7 @@ from mathkb.formula.commands import EQUALITIES
 from mathkb.formula.expressions import expression
 from mathkb.formula.inverses import undone
 from mathkb.formula.normal import (
-    Statement,
+    NormalRelation,
     blindly,
     cleared,
     exactly,
@@ -37,21 +37,21 @@ _MAX_SIDES = 4  # in a longer chain of equalities, only neighbouring sides are c
 
 
 @lru_cache(maxsize=1 << 12)
-def statements(tex: str) -> tuple[tuple[Statement, ...], ...]:
+def statements(tex: str) -> tuple[tuple[NormalRelation, ...], ...]:
     """What each clause states. `a = b = c` states three equalities."""
     formula = parse(tex)
     if len(formula.tokens) > MAX_TOKENS:
         numbers = {symbol: str(number) for number, symbol in enumerate(formula.symbols)}
         flat = " ".join(numbers[token] + "#" if isinstance(token, Symbol) else token for token in formula.tokens)
-        return ((Statement("", [(1, [(Node(digest(flat)), 1)])]),),)
+        return ((NormalRelation("", [(1, [(Node(digest(flat)), 1)])]),),)
     notation = Notation(formula.tokens)
     return tuple(tuple(stated_by(clause, notation)) for clause in formula.clauses)
 
 
-def stated_by(clause: Clause, notation: Notation) -> Iterator[Statement]:
+def stated_by(clause: Clause, notation: Notation) -> Iterator[NormalRelation]:
     sides = [expression(side, notation) for side in clause.sides]
     if not clause.relations:
-        yield Statement("", expanded(sides[0]))
+        yield NormalRelation("", expanded(sides[0]))
     elif len(sides) <= _MAX_SIDES and EQUALITIES.issuperset(clause.relations):
         yield from (statement(left, "=", right) for left, right in combinations(sides, 2))
     else:
@@ -60,7 +60,7 @@ def stated_by(clause: Clause, notation: Notation) -> Iterator[Statement]:
 
 
 @lru_cache(maxsize=1 << 12)
-def claims(tex: str) -> tuple[Statement, ...]:
+def claims(tex: str) -> tuple[NormalRelation, ...]:
     """The statements without conditions such as `i = 1, …, n` and `t > 0`, and a chain without its mere names."""
     stated = statements(tex)
     if len(stated) > 1:
@@ -79,7 +79,7 @@ def _is_condition(clause: Clause) -> bool:
     return len(clause.sides) == 2 and all(len(side) == 1 for side in clause.sides) and clause.sides[1][0].isdigit()
 
 
-def _is_renaming(stated: Statement) -> bool:
+def _is_renaming(stated: NormalRelation) -> bool:
     """The f(k) = P(X = k) of f(k) = P(X = k) = …"""
     heads = [only_node([(1, factors)]) for _, factors in stated.terms]
     return len(heads) == 2 and all(head and head.op in (SYMBOL, CALL) for head in heads)
@@ -97,7 +97,7 @@ def _spellings(tex: str) -> tuple[str, ...]:
 
 
 @lru_cache(maxsize=1 << 12)
-def normal_forms(tex: str) -> tuple[tuple[Statement, dict[str, str]], ...]:
+def normal_forms(tex: str) -> tuple[tuple[NormalRelation, dict[str, str]], ...]:
     """Each claim as the fingerprint spells it, with the role that each symbol has in it."""
     swapped = _written_both_ways(parse(tex).tokens)
     normal = (cleared(undone(with_order(stated, swapped) if swapped else stated)) for stated in claims(tex))
@@ -123,13 +123,13 @@ def further_keys(tex: str) -> tuple[str, ...]:
 
 
 @lru_cache(maxsize=1 << 12)
-def _coarse(tex: str, at: int) -> tuple[Statement, str]:
+def _coarse(tex: str, at: int) -> tuple[NormalRelation, str]:
     """A claim without what near variants differ in, and the hash of that."""
     coarse = coarsened(claims(tex)[at])
     return coarse, digest(spell(coarse, roles(coarse.terms), blindly))
 
 
-def _letters(stated: Statement) -> dict[str, str]:
+def _letters(stated: NormalRelation) -> dict[str, str]:
     return {node.name: letter(node.name) for node in nodes(stated.terms) if node.op in (SYMBOL, CALL)}
 
 

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from mathkb.errors import InputError, ServiceError
 from mathkb.ingest.dates import find_date
 from mathkb.ingest.fetching import Absent, Fetcher
-from mathkb.ingest.finding.search import Place, guarded, in_stream
+from mathkb.ingest.finding.search import SearchPlace, guarded, in_stream
 from mathkb.ingest.formats import EMPTY_FILE, NOT_AN_ARTICLE, UNKNOWN_FORMAT
 from mathkb.ingest.metadata import metadata_records
 from mathkb.ingest.source import Failure, Found, Source
@@ -137,7 +137,7 @@ class _Request:
         file = self.name.replace("/", "_")
         if data.startswith(b"%PDF-"):
             return Source(self.name, {f"{file}.pdf": data}, f"{file}.pdf")
-        search = in_stream(self.name, file + suffix, io.BytesIO(data), Place(), named=True, member=member)
+        search = in_stream(self.name, file + suffix, io.BytesIO(data), SearchPlace(), named=True, member=member)
         found = [item for item in guarded(self.name, search) if not isinstance(item, Metadata)]
         if paper := next((item for item in found if isinstance(item, Source)), None):
             return paper

@@ -13,7 +13,7 @@ from typing import IO
 
 from mathkb.errors import InputError, did_you_mean
 from mathkb.ingest.finding.folders import DiskFolder, printable
-from mathkb.ingest.finding.search import Place, guarded, in_named_file, in_named_folder, in_stream
+from mathkb.ingest.finding.search import SearchPlace, guarded, in_named_file, in_named_folder, in_stream
 from mathkb.ingest.limits import MAX_BUFFERED_BYTES, read_at_most
 from mathkb.ingest.reading import read
 from mathkb.ingest.source import ArxivId, Failure, Found, Source
@@ -48,7 +48,7 @@ def sources_from_bytes(name: str, data: bytes) -> Iterator[Found]:
     """What an uploaded file holds. Its name is only a label: nothing is read from the disk or the network."""
     name = printable(name)
     file = re.split(r"[/\\]", name)[-1] or "paper"
-    return guarded(name, in_stream(name, file, io.BytesIO(data), Place(), named=True))
+    return guarded(name, in_stream(name, file, io.BytesIO(data), SearchPlace(), named=True))
 
 
 def read_file(path: str | os.PathLike[str]) -> Article:

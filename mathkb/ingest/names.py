@@ -43,7 +43,7 @@ def people_in(value: object) -> list[str]:
 
 def people_in_byline(text: str) -> list[str]:
     """The names that lines under a title begin with, before any address. Nothing if the lines hold other words."""
-    names = []
+    names: list[str] = []
     for line in _FOOTNOTE_MARK.sub(",", _AFFILIATION.sub(",", text)).split("\n"):
         parts = filter(None, (clean(part).strip(" .") for part in _BETWEEN_PEOPLE.split(line)))
         listed = list(takewhile(lambda part: not _ADDRESS.search(part), parts))

@@ -17,8 +17,8 @@ from mathkb.kb.backup_file import (
     AdditionsLine,
     ArticleLine,
     Backup,
+    BackupContents,
     ConceptsLine,
-    Contents,
     Line,
     RelationsLine,
     write_backup,
@@ -41,7 +41,7 @@ _ARTICLES_PER_READ = 50
 _ADDITIONS_PER_LINE = 500
 
 
-def backup(store: Store, path: Path, *, overwrite: bool) -> Contents:
+def backup(store: Store, path: Path, *, overwrite: bool) -> BackupContents:
     if path.is_dir():
         raise InputError(f"{path} is a folder; name a file, such as {path / 'library.jsonl.gz'}")
     if path.is_file() and not overwrite:
@@ -49,7 +49,7 @@ def backup(store: Store, path: Path, *, overwrite: bool) -> Contents:
     return write_backup(path, _lines_of_store(store))
 
 
-def restore(store: Store, saved: Backup, *, overwrite: bool) -> Contents:
+def restore(store: Store, saved: Backup, *, overwrite: bool) -> BackupContents:
     """Each transaction holds whole articles, so an interrupted restore can simply be run again."""
     if not overwrite and store.column("kept-ids"):
         _refuse_any_loss(store, saved)

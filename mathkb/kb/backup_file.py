@@ -73,7 +73,7 @@ class RelationsLine(Struct, tag="category relations"):
     edges: list[Edge]
 
 
-class Contents(Struct, tag="end"):
+class BackupContents(Struct, tag="end"):
     """The last line, whose absence shows that a file was cut short."""
 
     articles: int = 0
@@ -95,8 +95,8 @@ def converted(raw: dict[str, Any], format: int) -> ArticleLine:
     return line
 
 
-def write_backup(path: Path, lines: Iterable[Line]) -> Contents:
-    contents = Contents()
+def write_backup(path: Path, lines: Iterable[Line]) -> BackupContents:
+    contents = BackupContents()
     with (
         replacing(path, private=True) as scratch,  # as a store is
         scratch.open("wb") as raw,
@@ -115,7 +115,7 @@ class Backup:
 
     def __init__(self, path: Path, file: IO[bytes]) -> None:
         self._path, self._file = path, file
-        self.contents, self.format = Contents(), FORMAT_VERSION
+        self.contents, self.format = BackupContents(), FORMAT_VERSION
         seen: set[tuple[str, str]] = set()
         for line in self.lines():
             self.contents.count(line)
@@ -123,8 +123,8 @@ class Backup:
                 raise self._refusal(f"does not add up ({fault})")
 
     def lines(self) -> Iterator[Line]:
-        decoder: msgspec.json.Decoder[Line | Contents] = msgspec.json.Decoder(Line | Contents)
-        counted, stated = Contents(), None
+        decoder: msgspec.json.Decoder[Line | BackupContents] = msgspec.json.Decoder(Line | BackupContents)
+        counted, stated = BackupContents(), None
         try:
             texts = self._texts()
             self.format = msgspec.json.decode(next(texts, b""), type=_Header).format
@@ -135,7 +135,7 @@ class Backup:
             for line in map(decoder.decode if self.format == FORMAT_VERSION else self._decode_earlier, texts):
                 if stated:
                     raise self._refusal("goes on after its last line")
-                if isinstance(line, Contents):
+                if isinstance(line, BackupContents):
                     stated = line
                 else:
                     counted.count(line)
@@ -145,11 +145,11 @@ class Backup:
         if stated != counted:
             raise self._refusal("is cut short or lacks lines")
 
-    def _decode_earlier(self, text: bytes) -> Line | Contents:
+    def _decode_earlier(self, text: bytes) -> Line | BackupContents:
         raw = msgspec.json.decode(text, type=dict[str, Any])
         try:
-            line: Line | Contents = (
-                converted(raw, self.format) if raw["type"] == "article" else msgspec.convert(raw, Line | Contents)
+            line: Line | BackupContents = (
+                converted(raw, self.format) if raw["type"] == "article" else msgspec.convert(raw, Line | BackupContents)
             )
         except (KeyError, TypeError, AttributeError, IndexError) as error:
             raise msgspec.DecodeError(f"a line has the wrong shape at {error}") from None

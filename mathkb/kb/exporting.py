@@ -16,7 +16,7 @@ from mathkb.support.files import replacing
 if TYPE_CHECKING:
     import networkx
 
-    from mathkb.kb.backup_file import Backup, Contents
+    from mathkb.kb.backup_file import Backup, BackupContents
 
 Destination = str | os.PathLike[str] | TextIO
 
@@ -55,13 +55,13 @@ class Exporting(Subgraphs):
 
         return to_networkx(self._as_subgraph(subgraph))
 
-    def backup(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> Contents:
+    def backup(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> BackupContents:
         """Write the whole knowledge base to one file."""
         from mathkb.kb.backup import backup
 
         return backup(self.store, Path(path), overwrite=overwrite)
 
-    def restore(self, path: str | os.PathLike[str] | Backup, *, overwrite: bool = False) -> Contents:
+    def restore(self, path: str | os.PathLike[str] | Backup, *, overwrite: bool = False) -> BackupContents:
         """Load a backup. A damaged one changes nothing."""
         from mathkb.kb.backup import restore
         from mathkb.kb.backup_file import Backup, open_backup

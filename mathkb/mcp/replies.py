@@ -23,7 +23,7 @@ _INVISIBLE = re.compile(
 )
 
 
-class Answer(Struct, frozen=True):
+class ToolAnswer(Struct, frozen=True):
     """Each row is one line. The head stands on every page.
 
     The note stands outside the marking, so it must hold nothing from a paper.
@@ -41,7 +41,7 @@ def rows_needed(offset: int, most_rows: int = ROWS) -> int:
     return offset + most_rows + 1
 
 
-def reply(answer: Answer, size: int) -> str:
+def reply(answer: ToolAnswer, size: int) -> str:
     """A page of at most `size` bytes. A long row is parted into several, so that no text is out of reach."""
     lines, note = [clipped(answer.head, _HEAD_BYTES)], clipped(answer.note, _NOTE_BYTES)
     room = size - _FRAME_BYTES - _size(lines[0] + note)

@@ -15,7 +15,7 @@ from mathkb import __version__
 from mathkb.errors import MathKBError
 from mathkb.kb import KnowledgeBase
 from mathkb.mcp.remedies import TOO_SLOW, cause_and_remedy
-from mathkb.mcp.replies import Answer, clipped, failure, reply
+from mathkb.mcp.replies import ToolAnswer, clipped, failure, reply
 from mathkb.mcp.tools import Tools
 
 _INSTRUCTIONS = (
@@ -49,7 +49,7 @@ class Server(MCPServer[None]):
         given = {argument: value for argument, value in arguments.items() if value is not None}
         return await super().call_tool(name, given, context)
 
-    def _bounded(self, tool: Callable[..., Answer]) -> Callable[..., Awaitable[str]]:
+    def _bounded(self, tool: Callable[..., ToolAnswer]) -> Callable[..., Awaitable[str]]:
         @wraps(tool)
         async def call(**arguments: Any) -> str:
             try:

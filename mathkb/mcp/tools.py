@@ -13,7 +13,7 @@ from mathkb.kb.walks import Steps
 from mathkb.mcp import rows
 from mathkb.mcp.graph_schema import ADVICE, schema_rows
 from mathkb.mcp.remedies import EMPTY_LIBRARY
-from mathkb.mcp.replies import Answer, rows_needed
+from mathkb.mcp.replies import ToolAnswer, rows_needed
 from mathkb.model.results import EQUATION
 from mathkb.support.batches import grouped
 from mathkb.support.wording import plural
@@ -34,13 +34,13 @@ class Tools:
     def __init__(self, kb: KnowledgeBase, timeout: float) -> None:
         self._kb, self._timeout = kb, timeout
 
-    def all(self) -> list[Callable[..., Answer]]:
+    def all(self) -> list[Callable[..., ToolAnswer]]:
         texts = (self.outline, self.section, self.citations)
         return [self.search, self.show, self.ancestors, self.descendants, self.concept, *texts, self.cypher]
 
     def search(
         self, query: Query = "", by: Literal["words", "formula"] = "words", article: Name = "", offset: Offset = 0
-    ) -> Answer:
+    ) -> ToolAnswer:
         """Find articles, concepts and terms by a few words (all must match, in titles, authors, abstracts, headings or
         the meanings of symbols), or equations by TeX in any notation. With an article, find its sentences or
         equations. No query lists the library."""
@@ -64,9 +64,9 @@ class Tools:
             remedy = EMPTY_LIBRARY
         if by == "words" and _TEX_SIGNS.intersection(query):
             note = remedy = "This was a search by words. For TeX, set by='formula'."
-        return Answer(head, found, offset, note if found else f"Nothing was found. {remedy}", _HITS)
+        return ToolAnswer(head, found, offset, note if found else f"Nothing was found. {remedy}", _HITS)
 
-    def show(self, article: Name, result: Name, offset: Offset = 0) -> Answer:
+    def show(self, article: Name, result: Name, offset: Offset = 0) -> ToolAnswer:
         """One equation or statement in full: its concepts, direct premises, sources, symbols' meanings and proof.
         Name it as printed, such as (2.3) or Theorem 4, or by its anchor or \\label."""
         found = self._kb.in_context(article, result)
@@ -74,18 +74,18 @@ class Tools:
         twins = self._kb.twins(paper.id, f"@{one.key}", limit=_TWINS) if one.type == EQUATION else []
         where = (found.within and f"under {rows.name(found.within)}", found.page and f"page {found.page}")
         head = rows.row(rows.located(one), found.title, *where, rows.heading(found.section), paper.article.title)
-        return Answer(head, rows.result_in_context(found, twins), offset)
+        return ToolAnswer(head, rows.result_in_context(found, twins), offset)
 
-    def ancestors(self, article: Name, result: Name, depth: Depth = 0, offset: Offset = 0) -> Answer:
+    def ancestors(self, article: Name, result: Name, depth: Depth = 0, offset: Offset = 0) -> ToolAnswer:
         """Where an equation or statement comes from: all that it rests on, across papers, nearest first, with each
         step's evidence and the cited works. Depth 0 is no limit."""
         return self._walk(self._kb.ancestors(article, result, depth=depth or None), offset, to_premises=True)
 
-    def descendants(self, article: Name, result: Name, depth: Depth = 0, offset: Offset = 0) -> Answer:
+    def descendants(self, article: Name, result: Name, depth: Depth = 0, offset: Offset = 0) -> ToolAnswer:
         """All that rests on an equation or statement, across papers, nearest first, with each step's evidence."""
         return self._walk(self._kb.descendants(article, result, depth=depth or None), offset, to_premises=False)
 
-    def concept(self, name: Name, dependents: bool = False, offset: Offset = 0) -> Answer:
+    def concept(self, name: Name, dependents: bool = False, offset: Offset = 0) -> ToolAnswer:
         """A law, theorem, quantity or term, by name or id: its symbols and the results that state it. With
         dependents, all the results that rest on it, each with its route."""
         limit = rows_needed(offset)
@@ -93,46 +93,46 @@ class Tools:
         head = rows.concept_entry(report.concept)
         if dependents:
             found = self._kb.depends_on(report.concept.qid, limit=limit)
-            return Answer(
+            return ToolAnswer(
                 head, map(rows.dependent, found), offset, "" if found else "No result is known to rest on it."
             )
         note = "No result is linked to this concept itself. Try dependents=true, or search in an article for its name."
-        return Answer(head, rows.concept(report), offset, "" if report.equations else note)
+        return ToolAnswer(head, rows.concept(report), offset, "" if report.equations else note)
 
-    def outline(self, article: Name, offset: Offset = 0) -> Answer:
+    def outline(self, article: Name, offset: Offset = 0) -> ToolAnswer:
         """An article's authors, abstract, key equation and sections, with the statements and equations of each."""
         found = self._kb.outline(article)
-        return Answer(rows.row(f"article {found.paper.id}", found.paper.article.title), rows.outline(found), offset)
+        return ToolAnswer(rows.row(f"article {found.paper.id}", found.paper.article.title), rows.outline(found), offset)
 
-    def section(self, article: Name, section: Name, offset: Offset = 0) -> Answer:
+    def section(self, article: Name, section: Name, offset: Offset = 0) -> ToolAnswer:
         """The text of a section and its subsections. Name it by number or title, or as the outline does."""
         found = self._kb.section(article, section)
         lines = [line for text in found for line in rows.section(text)]
-        return Answer(f"{found[0].article} {lines[0]}", lines[1:], offset)
+        return ToolAnswer(f"{found[0].article} {lines[0]}", lines[1:], offset)
 
-    def citations(self, article: Name, cited_by: bool = False, offset: Offset = 0) -> Answer:
+    def citations(self, article: Name, cited_by: bool = False, offset: Offset = 0) -> ToolAnswer:
         """An article's bibliography, or with cited_by the library's articles that cite it; with the results that
         rest on each citation."""
         if cited_by:
             found = self._kb.cited_by(article, limit=rows_needed(offset))
             lines = chain.from_iterable(map(rows.citing, found))
-            return Answer(f"articles that cite {article}", lines, offset, "" if found else "The library has none.")
+            return ToolAnswer(f"articles that cite {article}", lines, offset, "" if found else "The library has none.")
         found = sorted(self._kb.references(article), key=lambda entry: (not entry.refers_to, not entry.results))
         head = f"{plural(len(found), 'reference')} of {article}; those in the library or in use come first"
-        return Answer(head, chain.from_iterable(map(rows.reference, found)), offset)
+        return ToolAnswer(head, chain.from_iterable(map(rows.reference, found)), offset)
 
-    def cypher(self, query: Query = "", offset: Offset = 0) -> Answer:
+    def cypher(self, query: Query = "", offset: Offset = 0) -> ToolAnswer:
         """Run read-only Cypher, for what the other tools do not answer. Call it first with no query, for the schema."""
         if not query.strip():
-            return Answer("the graph's schema", schema_rows(), offset, ADVICE)
+            return ToolAnswer("the graph's schema", schema_rows(), offset, ADVICE)
         found = self._kb.query(query, timeout=self._timeout, limit=rows_needed(offset))
         lines = (json.dumps(list(row.values()), ensure_ascii=False) for row in found.rows)
         note = "" if found.rows else "No rows. "
         if not found.rows or not all(any(row[column] for row in found.rows) for column in found.columns):
             note += "; ".join(query_warnings(query))
-        return Answer(f"columns: {', '.join(found.columns) or 'none'}", lines, offset, note)
+        return ToolAnswer(f"columns: {', '.join(found.columns) or 'none'}", lines, offset, note)
 
-    def _walk(self, steps: Steps, offset: int, *, to_premises: bool) -> Answer:
+    def _walk(self, steps: Steps, offset: int, *, to_premises: bool) -> ToolAnswer:
         start, near = steps.start, steps[: rows_needed(offset)]
         places = {(one.article, one.anchor): rows.place(one) for one in (start, *near)}
         taken = self._kb.taken_from([start, *near]) if to_premises else []
@@ -151,4 +151,4 @@ class Tools:
         kind = "ancestors" if to_premises else "descendants"
         count = f"{len(steps):,} in {plural(len({step.article for step in steps}), 'article')}" if steps else "none"
         note = "" if steps else "No step was found, which does not prove that there is none: read its section."
-        return Answer(f"{kind} ({count}) of {rows.quoted(start)}", lines(), offset, note)
+        return ToolAnswer(f"{kind} ({count}) of {rows.quoted(start)}", lines(), offset, note)

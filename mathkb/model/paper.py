@@ -47,7 +47,7 @@ class ResultSource(Struct, frozen=True):
     arxiv: str | None
     doi: str | None
     held: list[str]  # the id of the work, if the library has it
-    fetch: str | None  # else the command that would add it
+    fetch: str | None = None  # else the command that would add it
 
     @property
     def name(self) -> str:
@@ -55,7 +55,7 @@ class ResultSource(Struct, frozen=True):
 
     @classmethod
     def of_rows(cls, rows: list[list[Any]]) -> list["ResultSource"]:
-        found = (cls(*row, None) for row in rows)
+        found = (cls(*row) for row in rows)
         found = (one if one.held else replace(one, fetch=fetch_command(one.arxiv)) for one in found)
         return sorted(found, key=lambda one: (-one.score, one.key, one.locator or "", one.result))
 

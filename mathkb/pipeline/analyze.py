@@ -18,7 +18,7 @@ from mathkb.linking.vocabulary import load_vocabulary, vocabulary_version
 from mathkb.model import DISPLAY, MATH, Analysis, Article, Equation, Metadata, Paragraph, Sentence
 from mathkb.pipeline.catalogue import Catalogue, likely_ids
 from mathkb.pipeline.stages import Pipeline, file_version
-from mathkb.pipeline.workers import SECONDS_A_PAPER, Workers
+from mathkb.pipeline.workers import SECONDS_PER_PAPER, Workers
 
 Inputs = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 
@@ -94,7 +94,7 @@ def set_up(
     """A wrong extractor or option is refused here, before any paper is read."""
     pipeline = Pipeline(extractor, tuple(sorted((options or {}).items())), phrases or PhraseOptions())
     # A live service has time limits of its own, and may rightly take minutes.
-    usual = None if pipeline.uses_network else SECONDS_A_PAPER
+    usual = None if pipeline.uses_network else SECONDS_PER_PAPER
     return pipeline, Workers(jobs, timeout or usual, partial(_load, pipeline), scheduler, partial(_versions, pipeline))
 
 

@@ -15,16 +15,16 @@ from mathkb.cypher import internal
 from mathkb.store.connection import Connection
 
 _LONGEST_COMMIT_MS = 5000
-_NANOSECONDS_A_MS = 1_000_000
+_NANOSECONDS_PER_MS = 1_000_000
 
 
-class Reading(NamedTuple):
+class ClockReading(NamedTuple):
     value: int | None
     is_committing: bool
 
 
 class CommitClock(Protocol):
-    def read(self) -> Reading: ...
+    def read(self) -> ClockReading: ...
 
     def before_commit(self) -> int:
         """Only in the writer's turn. Returns the value that it set."""
@@ -43,15 +43,15 @@ class _FileClock:
     def __init__(self, path: Path) -> None:
         self._path = path
 
-    def read(self) -> Reading:
+    def read(self) -> ClockReading:
         try:
             value = self._path.stat().st_mtime_ns
         except OSError:
-            return Reading(None, False)
-        return Reading(value, 0 < value - time.time_ns() <= _LONGEST_COMMIT_MS * _NANOSECONDS_A_MS)
+            return ClockReading(None, False)
+        return ClockReading(value, 0 < value - time.time_ns() <= _LONGEST_COMMIT_MS * _NANOSECONDS_PER_MS)
 
     def before_commit(self) -> int:
-        self._set(time.time_ns() + _LONGEST_COMMIT_MS * _NANOSECONDS_A_MS)
+        self._set(time.time_ns() + _LONGEST_COMMIT_MS * _NANOSECONDS_PER_MS)
         return self.read().value or 0
 
     def after_commit(self, value: int) -> None:
@@ -68,9 +68,13 @@ class _NodeClock:
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
 
-    def read(self) -> Reading:
+    def read(self) -> ClockReading:
         rows = self._connection.read(internal("clock"))
-        return Reading(rows[0]["value"], 0 < rows[0]["ahead"] <= _LONGEST_COMMIT_MS) if rows else Reading(None, False)
+        return (
+            ClockReading(rows[0]["value"], 0 < rows[0]["ahead"] <= _LONGEST_COMMIT_MS)
+            if rows
+            else ClockReading(None, False)
+        )
 
     def before_commit(self) -> int:
         rows = self._connection.writing(lambda run: run(internal("clock-ahead"), {"ms": _LONGEST_COMMIT_MS}))

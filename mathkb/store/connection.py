@@ -17,7 +17,7 @@ from mathkb.cypher.dialect import for_embedded_server
 from mathkb.errors import QueryError, StoreError, UsageError
 from mathkb.store import embedded, failures, guard
 from mathkb.store.address import Login, locate
-from mathkb.store.embedded.folder import DATABASE, READER, WRITER, Folder, State
+from mathkb.store.embedded.folder import DATABASE, READER, WRITER, State, StoreFolder
 from mathkb.store.user_query import QueryResult, UserQuery
 from mathkb.support.retry import Backoff, TemporaryError, retry
 
@@ -61,7 +61,7 @@ class Connection:
 
     def __init__(self, db: str | Path, *, create: bool) -> None:
         place = locate(db)
-        self._folder = Folder(place) if isinstance(place, Path) else None
+        self._folder = StoreFolder(place) if isinstance(place, Path) else None
         self.folder = self._folder.path if self._folder else None
         self.embedded = self._folder is not None
         self._lock = threading.Lock()

@@ -10,7 +10,7 @@ from mathkb.cypher import generated
 from mathkb.cypher.schema import FORMAT_VERSION
 from mathkb.errors import StoreError
 from mathkb.model.graph import Node
-from mathkb.store.commit_clock import Reading, commit_clock
+from mathkb.store.commit_clock import ClockReading, commit_clock
 from mathkb.store.connection import Run, connect
 from mathkb.store.failures import is_outage
 from mathkb.store.transaction import Reader, Transaction
@@ -91,14 +91,14 @@ class Store(Reader):
                     raise
         return self._in_turn(in_turn)
 
-    def _after_any_commit(self) -> Reading:
+    def _after_any_commit(self) -> ClockReading:
         deadline = time.monotonic() + _SECONDS_FOR_A_COMMIT
         while (last := self._last_commit).is_committing and time.monotonic() < deadline:
             time.sleep(_POLL_SECONDS)
             self._last_commit = self._clock.read()
         return last
 
-    def _no_commit_since(self, before: Reading) -> bool:
+    def _no_commit_since(self, before: ClockReading) -> bool:
         now = self._last_commit = self._clock.read()
         return now == before
 

@@ -19,8 +19,8 @@ from mathkb.studies.results import Findings, Plot, Row, Table
 
 _GROUPS = {"text": ("words",), "math": ("symbols", "names")}
 _CLASSES = 10
-_PAPERS_A_CLASS = 100
-_ENTITIES_A_PAPER = 10
+_PAPERS_PER_CLASS = 100
+_ENTITIES_PER_PAPER = 10
 
 Entities = list[tuple[str, list[str]]]  # for each paper, its class and its entities
 
@@ -53,7 +53,7 @@ def explainability(material: Material) -> Findings:
                 record(plain | setting, accuracy, [(label, _telling(found, label, method)) for label, found in seen])
     notes = [
         f"{material.describe()} The largest {len({example.label for example in held})} give {len(taught)} papers to "
-        f"train on and {len(held)} to explain, each by its top {_ENTITIES_A_PAPER} entities.",
+        f"train on and {len(held)} to explain, each by its top {_ENTITIES_PER_PAPER} entities.",
         "ClsEnt is the mean entropy of a class's entities, and EntCls that of an entity's classes, in bits.",
     ]
     by = ["features", "entities", "encoding", "learner", "method"]
@@ -68,7 +68,7 @@ def _sample(material: Material) -> tuple[list[Example], list[Example]]:
     taught, held = [], []
     for label, _ in Counter(material.labels).most_common(_CLASSES):
         members = [example for example in material.examples if example.label == label]
-        chosen = random.Random(material.options.seed).sample(members, min(len(members), _PAPERS_A_CLASS))
+        chosen = random.Random(material.options.seed).sample(members, min(len(members), _PAPERS_PER_CLASS))
         held += chosen[: len(chosen) // FOLDS]
         taught += chosen[len(chosen) // FOLDS :]
     return taught, held
@@ -83,7 +83,7 @@ def _frequent(features: Features, kind: str) -> list[str]:
         for feature, count in features.counts(["symbols"]).items():
             if feature[0] == SYMBOL:
                 counts[names.get(feature[1:], feature[1:]).lower()] += count
-    return [entity for entity, _ in counts.most_common(_ENTITIES_A_PAPER)]
+    return [entity for entity, _ in counts.most_common(_ENTITIES_PER_PAPER)]
 
 
 def _telling(evidence: Evidence, label: str, method: str) -> list[str]:
@@ -91,7 +91,7 @@ def _telling(evidence: Evidence, label: str, method: str) -> list[str]:
         return []
     weights = evidence.weights(evidence.model.classes.index(label), method)
     best = (evidence.reasons[at] for at in np.argsort(-weights, kind="stable") if weights[at] > 0)
-    return list(dict.fromkeys((reason.name or reason.text).lower() for reason in best))[:_ENTITIES_A_PAPER]
+    return list(dict.fromkeys((reason.name or reason.text).lower() for reason in best))[:_ENTITIES_PER_PAPER]
 
 
 def _entropies(found: Entities) -> Row:

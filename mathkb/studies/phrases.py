@@ -8,7 +8,7 @@ from pathlib import Path
 from mathkb.classify.excerpts import excerpt
 from mathkb.errors import InputError
 from mathkb.evaluation.links.sets import LinkLabel, read_set
-from mathkb.linking.phrases.backends import Page
+from mathkb.linking.phrases.backends import WikipediaPage
 from mathkb.linking.phrases.compare import compare
 from mathkb.linking.phrases.options import OFFLINE, PhraseOptions, phrase_options
 from mathkb.linking.vocabulary import load_vocabulary, name_key
@@ -80,7 +80,7 @@ def _run(choice: PhraseOptions, texts: Sequence[Text]) -> tuple[Row, list[Row]]:
         setting["stop_words"] = "kept" if choice.keep_stop_words else "removed"
     seconds = 0.0
     links: list[Row] = []
-    judged: list[tuple[LinkLabel, list[Page]]] = []
+    judged: list[tuple[LinkLabel, list[WikipediaPage]]] = []
     for article, labels in texts:
         found = compare(article, load_vocabulary(), [choice])
         seconds += found.seconds[choice.backend]
@@ -93,18 +93,18 @@ def _run(choice: PhraseOptions, texts: Sequence[Text]) -> tuple[Row, list[Row]]:
     return setting | {"links": len(links), "seconds": seconds} | (_scores(judged) if judged else {}), links
 
 
-def _overlapping(text: str, pages: dict[str, Page]) -> Iterator[Page]:
+def _overlapping(text: str, pages: dict[str, WikipediaPage]) -> Iterator[WikipediaPage]:
     key = f" {name_key(text)} "
     return (page for phrase, page in pages.items() if key in f" {name_key(phrase)} " or f" {name_key(phrase)} " in key)
 
 
-def _scores(judged: Sequence[tuple[LinkLabel, list[Page]]]) -> Row:
+def _scores(judged: Sequence[tuple[LinkLabel, list[WikipediaPage]]]) -> Row:
     linked = [(label, pages) for label, pages in judged if pages]
 
     def is_relevant(label: LinkLabel) -> bool:
         return bool(label.qids if label.relevance is None else label.relevance)
 
-    def is_right(label: LinkLabel, page: Page) -> bool:
+    def is_right(label: LinkLabel, page: WikipediaPage) -> bool:
         return page.qid in label.qids or bool(label.qids and label.enwiki and label.enwiki == page.enwiki)
 
     def f1(right: int, wanted: int) -> float:

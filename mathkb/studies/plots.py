@@ -8,13 +8,13 @@ from mathkb.studies.results import Plot
 from mathkb.support.extras import import_extra
 
 _COLOURS = ("#2b6cb0", "#dd8a2c", "#3d8f63", "#9a5aa5")
-_INCHES_A_BAR = 0.2
+_INCHES_PER_BAR = 0.2
 
 
 def draw(plot: Plot, path: Path) -> None:
     """The bars lie on their sides, so that long labels can be read. Labels are text, even with a `$` in them."""
     bars = len(plot.series)
-    height = 1.3 + _INCHES_A_BAR * len(plot.labels) * (bars + 0.4)
+    height = 1.3 + _INCHES_PER_BAR * len(plot.labels) * (bars + 0.4)
     with import_extra("matplotlib", "plots").rc_context({"text.parse_math": False, "font.size": 9}):
         figure = import_extra("matplotlib.figure", "plots").Figure(figsize=(7.5, min(height, 60)), layout="constrained")
         axes = figure.subplots()

@@ -18,7 +18,7 @@ from msgspec import Struct
 from mathkb.errors import MathKBError
 from mathkb.support.worker import Worker, can_fork
 
-SECONDS_A_PAPER = 120.0
+SECONDS_PER_PAPER = 120.0
 _ATTEMPTS = 3
 _PAPERS_AHEAD = 96  # enough to keep the workers busy while a batch is being written
 
@@ -32,7 +32,7 @@ class Task(Struct, frozen=True):
     function: Callable[[Any], Any]
     failed: Callable[[str, MathKBError], Any]  # makes the result of a paper that failed, from its name and error
     prepare: Callable[[], object] = dict  # loads what all papers need; an error here stops the run
-    timeout: float | None = SECONDS_A_PAPER
+    timeout: float | None = SECONDS_PER_PAPER
 
 
 def run(task: Task, items: Iterable[tuple[str, Any]], jobs: int | None) -> Generator[Any]:

@@ -10,7 +10,7 @@ import psutil
 import pytest
 
 from mathkb import KnowledgeBase
-from mathkb.store.embedded.folder import Folder
+from mathkb.store.embedded.folder import StoreFolder
 from tests.faults.runs import finish, is_running, wait_until, workers_of
 from tests.papers import believed, gold, snapshot
 
@@ -25,7 +25,7 @@ def kill(victim, run, db, chance):
     if not workers:
         return False
     if victim == "server":
-        server = psutil.Process(Folder(db).read_state().pid)
+        server = psutil.Process(StoreFolder(db).read_state().pid)
         server.kill()
         wait_until(lambda: not is_running(server))
     elif victim == "worker":

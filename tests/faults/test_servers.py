@@ -11,7 +11,7 @@ import pytest
 from mathkb import KnowledgeBase
 from mathkb.errors import StoreError
 from mathkb.store import embedded
-from mathkb.store.embedded.folder import Folder
+from mathkb.store.embedded.folder import StoreFolder
 from tests.faults.runs import PATIENCE, finish, is_running, wait_until, workers_of
 from tests.papers import snapshot
 from tests.servers import free_port, running_neo4j
@@ -69,10 +69,10 @@ def test_a_full_disk_stops_the_embedded_store_and_the_run_goes_on_once_there_is_
         stored = set(kb.ingest(sorted(library.folder.iterdir())[:5]).added)
         with monkeypatch.context() as patch:
             patch.setattr("mathkb.store.embedded.folder._NEARLY_FULL_BYTES", float("inf"))
-            resource.prlimit(Folder(db).read_state().pid, resource.RLIMIT_FSIZE, (1 << 16, resource.RLIM_INFINITY))
+            resource.prlimit(StoreFolder(db).read_state().pid, resource.RLIMIT_FSIZE, (1 << 16, resource.RLIM_INFINITY))
             with pytest.raises(StoreError, match=r"disk .* is full"):
                 kb.ingest(library.folder)
-        resource.prlimit(Folder(db).read_state().pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
+        resource.prlimit(StoreFolder(db).read_state().pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
         assert library.whole_articles(kb) == stored
         kb.ingest(library.folder)
         embedded.stop(db)

@@ -17,7 +17,7 @@ from mathkb.errors import QueryError, StoreError
 from mathkb.store import embedded
 from mathkb.store.connection import connect
 from mathkb.store.embedded import launcher
-from mathkb.store.embedded.folder import Folder
+from mathkb.store.embedded.folder import StoreFolder
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="uses POSIX signals and file modes")
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs /proc or prlimit")
@@ -44,7 +44,7 @@ def names_at(path):
 
 
 def state(path):
-    return Folder(path).read_state()
+    return StoreFolder(path).read_state()
 
 
 def client(path, code):
@@ -118,7 +118,7 @@ def test_a_write_outlives_a_server_that_is_killed_under_it(path, how):
         run("CREATE (:Probe {name: 'b'})")
         if victims:
             os.kill(victims.pop(), getattr(signal, how))
-            assert eventually(lambda: not Folder(path).is_served())
+            assert eventually(lambda: not StoreFolder(path).is_served())
 
     with connect(path, create=True) as connection:
         add(connection, "a")
@@ -149,7 +149,7 @@ def test_a_killed_client_leaves_no_half_write_and_no_lock(embedded_db):
 def test_a_deleted_store_stays_deleted_and_its_server_spares_the_next(path):
     with connect(path, create=True) as old:
         add(old, "old")
-        orphan = launcher._children[Folder(path).path]
+        orphan = launcher._children[StoreFolder(path).path]
         shutil.rmtree(path)
         with pytest.raises(StoreError, match="no store"):
             add(old, "lost")
@@ -185,7 +185,7 @@ def test_a_copy_made_while_it_runs_is_a_store_of_its_own(path):
 
 
 def test_stale_files_and_a_taken_port_do_not_matter(path):
-    folder = Folder(path)
+    folder = StoreFolder(path)
     folder.prepare(create=True)
     folder.lock_file.touch()
     folder.stop_file.touch()
@@ -199,7 +199,7 @@ def test_stale_files_and_a_taken_port_do_not_matter(path):
 
 def test_a_damaged_state_file_is_written_again(embedded_db):
     before = state(embedded_db)
-    Folder(embedded_db).state_file.write_bytes(b"\xff{")
+    StoreFolder(embedded_db).state_file.write_bytes(b"\xff{")
     assert names_at(embedded_db) == []
     assert state(embedded_db) == before
 
@@ -225,7 +225,7 @@ def test_it_stops_when_idle_but_not_while_a_client_is_connected(path, monkeypatc
         before = state(path)
         time.sleep(1.5)
         assert state(path) == before
-    assert eventually(lambda: not Folder(path).is_served())
+    assert eventually(lambda: not StoreFolder(path).is_served())
 
     # It used its idle time to build the class archive. The next server uses that, and starts even if it is damaged.
     [archive] = path.with_name("home").rglob("*.jsa")
@@ -255,7 +255,7 @@ def test_a_write_that_finds_no_room_is_refused_and_loses_nothing(path, monkeypat
 
 
 def test_only_the_owner_can_read_the_passwords(embedded_db):
-    folder, secret = Folder(embedded_db), state(embedded_db)
+    folder, secret = StoreFolder(embedded_db), state(embedded_db)
     assert stat.S_IMODE(folder.path.stat().st_mode) == 0o700
     assert stat.S_IMODE(folder.state_file.stat().st_mode) == 0o600
     assert secret.writer_password not in repr(secret) + folder.log_file.read_text()

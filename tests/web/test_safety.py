@@ -13,7 +13,7 @@ import httpx
 import pytest
 
 from mathkb.store import embedded
-from mathkb.store.embedded.folder import Folder
+from mathkb.store.embedded.folder import StoreFolder
 from mathkb.web.server import listen
 from tests.commands import mathkb
 from tests.papers import FORMULAS, latexml, write
@@ -134,7 +134,7 @@ def test_the_command_serves_through_an_ingest_and_a_dead_store(embedded_db, tmp_
                 assert client.get("/articles/spring").status_code == 404
                 mathkb("ingest", write(tmp_path / "spring.html"), "--db", embedded_db)
                 assert client.get("/articles/spring").status_code == 200
-                store = Folder(tmp_path / embedded_db)
+                store = StoreFolder(tmp_path / embedded_db)
                 assert embedded.stop(store.path)
                 assert client.get("/articles/spring").status_code == 200
                 os.kill(store.read_state().pid, signal.SIGKILL)

@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from mathkb.evaluation.edges.estimators import fit_forest, fit_linear
-from mathkb.extractors.dependencies.candidates import Candidate
+from mathkb.extractors.dependencies.candidates import PremiseCandidate
 from mathkb.extractors.dependencies.features import candidates_of
 from mathkb.extractors.dependencies.model import DependencyModel, as_rows
 from mathkb.extractors.dependencies.neighbours import LIKELY
@@ -26,7 +26,7 @@ _TYPICAL_EDGES = 400
 
 
 class LabelledCandidate(Struct, frozen=True):
-    candidate: Candidate
+    candidate: PremiseCandidate
     is_edge: bool
     weight: float
 

@@ -25,7 +25,7 @@ from mathkb.extractors.learned.wording import Matrix, WordingModel, citing_terms
 from mathkb.extractors.model_file import Arrays, pack_words
 
 _FOLDS = 4
-_FEWEST_ARTICLES_A_TERM = 3
+_FEWEST_ARTICLES_PER_TERM = 3
 
 
 def fit_learned(examples: Sequence[LabelledArticle]) -> Arrays:
@@ -63,7 +63,7 @@ def fit_learned(examples: Sequence[LabelledArticle]) -> Arrays:
 def _fit_wording(articles: list[list[list[str]]], targets: list[Matrix]) -> tuple[WordingModel, list[Matrix]]:
     """From each article's bags of terms: the model, and each article's held-out scores."""
     holders = Counter(chain.from_iterable(set(chain.from_iterable(bags)) for bags in articles))
-    terms = sorted(term for term, count in holders.items() if count >= _FEWEST_ARTICLES_A_TERM)
+    terms = sorted(term for term, count in holders.items() if count >= _FEWEST_ARTICLES_PER_TERM)
     column = {term: at for at, term in enumerate(terms, 1)}
     bags = [[0, *(column[term] for term in bag if term in column)] for bag in chain.from_iterable(articles)]
     starts = np.cumsum([0, *map(len, bags)])

@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from mathkb.classify.shipped import with_predicted_category
 from mathkb.errors import InputError
-from mathkb.evaluation.links.sets import Document, LinkLabel, read_set
+from mathkb.evaluation.links.sets import LabelledDocument, LinkLabel, read_set
 from mathkb.linking import Links, link
 from mathkb.linking.formulas import Method
 from mathkb.linking.identifiers.names import name_of
@@ -49,7 +49,7 @@ def score_set(folder: Path, vocabulary: Vocabulary, formulas: Method = "default"
     return scores
 
 
-def _is_set_of_laws(documents: list[Document], vocabulary: Vocabulary) -> bool:
+def _is_set_of_laws(documents: list[LabelledDocument], vocabulary: Vocabulary) -> bool:
     """Whether no formula is labelled with a quantity. Naming the quantity that a formula gives is then no answer."""
     qids = {qid for document in documents for label in document.labels if label.kind == "formula" for qid in label.qids}
     return not any(vocabulary.concepts[qid].kind == "quantity" for qid in qids & vocabulary.concepts.keys())
@@ -72,7 +72,9 @@ def summarise(name: str, outcomes: Iterable[LinkOutcome]) -> list[LinkScore]:
     ]
 
 
-def outcomes_of(document: Document, vocabulary: Vocabulary, formulas: Method, laws_only: bool) -> Iterator[LinkOutcome]:
+def outcomes_of(
+    document: LabelledDocument, vocabulary: Vocabulary, formulas: Method, laws_only: bool
+) -> Iterator[LinkOutcome]:
     if not document.labels:
         return
     article = with_predicted_category(document.article() or Article(document.id, ""))

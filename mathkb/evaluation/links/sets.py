@@ -68,7 +68,7 @@ class _DocumentLine(Struct):
     file: str | None = None
 
 
-class Document(Struct, frozen=True):
+class LabelledDocument(Struct, frozen=True):
     id: str
     text: str
     labels: tuple[LinkLabel, ...]
@@ -91,14 +91,14 @@ class Document(Struct, frozen=True):
         return text
 
 
-def read_set(folder: Path) -> list[Document]:
+def read_set(folder: Path) -> list[LabelledDocument]:
     entries = read_lines(folder / "docs.jsonl", _DocumentLine)
     labels = defaultdict(list)
     for label in read_lines(folder / "labels.jsonl", LinkLabel):
         labels[label.doc].append(label)
     if absent := labels.keys() - {entry.doc for entry in entries}:
         raise InputError(f"{folder}: labels.jsonl speaks of {min(absent)!r}, which docs.jsonl lacks; add it there")
-    return [Document(entry.doc, _text_of(entry, folder), tuple(labels[entry.doc])) for entry in entries]
+    return [LabelledDocument(entry.doc, _text_of(entry, folder), tuple(labels[entry.doc])) for entry in entries]
 
 
 def _text_of(entry: _DocumentLine, folder: Path) -> str:

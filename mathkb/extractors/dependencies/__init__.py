@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
-from mathkb.extractors.dependencies.candidates import Candidate, name_of
+from mathkb.extractors.dependencies.candidates import PremiseCandidate, name_of
 from mathkb.extractors.dependencies.features import candidates_of
 from mathkb.extractors.dependencies.model import DependencyModel, shipped_model
 from mathkb.extractors.dependencies.notation import pieces_of
@@ -55,7 +55,7 @@ def find_dependencies(
     )
 
 
-def _circular(article: Article, dropped: Sequence[Candidate]) -> Iterator[str]:
+def _circular(article: Article, dropped: Sequence[PremiseCandidate]) -> Iterator[str]:
     for one in dropped:
         section = article.section_of(one.sentence)
         premise, result = name_of(one.premise), name_of(one.result)
@@ -64,7 +64,7 @@ def _circular(article: Article, dropped: Sequence[Candidate]) -> Iterator[str]:
         yield f"circular references: {circle}; that use is left out ({place})"
 
 
-def _evidence(article: Article, one: Candidate) -> str:
+def _evidence(article: Article, one: PremiseCandidate) -> str:
     premise, sentence = name_of(one.premise), article.sentences[one.sentence]
     reason, offset = one.reason.replace("{premise}", premise), one.offset
     if isinstance(one.key, tuple):

@@ -11,7 +11,7 @@ def name_of(node: Node) -> str:
     return node.heading if isinstance(node, Statement) else node.name
 
 
-class Candidate(Struct):
+class PremiseCandidate(Struct):
     premise: Node
     result: Node
     features: dict[str, float] = {}  # one that is absent is 0
@@ -49,9 +49,9 @@ class Candidate(Struct):
             self.strength, self.sentence, self.offset, self.reason, self.key = strength, sentence, offset, reason, key
 
 
-class Candidates(dict[tuple[str, str], Candidate]):
-    def pair(self, premise: Node, result: Node) -> Candidate:
+class PremiseCandidates(dict[tuple[str, str], PremiseCandidate]):
+    def pair(self, premise: Node, result: Node) -> PremiseCandidate:
         key = premise.anchor, result.anchor
         if key not in self:
-            self[key] = Candidate(premise, result)
+            self[key] = PremiseCandidate(premise, result)
         return self[key]

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from mathkb.extractors.dependencies.candidates import Candidate, Candidates, Node
+from mathkb.extractors.dependencies.candidates import Node, PremiseCandidate, PremiseCandidates
 from mathkb.extractors.dependencies.glossary import DEFINING_KINDS, Glossary
 from mathkb.extractors.dependencies.neighbours import add_neighbour_features
 from mathkb.extractors.dependencies.owners import Owner
@@ -17,8 +17,8 @@ _CLASSES = dict.fromkeys(DEFINING_KINDS, "definition") | {
 }
 
 
-def candidates_of(article: Article, owners: Sequence[Owner], commonness: Mapping[str, float]) -> list[Candidate]:
-    found = Candidates()
+def candidates_of(article: Article, owners: Sequence[Owner], commonness: Mapping[str, float]) -> list[PremiseCandidate]:
+    found = PremiseCandidates()
     add_references(article, owners, found)
     glossary = Glossary(article)
     UsageFinder(article, glossary, commonness).add_to(found, owners)
@@ -37,7 +37,7 @@ def _sentence(node: Node) -> int:
     return node.sentences[0] if isinstance(node, Statement) else node.sentence
 
 
-def _describe(one: Candidate, article: Article, glossary: Glossary) -> None:
+def _describe(one: PremiseCandidate, article: Article, glossary: Glossary) -> None:
     premise, result, features = one.premise, one.result, one.features
     features[f"from_{class_of(premise)}"] = features[f"to_{class_of(result)}"] = 1
     features["strength"] = max(features.get("term_strength", 0), features.get("sign_strength", 0))

@@ -8,7 +8,7 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from mathkb.extractors.dependencies.candidates import Candidate
+from mathkb.extractors.dependencies.candidates import PremiseCandidate
 from mathkb.extractors.learned.scorers import Forest, compressed
 from mathkb.extractors.learned.wording import Matrix
 from mathkb.extractors.model_file import Arrays, ModelFile, pack_words, unpack_words
@@ -24,7 +24,7 @@ class DependencyModel(Struct, frozen=True):
     forest: Forest
     weights: Matrix  # the intercept, then one for each feature
 
-    def probabilities(self, candidates: Sequence[Candidate], statements: int) -> list[float]:
+    def probabilities(self, candidates: Sequence[PremiseCandidate], statements: int) -> list[float]:
         if not candidates:
             return []
         rows = as_rows(candidates, self.features)
@@ -57,7 +57,7 @@ def shipped_model() -> DependencyModel:
     return DependencyModel.from_arrays(ModelFile("dependencies").arrays)
 
 
-def as_rows(candidates: Sequence[Candidate], features: Sequence[str]) -> Matrix:
+def as_rows(candidates: Sequence[PremiseCandidate], features: Sequence[str]) -> Matrix:
     column = {name: at for at, name in enumerate(features)}
     rows = np.zeros((len(candidates), len(features) + 1), dtype=np.float32)  # the last takes unknown features
     owners = np.repeat(np.arange(len(candidates)), [len(one.features) for one in candidates])

@@ -6,7 +6,7 @@ from heapq import nlargest
 from math import exp
 from operator import itemgetter
 
-from mathkb.extractors.dependencies.candidates import Candidate
+from mathkb.extractors.dependencies.candidates import PremiseCandidate
 from mathkb.model import Statement
 
 Strengths = dict[int, float]
@@ -15,8 +15,8 @@ LIKELY = 0.3
 _MOST_ANCESTORS = 40  # bounds the cost for each statement
 
 
-def add_neighbour_features(candidates: Sequence[Candidate]) -> None:
-    by_result: defaultdict[int, dict[int, Candidate]] = defaultdict(dict)
+def add_neighbour_features(candidates: Sequence[PremiseCandidate]) -> None:
+    by_result: defaultdict[int, dict[int, PremiseCandidate]] = defaultdict(dict)
     for one in candidates:
         if isinstance(one.premise, Statement) and isinstance(one.result, Statement):
             by_result[one.result.position][one.premise.position] = one
@@ -49,7 +49,7 @@ def add_neighbour_features(candidates: Sequence[Candidate]) -> None:
             last_user[premise] = result
 
 
-def _guess(one: Candidate) -> float:
+def _guess(one: PremiseCandidate) -> float:
     """A rough probability, from the pair alone."""
     if one.is_cited:
         return 0.9

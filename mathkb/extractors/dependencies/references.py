@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from mathkb.extractors.dependencies.candidates import Candidates, Node, name_of
+from mathkb.extractors.dependencies.candidates import Node, PremiseCandidates, name_of
 from mathkb.extractors.dependencies.cues import cues_around, is_mention
 from mathkb.extractors.dependencies.owners import Owner
 from mathkb.model import DISPLAY, REFERENCE, Article, Equation, Sentence, Statement
@@ -19,7 +19,7 @@ _MOST_CITED = 12  # of a range of equations
 _LONGEST_LINK = 80  # characters between two references that one verb joins
 
 
-def add_references(article: Article, owners: Sequence[Owner], candidates: Candidates) -> None:
+def add_references(article: Article, owners: Sequence[Owner], candidates: PremiseCandidates) -> None:
     statements = article.statements
     equations = {equation.anchor: equation for equation in article.equations}
     stated_next = {statement.sentences[0] - 1: statement for statement in statements}
@@ -88,7 +88,7 @@ def _references(
 
 
 def _add_display(
-    article: Article, at: int, end: int, premise: Statement, cues: dict[str, float], candidates: Candidates
+    article: Article, at: int, end: int, premise: Statement, cues: dict[str, float], candidates: PremiseCandidates
 ) -> None:
     """The display that the reference leads into, as in "By Lemma 2, [(7)]", or else follows."""
     sentence = article.sentences[at]
@@ -102,7 +102,9 @@ def _add_display(
     found.cite(10, at, end)
 
 
-def _add_said_to_follow(sentence: Sentence, at: int, statements: Sequence[Statement], candidates: Candidates) -> None:
+def _add_said_to_follow(
+    sentence: Sentence, at: int, statements: Sequence[Statement], candidates: PremiseCandidates
+) -> None:
     """Prose such as "Theorem 1 follows from Lemmas 2 and 3", or "Lemma 2 implies Theorem 1"."""
     references = sentence.statement_references
     for index, (one, other) in enumerate(pairwise(references), 1):

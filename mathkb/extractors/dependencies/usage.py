@@ -7,7 +7,7 @@ from itertools import chain
 
 from msgspec import Struct
 
-from mathkb.extractors.dependencies.candidates import Candidates
+from mathkb.extractors.dependencies.candidates import PremiseCandidates
 from mathkb.extractors.dependencies.glossary import DEFINING_KINDS, Glossary, Key, items_of, weight
 from mathkb.extractors.dependencies.notation import is_plain_letter
 from mathkb.extractors.dependencies.owners import Owner
@@ -34,7 +34,7 @@ class UsageFinder:
             for key in {use.key for use in uses}:
                 self._users[key].append(at)
 
-    def add_to(self, candidates: Candidates, owners: Sequence[Owner]) -> None:
+    def add_to(self, candidates: PremiseCandidates, owners: Sequence[Owner]) -> None:
         statements, glossary = self._article.statements, self._glossary
         for statement, uses in zip(statements, self._uses, strict=True):
             for use in uses:
@@ -69,7 +69,7 @@ class UsageFinder:
         return min(self._commonness.get(item, 0.0) for item in items) ** len(items)
 
     def _add(
-        self, candidates: Candidates, premise: Statement, result: Statement, use: _Use, rank: int, is_own: bool
+        self, candidates: PremiseCandidates, premise: Statement, result: Statement, use: _Use, rank: int, is_own: bool
     ) -> None:
         """Describe the pair by its strongest term and its strongest sign."""
         key, glossary = use.key, self._glossary
@@ -102,7 +102,7 @@ class UsageFinder:
             features.update({f"{kind}_{name}": value for name, value in best.items()})
             pair.cite(strength / 2, use.sentence, key=key)
 
-    def _add_names_in_proof(self, candidates: Candidates, statement: Statement, owners: Sequence[Owner]) -> None:
+    def _add_names_in_proof(self, candidates: PremiseCandidates, statement: Statement, owners: Sequence[Owner]) -> None:
         """A proof may cite a result by its title, as in "by the chain rule", or unfold a definition."""
         glossary = self._glossary
         for at in chain.from_iterable(range(*proof) for proof in statement.proofs) if glossary.marks else ():

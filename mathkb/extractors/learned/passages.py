@@ -26,7 +26,7 @@ class Fragment(Struct, frozen=True):
     words: tuple[str, ...] = ()  # in lower case; a mark is a word
 
 
-class Passage(Struct, frozen=True):
+class EquationPassage(Struct, frozen=True):
     """A run is a list of displays with no more than "and" between them. They share the first one's lead-in."""
 
     own_lead: Fragment  # the last words since the previous display
@@ -48,7 +48,7 @@ class ReferenceInText(Struct, frozen=True):
     right: tuple[str, ...]
 
 
-def passages_of(article: Article) -> list[Passage]:
+def passages_of(article: Article) -> list[EquationPassage]:
     places = [
         (index, offset)
         for index, sentence in enumerate(article.sentences)
@@ -57,7 +57,7 @@ def passages_of(article: Article) -> list[Passage]:
         if mark == DISPLAY
     ]
     bounds = [(0, -1), *places, (len(article.sentences) - 1, len(article.sentences[-1].text))] if places else []
-    passages: list[Passage] = []
+    passages: list[EquationPassage] = []
     for position, (sentence, offset) in enumerate(places):
         previous, here, following = bounds[position : position + 3]
         nothing = Fragment(sentence, offset, offset)
@@ -69,9 +69,9 @@ def passages_of(article: Article) -> list[Passage]:
         joined = passages and not before.words and _JOINERS.issuperset(own_lead.words)
         if joined and position - passages[-1].run < _LONGEST_RUN:
             first = passages[-1]
-            passages.append(Passage(own_lead, first.lead, first.before, follow, first.run, after_stop))
+            passages.append(EquationPassage(own_lead, first.lead, first.before, follow, first.run, after_stop))
         else:
-            passages.append(Passage(own_lead, own_lead, before, follow, position, after_stop))
+            passages.append(EquationPassage(own_lead, own_lead, before, follow, position, after_stop))
     return passages
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from mathkb.extractors.learned.passages import Passage, ReferenceInText
+from mathkb.extractors.learned.passages import EquationPassage, ReferenceInText
 from mathkb.extractors.model_file import unpack_words
 from mathkb.model import REFERENCE
 
@@ -37,7 +37,7 @@ class WordingModel(Struct, frozen=True, dict=True):
         return np.add.reduceat(self.weights[rows], starts) if starts else self.weights[:0]
 
 
-def display_terms(passage: Passage) -> list[str]:
+def display_terms(passage: EquationPassage) -> list[str]:
     lead, before, follow = map(_stems, (passage.lead.words, passage.before.words[:12], passage.follow.words[:12]))
     opening = "new" if before else "stop" if passage.after_stop else "on"
     terms = [

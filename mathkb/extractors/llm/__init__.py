@@ -9,7 +9,7 @@ from mathkb.errors import ServiceError
 from mathkb.extractors.base import Extraction, Extractor
 from mathkb.extractors.llm.client import Endpoint
 from mathkb.extractors.llm.completion import PromptCutError
-from mathkb.extractors.llm.prompt import REMINDER, Part, split_article
+from mathkb.extractors.llm.prompt import REMINDER, PromptPart, split_article
 from mathkb.extractors.llm.replies import Answer, AnswerCache, read_reply
 from mathkb.model import Article, Derivation
 
@@ -61,7 +61,7 @@ class LanguageModel(Extractor, frozen=True):
                     ) from None
                 characters = max(min(longest // 2, _CHARACTERS_PER_TOKEN * error.tokens), _MIN_CHARACTERS)
 
-    def _extraction(self, article: Article, parts: list[Part], characters: int) -> Extraction:
+    def _extraction(self, article: Article, parts: list[PromptPart], characters: int) -> Extraction:
         model = self.endpoint.model
         pairs: dict[tuple[str, str], None] = {}
         warnings: list[str] = []
@@ -96,7 +96,7 @@ class LanguageModel(Extractor, frozen=True):
         )
         return Extraction.of(article, derivations, warnings)
 
-    def _answer(self, part: Part) -> Answer | str:
+    def _answer(self, part: PromptPart) -> Answer | str:
         """The model's answer or, if it gave no list, why it stopped early (which may be empty)."""
         cache = AnswerCache(self.endpoint.url, self.endpoint.model, part.prompt)
         if self.cache and (answer := cache.load()):

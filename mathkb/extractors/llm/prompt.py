@@ -19,14 +19,14 @@ REMINDER = f"That was not in the form asked for. {_FORMAT}"
 _CARRIED_OVER = 6  # equations from the end of one part that are shown again in the next
 
 
-class Part(Struct, frozen=True):
+class PromptPart(Struct, frozen=True):
     """The prompt for one stretch of an article."""
 
     prompt: str
     equations: tuple[Equation, ...]  # those that it shows
 
 
-def split_article(article: Article, characters: int) -> list[Part]:
+def split_article(article: Article, characters: int) -> list[PromptPart]:
     """Splits the text into parts of about that length. Each also shows the equations before it, and those it cites."""
     texts = [_marked(article, index) for index in range(len(article.sentences))]
     position = {equation.anchor: equation.position for equation in article.equations}
@@ -45,7 +45,7 @@ def split_article(article: Article, characters: int) -> list[Part]:
     return [part for part in parts if len(part.equations) > 1]
 
 
-def _part(article: Article, text: str, own: list[int], others: list[int]) -> Part:
+def _part(article: Article, text: str, own: list[int], others: list[int]) -> PromptPart:
     equations = tuple(article.equations[at] for at in sorted(own + others))
     elsewhere = "".join(_display(article.equations[at]) for at in others)
     blocks = [
@@ -55,7 +55,7 @@ def _part(article: Article, text: str, own: list[int], others: list[int]) -> Par
         f"The equations: {', '.join(equation.anchor for equation in equations)}",
         _FORMAT,
     ]
-    return Part("\n\n".join(blocks), equations)
+    return PromptPart("\n\n".join(blocks), equations)
 
 
 def _marked(article: Article, index: int) -> str:

@@ -20,8 +20,8 @@ _CONVERTERS_COPY = re.compile("_(?:origin|layout|spans?)$")  # MinerU leaves pap
 _PAGE = re.compile(rb"/Type\s*/Page(?![a-zA-Z])")
 _PACKED_OBJECTS = re.compile(rb"/ObjStm\b.{0,300}?stream\r?\n", re.DOTALL)
 _MAX_PACKS = 200
-_USUAL_BYTES_A_PAGE = 30_000
-_LEAST_BYTES_A_PAGE = 400  # a Markdown file with fewer is notes on the PDF, not its text
+_USUAL_BYTES_PER_PAGE = 30_000
+_LEAST_BYTES_PER_PAGE = 400  # a Markdown file with fewer is notes on the PDF, not its text
 
 
 def graphics_in(texts: Iterable[bytes]) -> set[str]:
@@ -56,7 +56,7 @@ def _stands_for(folder: Folder, name: str, pdf: str) -> bool:
         return any(kind_of(posixpath.basename(path)) == "paper" for path in folder.child(name).nearest_paths)
     with suppress(InputError):
         if suffix_of(name) in MARKDOWN_SUFFIXES:
-            return len(folder.read(name)) >= _LEAST_BYTES_A_PAGE * _count_pages(folder, pdf)
+            return len(folder.read(name)) >= _LEAST_BYTES_PER_PAGE * _count_pages(folder, pdf)
     return True
 
 
@@ -70,4 +70,4 @@ def _count_pages(folder: Folder, pdf: str) -> int:
     for pack in islice(_PACKED_OBJECTS.finditer(data), _MAX_PACKS):
         with suppress(zlib.error):
             count += len(_PAGE.findall(zlib.decompressobj().decompress(data[pack.end() : pack.end() + MB], MB)))
-    return count or len(data) // _USUAL_BYTES_A_PAGE  # as for an encrypted file
+    return count or len(data) // _USUAL_BYTES_PER_PAGE  # as for an encrypted file

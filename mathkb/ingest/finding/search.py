@@ -39,7 +39,7 @@ _DISPLAY = re.compile(r"\$\$|\\\[|\\begin\{|```math")
 _INLINE = re.compile(r"\$[^$\s][^$\n]*\$|\\\(")
 
 
-class Place(Struct, frozen=True):
+class SearchPlace(Struct, frozen=True):
     """What the search knows from the folders and archives above."""
 
     visited: set[Hashable] = set()
@@ -62,7 +62,7 @@ def guarded(name: str, search: Iterable[Found]) -> Iterator[Found]:
 def in_named_folder(folder: Folder) -> Iterator[Found]:
     if kinds.is_for_other_things(folder):
         raise InputError("this is a mathkb store or a Python environment; give a folder of papers")
-    yield from _at_least_one(_in_folder(folder, Place()))
+    yield from _at_least_one(_in_folder(folder, SearchPlace()))
 
 
 def in_named_file(folder: Folder, file: str, member: str = "", meter: Meter | None = None) -> Iterator[Found]:
@@ -72,11 +72,11 @@ def in_named_file(folder: Folder, file: str, member: str = "", meter: Meter | No
     elif article_of(file) and (paragraphs := paragraph_files(folder, file.rsplit("_", 2)[0]).get(file)):
         yield _checked(joined_source(folder, paragraphs))
     else:
-        yield from _in_file(folder, file, Place(meter=meter), named=True, member=member)
+        yield from _in_file(folder, file, SearchPlace(meter=meter), named=True, member=member)
 
 
 def in_stream(
-    name: str, file: str, stream: IO[bytes], place: Place, *, named: bool, member: str = ""
+    name: str, file: str, stream: IO[bytes], place: SearchPlace, *, named: bool, member: str = ""
 ) -> Iterator[Found]:
     """A paper, an archive or a metadata file, compressed or not. `member` picks one file of an archive."""
     if advice := ADVICE_BY_SUFFIX.get(suffix_of(file)):
@@ -103,7 +103,7 @@ def in_stream(
 
 def _in_archive(name: str, members: Iterable[Member], meter: Meter) -> Iterator[Found]:
     for batch in batches(name, members):
-        yield from _in_folder(batch, Place(meter=meter))
+        yield from _in_folder(batch, SearchPlace(meter=meter))
 
 
 def _in_member(name: str, members: Iterable[Member], member: str, meter: Meter) -> Iterator[Found]:
@@ -115,7 +115,7 @@ def _in_member(name: str, members: Iterable[Member], member: str, meter: Meter) 
     raise InputError(f"the archive holds no file {path}; give a member's whole path after the !")
 
 
-def _in_folder(folder: Folder, place: Place) -> Iterator[Found]:
+def _in_folder(folder: Folder, place: SearchPlace) -> Iterator[Found]:
     if (identity := folder.identity()) in place.visited or kinds.is_for_other_things(folder):
         return
     place.visited.add(identity)
@@ -164,7 +164,7 @@ def _with_note_of_pdfs(paper: Source, folder: Folder, graphics: set[str]) -> Sou
     return replace(paper, warnings=(*paper.warnings, *notes))
 
 
-def _in_file(folder: Folder, file: str, place: Place, *, named: bool, member: str = "") -> Iterator[Found]:
+def _in_file(folder: Folder, file: str, place: SearchPlace, *, named: bool, member: str = "") -> Iterator[Found]:
     name = folder.name_of(file)
     with folder.open(file) as stream:
         for found in in_stream(name, file.rpartition("/")[2], stream, place, named=named, member=member):
@@ -175,7 +175,7 @@ def _in_file(folder: Folder, file: str, place: Place, *, named: bool, member: st
             yield found
 
 
-def _is_project_litter(found: Found, file: str, place: Place) -> bool:
+def _is_project_litter(found: Found, file: str, place: SearchPlace) -> bool:
     """Notes, data archives and generated files, which lie in a LaTeX project without being meant as papers."""
     if isinstance(found, Failure):
         return found.message == _NO_PAPER or (place.in_project and found.message in {NOT_AN_ARTICLE, UNKNOWN_FORMAT})

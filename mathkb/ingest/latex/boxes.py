@@ -4,7 +4,7 @@ import re
 
 from mathkb.ingest.latex.events import Skipped
 from mathkb.ingest.latex.expander import HandlerTable
-from mathkb.ingest.latex.reader import Handler, Reader
+from mathkb.ingest.latex.reader import Handler, LatexReader
 from mathkb.ingest.latex.tokens import braced
 
 COMMANDS: HandlerTable[Handler] = HandlerTable()
@@ -13,11 +13,11 @@ _REGISTER = re.compile(r" *\d+ ?")
 _SIZE = re.compile(r" *(?:to|spread) *[\d.]* *\w*")
 
 
-def _name(reader: Reader) -> str:
+def _name(reader: LatexReader) -> str:
     return (reader.tex.match(_REGISTER) or "".join(reader.tex.argument())).strip()
 
 
-def _save_group(reader: Reader, name: str) -> None:
+def _save_group(reader: LatexReader, name: str) -> None:
     """When the group that has just begun ends, move what it printed into the box."""
     events, start = reader.events, len(reader.events)
 
@@ -29,7 +29,7 @@ def _save_group(reader: Reader, name: str) -> None:
 
 
 @COMMANDS.on(r"\setbox")
-def _set_box(reader: Reader, token: str) -> None:
+def _set_box(reader: LatexReader, token: str) -> None:
     tex, name = reader.tex, _name(reader)
     tex.accept("=")
     if any(map(tex.accept, (r"\hbox", r"\vbox", r"\vtop"))):
@@ -41,7 +41,7 @@ def _set_box(reader: Reader, token: str) -> None:
 
 
 @COMMANDS.on(r"\sbox \savebox")
-def _save_box(reader: Reader, token: str) -> None:
+def _save_box(reader: LatexReader, token: str) -> None:
     tex, name = reader.tex, _name(reader)
     tex.optional()
     tex.optional()
@@ -49,14 +49,14 @@ def _save_box(reader: Reader, token: str) -> None:
 
 
 @COMMANDS.on(r"\begin{lrbox}")
-def _box_environment(reader: Reader, token: str) -> None:
+def _box_environment(reader: LatexReader, token: str) -> None:
     name = _name(reader)
     reader.begin(token)
     _save_group(reader, name)
 
 
 @COMMANDS.on(r"\usebox \box \copy \unhbox \unvbox \unhcopy \unvcopy")
-def _use_box(reader: Reader, token: str) -> None:
+def _use_box(reader: LatexReader, token: str) -> None:
     saved = reader.boxes.get(_name(reader), [])
     reader.tex.spend(sum(1 + len(event) // 16 if isinstance(event, str) else 10 for event in saved))
     reader.events += saved

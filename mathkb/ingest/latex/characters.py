@@ -5,7 +5,7 @@ import unicodedata
 
 from mathkb.ingest.latex.events import words
 from mathkb.ingest.latex.expander import HandlerTable
-from mathkb.ingest.latex.reader import Handler, Reader
+from mathkb.ingest.latex.reader import Handler, LatexReader
 
 COMMANDS: HandlerTable[Handler] = HandlerTable()
 
@@ -43,7 +43,7 @@ def typeset(text: str) -> str:
     return text.replace("~", " ")
 
 
-def _symbol(reader: Reader, token: str) -> None:
+def _symbol(reader: LatexReader, token: str) -> None:
     reader.events.append(_SYMBOLS[token])
 
 
@@ -51,7 +51,7 @@ COMMANDS.update(dict.fromkeys(_SYMBOLS, _symbol))
 
 
 @COMMANDS.on(" ".join(rf"\{accent}" for accent in _ACCENTS))
-def _accent(reader: Reader, token: str) -> None:
+def _accent(reader: LatexReader, token: str) -> None:
     letters = words(reader.capture(reader.tex.argument())).strip()
     if letters:
         letter = {"ı": "i", "ȷ": "j"}.get(letters[0], letters[0])
@@ -59,5 +59,5 @@ def _accent(reader: Reader, token: str) -> None:
 
 
 @COMMANDS.on(r"\phantom \hphantom \vphantom \noalign")
-def _phantom(reader: Reader, token: str) -> None:
+def _phantom(reader: LatexReader, token: str) -> None:
     reader.tex.argument()

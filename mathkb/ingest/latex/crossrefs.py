@@ -3,7 +3,7 @@
 from mathkb.ingest.latex.counters import CURRENT_KIND, CURRENT_LABEL, current, plain
 from mathkb.ingest.latex.events import BlockLabel, Hyperlink, LabelTarget, Ref, RefStyle, words
 from mathkb.ingest.latex.expander import HandlerTable
-from mathkb.ingest.latex.reader import Handler, Reader
+from mathkb.ingest.latex.reader import Handler, LatexReader
 
 COMMANDS: HandlerTable[Handler] = HandlerTable()
 
@@ -23,7 +23,7 @@ _NOT_PARTS = (*_SECTIONS, "equation", "figure", "table", "algorithm", "footnote"
 
 
 @COMMANDS.on(r"\label \zlabel \thlabel")
-def _label(reader: Reader, token: str) -> None:
+def _label(reader: LatexReader, token: str) -> None:
     tex = reader.tex
     tex.optional()
     name, kind = tex.string(), current(tex, CURRENT_KIND)
@@ -44,11 +44,11 @@ def _label(reader: Reader, token: str) -> None:
 
 
 @COMMANDS.on(" ".join(_STYLES))
-def _reference(reader: Reader, token: str) -> None:
+def _reference(reader: LatexReader, token: str) -> None:
     reader.events.append(read_reference(reader, token))
 
 
-def read_reference(reader: Reader, token: str) -> Ref:
+def read_reference(reader: LatexReader, token: str) -> Ref:
     """Take the arguments of one of the REFERENCES."""
     tex = reader.tex
     tex.accept("*")
@@ -63,7 +63,7 @@ def read_reference(reader: Reader, token: str) -> Ref:
 
 
 @COMMANDS.on(r"\@hyperref")
-def _hyperlink(reader: Reader, token: str) -> None:
+def _hyperlink(reader: LatexReader, token: str) -> None:
     label, events = reader.tex.string(), reader.capture(reader.tex.argument())
     if any(isinstance(event, Ref) for event in events):
         reader.events += events
@@ -72,7 +72,7 @@ def _hyperlink(reader: Reader, token: str) -> None:
 
 
 @COMMANDS.on(r"\noeqref")
-def _count_as_used(reader: Reader, token: str) -> None:
+def _count_as_used(reader: LatexReader, token: str) -> None:
     reader.used_labels.update(map(str.strip, reader.tex.string().split(",")))
 
 
@@ -80,7 +80,7 @@ NAMING: HandlerTable[Handler] = HandlerTable()
 
 
 @NAMING.on(r"\crefname \Crefname")
-def _name_kind(reader: Reader, token: str) -> None:
+def _name_kind(reader: LatexReader, token: str) -> None:
     """Say what cleveref calls one thing of a kind, and several."""
     tex = reader.tex
     kind, one, several = tex.string(), tex.argument(), tex.argument()

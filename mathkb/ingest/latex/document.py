@@ -28,7 +28,7 @@ from mathkb.ingest.latex import (
 from mathkb.ingest.latex.bibliography import citations, items, loading
 from mathkb.ingest.latex.expander import Expander, Meaning
 from mathkb.ingest.latex.macros import Macro
-from mathkb.ingest.latex.reader import CommandTables, Reader
+from mathkb.ingest.latex.reader import CommandTables, LatexReader
 from mathkb.ingest.latex.stream import UnclosedError
 from mathkb.ingest.latex.tokens import END, token_set
 from mathkb.ingest.latex.transcript import Transcript
@@ -89,10 +89,10 @@ def read(source: Source) -> Article:
     return Transcript(reader).write()
 
 
-def _read(source: Source, first: Reader | None) -> Reader:
+def _read(source: Source, first: LatexReader | None) -> LatexReader:
     tex = Expander(dict(_latex_meanings()))
     tex.built_in, tex.protected = _BUILT_IN, _PROTECTED
-    reader = Reader(source, tex, _TABLES, first)
+    reader = LatexReader(source, tex, _TABLES, first)
     tex.assign(r"\jobname", Macro([PurePosixPath(source.main).stem or " "]))
     files.open_file(reader, source.main)
     if r"\begin{document}" in tex.stack:
@@ -114,7 +114,7 @@ def _latex_meanings() -> dict[str, Meaning]:
     return tex.meanings
 
 
-def _check_whole(reader: Reader) -> None:
+def _check_whole(reader: LatexReader) -> None:
     unclosed = [environment.name.lstrip("@") for environment in reader.environments if environment.name != "@abstract"]
     if reader.finished:
         statements = {block.name for block in reader.blocks}

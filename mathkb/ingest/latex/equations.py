@@ -13,7 +13,7 @@ from mathkb.ingest.latex.inline import read_inline
 from mathkb.ingest.latex.macros import Macro
 from mathkb.ingest.latex.marks import Marks
 from mathkb.ingest.latex.maths import INTERTEXT, ROW_END, FormulaReader
-from mathkb.ingest.latex.reader import Handler, Reader, begins, environment_name
+from mathkb.ingest.latex.reader import Handler, LatexReader, begins, environment_name
 from mathkb.ingest.latex.rows import check_rows, opens_plain_rows, push_cases, split_lines
 from mathkb.ingest.latex.stream import CHARACTERS_PER_TOKEN
 from mathkb.ingest.latex.tokens import Tokens, tokenize
@@ -51,7 +51,7 @@ _SHORTHANDS = {
 
 
 @COMMANDS.on("$")
-def _dollar(reader: Reader, token: str) -> None:
+def _dollar(reader: LatexReader, token: str) -> None:
     if reader.tex.stack[-1] == "$":
         reader.tex.stack.pop()
         _display(reader, "displaymath")
@@ -60,16 +60,16 @@ def _dollar(reader: Reader, token: str) -> None:
 
 
 @COMMANDS.on(r"\[")
-def _bracket(reader: Reader, token: str) -> None:
+def _bracket(reader: LatexReader, token: str) -> None:
     _display(reader, "displaymath")
 
 
 @COMMANDS.on(begins(" ".join(_LAYOUTS)))
-def _environment(reader: Reader, token: str) -> None:
+def _environment(reader: LatexReader, token: str) -> None:
     _display(reader, environment_name(token))
 
 
-def guess_shorthand(reader: Reader, token: str) -> None:
+def guess_shorthand(reader: LatexReader, token: str) -> None:
     closer, name = _SHORTHANDS[token]
     if closer not in reader.tex.meanings and reader.lies_ahead(closer):
         reader.warn(f"{token}…{closer} is defined in no file here, and was read as {name}")
@@ -82,7 +82,7 @@ GUESSES: dict[str, Handler] = dict.fromkeys(_SHORTHANDS, guess_shorthand)
 
 
 @COMMANDS.on(r"\begin{empheq}")
-def _emphasised(reader: Reader, token: str) -> None:
+def _emphasised(reader: LatexReader, token: str) -> None:
     tex = reader.tex
     tex.optional()
     name = tex.string().partition("=")[0]
@@ -91,7 +91,7 @@ def _emphasised(reader: Reader, token: str) -> None:
 
 
 @COMMANDS.on(r"\begin{subequations}")
-def _subequations(reader: Reader, token: str) -> None:
+def _subequations(reader: LatexReader, token: str) -> None:
     tex = reader.tex
     outer, outer_anchor = reader.subequations, reader.anchors.parent
 
@@ -109,7 +109,7 @@ def _subequations(reader: Reader, token: str) -> None:
     tex.assign(r"\theequation", Macro(tokenize(r"\theparentequation\@subequation")))
 
 
-def _display(reader: Reader, name: str) -> None:
+def _display(reader: LatexReader, name: str) -> None:
     tex = reader.tex
     layout = _LAYOUTS[name.rstrip("*")]
     if name.startswith(("dmath", "IEEE")):
@@ -126,7 +126,7 @@ def _display(reader: Reader, name: str) -> None:
     tex.end_group()
 
 
-def _read_single(reader: Reader, numbered: bool) -> None:
+def _read_single(reader: LatexReader, numbered: bool) -> None:
     # The counter steps before the formula is read, and steps back for a \tag or \nonumber.
     counter = reader.tex.counters["equation"]
     counter.value += numbered
@@ -147,7 +147,7 @@ def _read_single(reader: Reader, numbered: bool) -> None:
     reader.events.append(Display(rows, group, reader.subequations))
 
 
-def _read_rows(reader: Reader, numbered: bool) -> None:
+def _read_rows(reader: LatexReader, numbered: bool) -> None:
     group = reader.anchors.group()
     rows: list[Row] = []
     waiting: list[str] = []  # a label on an unnumbered row names the next number
@@ -195,11 +195,11 @@ def _add_row(rows: list[Row], row: Row) -> None:
         rows[-1] = replace(rows[-1], aliases=rows[-1].aliases + row.aliases)
 
 
-def _is_selective(reader: Reader) -> bool:
+def _is_selective(reader: LatexReader) -> bool:
     return reader.first is not None and reader.tex.is_defined(ONLY_REFERENCED)
 
 
-def _row(reader: Reader, tokens: Tokens, marks: Marks, numbered: bool) -> Row:
+def _row(reader: LatexReader, tokens: Tokens, marks: Marks, numbered: bool) -> Row:
     tex = reader.tex
     tex.spend(_COST_OF_A_ROW + (len(reader.subequations.labels) if reader.subequations else 0))
     numbered = numbered if marks.numbered is None else marks.numbered
@@ -222,7 +222,7 @@ def _row(reader: Reader, tokens: Tokens, marks: Marks, numbered: bool) -> Row:
     return Row(join_lines(split_lines(tokens)), reader.anchors.equation(value), number, tuple(marks.labels))
 
 
-def _in_tag_form(reader: Reader, number: str) -> str:
+def _in_tag_form(reader: LatexReader, number: str) -> str:
     """The number with the letters that a paper's own `\\tagform@` puts beside it, within its brackets."""
     form = _TAG_FORM.search(counters.plain(reader.tex.string([r"\tagform@", "{", "0", "}"])))
     return f"{form[1]}{number}{form[2]}" if form else number

@@ -41,7 +41,7 @@ class Cite(Struct, frozen=True):
     list_index: int = 0  # of the next list, in which it is looked up first
 
 
-class Span(Struct, frozen=True, gc=False):
+class EventSpan(Struct, frozen=True, gc=False):
     """The start of a run of text: ITALIC, BOLD, or a field of a bibliography's entry."""
 
     name: str
@@ -126,7 +126,7 @@ class BibItem(Struct):
     list_index: int = 0  # where a paper has several lists
 
 
-Prose = str | Math | Ref | Hyperlink | Cite | Span | SpanEnd
+Prose = str | Math | Ref | Hyperlink | Cite | EventSpan | SpanEnd
 Event = Prose | Break | Heading | BlockStart | BlockEnd | BlockLabel | Footnote | Display | Skipped
 
 

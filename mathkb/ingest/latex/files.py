@@ -12,7 +12,7 @@ from mathkb.ingest.latex.events import Skipped
 from mathkb.ingest.latex.expander import HandlerTable, check_nesting
 from mathkb.ingest.latex.macros import Macro
 from mathkb.ingest.latex.project import find_file
-from mathkb.ingest.latex.reader import Handler, Reader
+from mathkb.ingest.latex.reader import Handler, LatexReader
 from mathkb.ingest.latex.restating import leftovers
 from mathkb.ingest.latex.tokens import BOUNDARIES, END, FILE_END, Tokens, groups, list_items, tokenize
 from mathkb.ingest.limits import MB
@@ -46,7 +46,7 @@ def _style_texts() -> dict[str, str]:
     return texts
 
 
-def open_file(reader: Reader, path: str) -> None:
+def open_file(reader: LatexReader, path: str) -> None:
     if path in reader.open_files:
         raise InputError(f"{path} takes itself in through \\input; remove that line")
     check_nesting(len(reader.open_files), MAX_FILE_NESTING)
@@ -68,13 +68,13 @@ def open_file(reader: Reader, path: str) -> None:
 
 
 @COMMANDS.on(FILE_END)
-def close_file(reader: Reader, token: str) -> None:
+def close_file(reader: LatexReader, token: str) -> None:
     path, groups = reader.open_files.popitem()
     if reader.tex.open_groups > groups and reader.open_files and not (reader.in_preamble or reader.finished):
         reader.warn(f"{path} ends inside a group or an environment, so it may be cut short")
 
 
-def find(reader: Reader, name: str) -> str | None:
+def find(reader: LatexReader, name: str) -> str | None:
     reader.tex.spend(len(reader.files.data) // 4)
     root = posixpath.dirname(reader.source.main)
     searched = groups(reader.tex.string([r"\input@path"]))
@@ -83,7 +83,7 @@ def find(reader: Reader, name: str) -> str | None:
 
 
 @COMMANDS.on(r"\input \@input \include \subfile \subfileinclude \import \subimport \inputfrom \includefrom")
-def input_file(reader: Reader, token: str) -> None:
+def input_file(reader: LatexReader, token: str) -> None:
     tex = reader.tex
     tex.accept("*")
     name = tex.string() if tex.peek() == "{" else tex.match(_BARE_NAME).strip()
@@ -103,7 +103,7 @@ def input_file(reader: Reader, token: str) -> None:
 
 
 @COMMANDS.on(r"\ExecuteMetaData")
-def _input_tagged(reader: Reader, token: str) -> None:
+def _input_tagged(reader: LatexReader, token: str) -> None:
     """Read the lines of a file that stand between `%<*tag>` and `%</tag>`."""
     tex = reader.tex
     tex.accept("*")
@@ -117,7 +117,7 @@ def _input_tagged(reader: Reader, token: str) -> None:
 
 
 @COMMANDS.on(r"\IfFileExists \InputIfFileExists")
-def _if_file_exists(reader: Reader, token: str) -> None:
+def _if_file_exists(reader: LatexReader, token: str) -> None:
     tex = reader.tex
     path, yes, no = find(reader, tex.string()), tex.argument(), tex.argument()
     if path and token == r"\InputIfFileExists":
@@ -126,13 +126,13 @@ def _if_file_exists(reader: Reader, token: str) -> None:
 
 
 @COMMANDS.on(r"\endinput")
-def _end_input(reader: Reader, token: str) -> None:
+def _end_input(reader: LatexReader, token: str) -> None:
     while reader.tex.stack[-1] not in BOUNDARIES:
         reader.tex.stack.pop()
 
 
 @COMMANDS.on(r"\usepackage \RequirePackage \LoadClass")
-def _use_packages(reader: Reader, token: str) -> None:
+def _use_packages(reader: LatexReader, token: str) -> None:
     tex = reader.tex
     options, names = tex.string(tex.optional() or []), tex.string()
     tex.optional()
@@ -141,7 +141,7 @@ def _use_packages(reader: Reader, token: str) -> None:
 
 
 @COMMANDS.on(r"\documentclass \documentstyle")
-def _document_class(reader: Reader, token: str) -> None:
+def _document_class(reader: LatexReader, token: str) -> None:
     if reader.open_documents:  # a subfile, or a standalone figure
         reader.tex.until(r"\begin{document}")
         reader.open_documents += 1
@@ -150,7 +150,7 @@ def _document_class(reader: Reader, token: str) -> None:
         _use_packages(reader, token)
 
 
-def _load(reader: Reader, path: str, suffix: str, options: str) -> None:
+def _load(reader: LatexReader, path: str, suffix: str, options: str) -> None:
     tex = reader.tex
     name = posixpath.basename(path)
     # Classes come in versions: revtex4-2, aastex631, siamart220329.
@@ -170,7 +170,7 @@ def _load(reader: Reader, path: str, suffix: str, options: str) -> None:
         _harvest(reader, local)
 
 
-def _run(reader: Reader, tokens: Tokens) -> None:
+def _run(reader: LatexReader, tokens: Tokens) -> None:
     outer, reader.commands = reader.commands, reader.tables.preamble
     reader.tex.descend()
     reader.tex.push([*tokens, END])
@@ -179,7 +179,7 @@ def _run(reader: Reader, tokens: Tokens) -> None:
     reader.commands = outer
 
 
-def _harvest(reader: Reader, path: str) -> None:
+def _harvest(reader: LatexReader, path: str) -> None:
     """Take the plain definitions of a project's own style. It may use more of TeX than is known here."""
     with reader.contained(reader.tables.preamble):
         reader.tex.in_style = True
@@ -198,7 +198,7 @@ def _harvest(reader: Reader, path: str) -> None:
 
 
 @COMMANDS.on(r"\AtBeginDocument \AtEndPreamble \AfterPreamble")
-def _at_begin_document(reader: Reader, token: str) -> None:
+def _at_begin_document(reader: LatexReader, token: str) -> None:
     if reader.in_preamble and not reader.tex.in_style:
         reader.at_begin_document += reader.tex.argument()
     else:
@@ -206,7 +206,7 @@ def _at_begin_document(reader: Reader, token: str) -> None:
 
 
 @COMMANDS.on(r"\begin{document}")
-def _begin_document(reader: Reader, token: str) -> None:
+def _begin_document(reader: LatexReader, token: str) -> None:
     if reader.open_documents or reader.tex.in_style:
         return
     _run(reader, reader.at_begin_document)
@@ -219,7 +219,7 @@ def _begin_document(reader: Reader, token: str) -> None:
 
 
 @COMMANDS.on(r"\end{document} \enddocument \bye")
-def _end_document(reader: Reader, token: str) -> None:
+def _end_document(reader: LatexReader, token: str) -> None:
     if reader.open_documents > 1:
         reader.open_documents -= 1
         _end_input(reader, token)

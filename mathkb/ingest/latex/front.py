@@ -3,7 +3,7 @@
 import re
 
 from mathkb.ingest.latex.expander import HandlerTable
-from mathkb.ingest.latex.reader import Handler, Reader, begins, environment_name
+from mathkb.ingest.latex.reader import Handler, LatexReader, begins, environment_name
 from mathkb.ingest.latex.tokens import BOUNDARIES, Tokens
 from mathkb.ingest.names import people_in
 from mathkb.model.ids import canonical_id
@@ -60,21 +60,21 @@ def _is_name(text: str) -> bool:
     )
 
 
-def _field(reader: Reader) -> Tokens:
+def _field(reader: LatexReader) -> Tokens:
     reader.tex.accept("*")
     reader.tex.optional()
     return reader.tex.argument()
 
 
 @COMMANDS.on(r"\title")
-def _title(reader: Reader, token: str) -> None:
+def _title(reader: LatexReader, token: str) -> None:
     title = _field(reader)
     if not reader.tex.in_style:
         reader.front.titles += [title] if title else []
 
 
 @COMMANDS.on(r"\author")
-def _author(reader: Reader, token: str) -> None:
+def _author(reader: LatexReader, token: str) -> None:
     author = _field(reader)
     front = reader.front
     is_supplement = front.titles[:1] != front.titles[-1:] and not reader.in_front_matter
@@ -83,7 +83,7 @@ def _author(reader: Reader, token: str) -> None:
 
 
 @COMMANDS.on(r"\date")
-def _date(reader: Reader, token: str) -> None:
+def _date(reader: LatexReader, token: str) -> None:
     field = _field(reader)
     if not any("Abstract" in token for token in field):
         reader.front.dates.append(field)
@@ -94,12 +94,12 @@ def _date(reader: Reader, token: str) -> None:
 
 
 @COMMANDS.on(r"\arxivnumber")
-def _arxiv_number(reader: Reader, token: str) -> None:
+def _arxiv_number(reader: LatexReader, token: str) -> None:
     reader.front.arxiv_number = reader.tex.argument()
 
 
 @COMMANDS.on(r"\doi \DOI \acmDOI \articledoi")
-def _doi(reader: Reader, token: str) -> None:
+def _doi(reader: LatexReader, token: str) -> None:
     """Before the abstract it is the paper's own, and later a part of the text."""
     doi, front = reader.tex.argument(), reader.front
     if reader.in_preamble or (reader.in_front_matter and not front.has_abstract and not reader.tex.depth):
@@ -109,18 +109,18 @@ def _doi(reader: Reader, token: str) -> None:
 
 
 @COMMANDS.on(r"\subjclass \subclass \MSC \msc \ams \AMS \amscode \Classification \MSCcodes \mathclass")
-def _subjects(reader: Reader, token: str) -> None:
+def _subjects(reader: LatexReader, token: str) -> None:
     reader.front.subjects.append(["MSC: ", *_field(reader)])
 
 
 @COMMANDS.on(r"\keywords \pacs \thanks")
-def _may_state_subjects(reader: Reader, token: str) -> None:
+def _may_state_subjects(reader: LatexReader, token: str) -> None:
     option = reader.tex.optional() or []
     reader.front.subjects.append([*option, " ", *reader.tex.argument()])
 
 
 @COMMANDS.on(begins("keyword keywords IEEEkeywords MSCcodes AMS msc"))
-def _keywords(reader: Reader, token: str) -> None:
+def _keywords(reader: LatexReader, token: str) -> None:
     name = environment_name(token)
     text = reader.tex.until(rf"\end{{{name}}}") or []
     text = [" MSC " if token == r"\MSC" else token for token in text]
@@ -128,7 +128,7 @@ def _keywords(reader: Reader, token: str) -> None:
 
 
 @COMMANDS.on(r"\abstract \begin{abstract}")
-def _abstract(reader: Reader, token: str) -> None:
+def _abstract(reader: LatexReader, token: str) -> None:
     tex = reader.tex
     text: Tokens = []
     if token == r"\abstract":
@@ -150,7 +150,7 @@ def _abstract(reader: Reader, token: str) -> None:
 
 
 @BODY_COMMANDS.on(r"\Large \LARGE \huge \Huge \begin{Large} \begin{LARGE} \begin{huge}")
-def _large(reader: Reader, token: str) -> None:
+def _large(reader: LatexReader, token: str) -> None:
     """Note the text that follows, which is the title if no `\\title` comes."""
     if not reader.in_front_matter or "".join(reader.front.large_text).strip():
         return

@@ -5,7 +5,7 @@ import re
 from mathkb.ingest.latex.events import LABEL_FENCE, Math, Ref
 from mathkb.ingest.latex.expander import Expander, HandlerTable
 from mathkb.ingest.latex.maths import NEEDS_CARE, FormulaReader
-from mathkb.ingest.latex.reader import Handler, Reader
+from mathkb.ingest.latex.reader import Handler, LatexReader
 from mathkb.ingest.latex.tokens import Tokens, untokenize
 
 COMMANDS: HandlerTable[Handler] = HandlerTable()
@@ -29,7 +29,7 @@ def _without_commands(tex: Expander) -> Tokens | None:
 
 
 @COMMANDS.on(r"\( \begin{math}")
-def read_inline(reader: Reader, token: str) -> None:
+def read_inline(reader: LatexReader, token: str) -> None:
     if (plain := _without_commands(reader.tex)) is not None:
         reader.events.append(Math(untokenize(plain)))
         return
@@ -45,5 +45,5 @@ def read_inline(reader: Reader, token: str) -> None:
 
 
 @COMMANDS.on(r"\ensuremath \boxed")
-def _ensure_math(reader: Reader, token: str) -> None:
+def _ensure_math(reader: LatexReader, token: str) -> None:
     reader.tex.push([r"\begin{math}", *reader.tex.argument(), r"\end{math}"])

@@ -9,7 +9,7 @@ from mathkb.ingest.latex.events import LABEL_FENCE, Cite
 from mathkb.ingest.latex.expander import MAX_NESTING, check_nesting
 from mathkb.ingest.latex.macros import Macro
 from mathkb.ingest.latex.marks import MARKS, Marks
-from mathkb.ingest.latex.reader import Reader
+from mathkb.ingest.latex.reader import LatexReader
 from mathkb.ingest.latex.skipping import PICTURES, skip_environment
 from mathkb.ingest.latex.stream import UnclosedError
 from mathkb.ingest.latex.structure import footnote
@@ -43,7 +43,7 @@ _FAR = 300  # tokens; a formula that has no closer within so many of a blank lin
 
 
 class FormulaReader:
-    def __init__(self, reader: Reader, closers: frozenset[str], has_rows: bool = False) -> None:
+    def __init__(self, reader: LatexReader, closers: frozenset[str], has_rows: bool = False) -> None:
         self.tokens: Tokens = []
         self.marks = Marks()
         self.citations: list[Cite] = []

@@ -13,16 +13,16 @@ from mathkb.ingest.latex.events import (
     Cite,
     Display,
     Event,
+    EventSpan,
     Hyperlink,
     LabelTarget,
     Math,
     Ref,
     RefStyle,
-    Span,
     SpanEnd,
     words,
 )
-from mathkb.ingest.latex.reader import Reader
+from mathkb.ingest.latex.reader import LatexReader
 from mathkb.ingest.statements.kinds import KINDS, kind_of
 
 _UNKNOWN = LabelTarget("", "??")
@@ -39,7 +39,7 @@ _HEAD = re.compile(
 
 
 class Printer:
-    def __init__(self, reader: Reader, warn: Callable[[str], None]) -> None:
+    def __init__(self, reader: LatexReader, warn: Callable[[str], None]) -> None:
         self._reader = reader
         self._warn = warn
         self._depth = 0
@@ -53,7 +53,7 @@ class Printer:
         for event in events:
             if isinstance(event, str):
                 text += event
-            elif isinstance(event, Span):
+            elif isinstance(event, EventSpan):
                 text += italics if event.name == ITALIC and ITALIC not in spans else ""
                 spans.append(event.name)
             elif isinstance(event, SpanEnd):

@@ -21,7 +21,7 @@ from mathkb.ingest.latex.tokens import END, Tokens
 from mathkb.ingest.source import Source
 from mathkb.model import ParagraphKind
 
-Handler = Callable[["Reader", str], None]
+Handler = Callable[["LatexReader", str], None]
 
 _ASSIGNED_VALUE = re.compile(r"= *-?[\d.]+ *(?:pt|em|ex|cm|mm|in)?|-?[\d.]+ *(?:true)?(?:pt|em|ex|cm|mm|in)\b")
 _TOKENS_SEARCHED_PER_UNIT = 50
@@ -34,11 +34,11 @@ class CommandTables(Struct, frozen=True):
     preamble: Mapping[str, Handler]
     body: Mapping[str, Handler]
     bibliography: Mapping[str, Handler]
-    guess_environment: Callable[["Reader", str], bool]  # for one that no file defines; says whether it did
+    guess_environment: Callable[["LatexReader", str], bool]  # for one that no file defines; says whether it did
 
 
-class Reader:
-    def __init__(self, source: Source, tex: Expander, tables: CommandTables, first: "Reader | None") -> None:
+class LatexReader:
+    def __init__(self, source: Source, tex: Expander, tables: CommandTables, first: "LatexReader | None") -> None:
         self.source = source
         self.tex = tex
         self.first = first  # an earlier reading, where numbers depend on what comes later

@@ -6,7 +6,7 @@ A theorem is read once, where it gets its number. A copy only says which theorem
 from mathkb.ingest.latex.events import LabelTarget
 from mathkb.ingest.latex.expander import HandlerTable
 from mathkb.ingest.latex.macros import TRUE, Macro, Parameter
-from mathkb.ingest.latex.reader import Handler, Reader
+from mathkb.ingest.latex.reader import Handler, LatexReader
 from mathkb.ingest.latex.tokens import Tokens, braced, key_values
 
 COMMANDS: HandlerTable[Handler] = HandlerTable()
@@ -21,7 +21,7 @@ def _label(command: str) -> str:
 
 
 @COMMANDS.on(r"\begin{restatable} \begin{restatable*}")
-def _restatable(reader: Reader, token: str) -> None:
+def _restatable(reader: LatexReader, token: str) -> None:
     tex = reader.tex
     note, name, command = tex.optional(), tex.string(), tex.string()
     body = tex.until(token.replace("begin", "end"), token) or []
@@ -31,13 +31,13 @@ def _restatable(reader: Reader, token: str) -> None:
     tex.push([rf"\{command}", *(["*"] if token.endswith("*}") else []), r"\relax"])
 
 
-def _define_copy(reader: Reader, command: str) -> None:
+def _define_copy(reader: LatexReader, command: str) -> None:
     macro = Macro([r"\@restate", "#1", *braced([command or " "])], (Parameter("flag", ("*",)),))
     reader.tex.assign(rf"\{command}", macro, globally=True)
 
 
 @COMMANDS.on(r"\@restatedby")
-def _restated_by(reader: Reader, token: str) -> None:
+def _restated_by(reader: LatexReader, token: str) -> None:
     """Note which command prints the open theorem again."""
     command = reader.tex.string()
     if reader.blocks and (start := reader.blocks[-1].start):
@@ -46,7 +46,7 @@ def _restated_by(reader: Reader, token: str) -> None:
 
 
 @COMMANDS.on(r"\@restate")
-def _restate(reader: Reader, token: str) -> None:
+def _restate(reader: LatexReader, token: str) -> None:
     is_copy, label = reader.tex.token() == TRUE, _label(reader.tex.string())
     if is_copy or label not in reader.deferred:
         reader.paragraph()
@@ -56,25 +56,25 @@ def _restate(reader: Reader, token: str) -> None:
 
 
 @SETTINGS.on(r"\@defer")
-def _defer(reader: Reader, token: str) -> None:
+def _defer(reader: LatexReader, token: str) -> None:
     """`\\@defer{place}{text}` keeps text for `\\@deferred{place}`."""
     place = reader.tex.string()
     reader.deferred.setdefault(place, []).extend(reader.tex.argument())
 
 
 @COMMANDS.on(r"\@deferred")
-def _deferred(reader: Reader, token: str) -> None:
+def _deferred(reader: LatexReader, token: str) -> None:
     reader.tex.put_back(reader.deferred.pop(reader.tex.string(), []))
 
 
-def leftovers(reader: Reader) -> Tokens:
+def leftovers(reader: LatexReader) -> Tokens:
     """What is still to be printed when the document ends: also a theorem or proof whose place never came."""
     places = sorted(reader.deferred, key=lambda place: place != AT_END)
     return [token for place in places for token in reader.deferred.pop(place)]
 
 
 @COMMANDS.on(r"\@theoremend")
-def _theorem_with_moved_proof(reader: Reader, token: str) -> None:
+def _theorem_with_moved_proof(reader: LatexReader, token: str) -> None:
     """`\\@theoremend{options}{theorem}` of proof-at-the-end. `\\@proofend{options}{text}` follows it."""
     tex = reader.tex
     options, theorem = tex.argument(), tex.argument()
@@ -88,7 +88,7 @@ def _theorem_with_moved_proof(reader: Reader, token: str) -> None:
 
 
 @COMMANDS.on(r"\@proofend")
-def _moved_proof(reader: Reader, token: str) -> None:
+def _moved_proof(reader: LatexReader, token: str) -> None:
     tex = reader.tex
     settings = key_values(tex.expanded([r"\@endoptions", ",", r"\@lastoptions", ",", *tex.argument()]))
     proof = [r"\begin{proof}", r"\relax", *tex.argument(), r"\end{proof}"]
@@ -99,12 +99,12 @@ def _moved_proof(reader: Reader, token: str) -> None:
 
 
 @COMMANDS.on(r"\@appendixproof")
-def _appendix_proof(reader: Reader, token: str) -> None:
+def _appendix_proof(reader: LatexReader, token: str) -> None:
     """`\\@appendixproof{proof}` of apxproof."""
     reader.tex.push([r"\@toappendix", *braced([*_copy_of_last(reader), *reader.tex.argument()])])
 
 
-def _copy_of_last(reader: Reader) -> Tokens:
+def _copy_of_last(reader: LatexReader) -> Tokens:
     """Tokens that stand for a copy of the statement which has just ended."""
     start = reader.last_statement
     if start is None or start.anchor is None:

@@ -3,7 +3,7 @@
 from mathkb.errors import InputError
 from mathkb.ingest.displays import join_cells
 from mathkb.ingest.latex.maths import ROW_END
-from mathkb.ingest.latex.reader import Reader
+from mathkb.ingest.latex.reader import LatexReader
 from mathkb.ingest.latex.tokens import Tokens, braced, untokenize
 
 MAX_ROWS = 1000
@@ -43,7 +43,7 @@ def check_rows(count: int) -> None:
         raise InputError(f"a display has more rows than the limit of {MAX_ROWS:,}; split it")
 
 
-def opens_plain_rows(reader: Reader) -> bool:
+def opens_plain_rows(reader: LatexReader) -> bool:
     """Turn plain TeX's `\\eqalignno` and its kin, if one comes next, into rows whose last cell is a `\\tag`."""
     tex = reader.tex
     command = tex.peek()
@@ -60,7 +60,7 @@ def opens_plain_rows(reader: Reader) -> bool:
     return True
 
 
-def push_cases(reader: Reader, left_side: Tokens) -> None:
+def push_cases(reader: LatexReader, left_side: Tokens) -> None:
     """Give each row of a `numcases` the left side. Its second column is text."""
     tex, closer = reader.tex, r"\end{numcases}"
     body = tex.until(closer)

@@ -2,7 +2,7 @@
 
 from mathkb.ingest.latex.expander import HandlerTable
 from mathkb.ingest.latex.macros import Macro
-from mathkb.ingest.latex.reader import Handler, Reader, begins, environment_name
+from mathkb.ingest.latex.reader import Handler, LatexReader, begins, environment_name
 from mathkb.ingest.latex.stream import UnclosedError
 from mathkb.ingest.latex.tokens import BOUNDARIES, END, Tokens
 
@@ -21,16 +21,16 @@ _SHORT_MACRO = 20  # tokens
     begins("verbatim Verbatim lstlisting minted comment filecontents alltt IEEEbiography IEEEbiographynophoto")
 )
 @COMMANDS.on(begins("acronym graphicalabstract highlights aug"))
-def _skip(reader: Reader, token: str) -> None:
+def _skip(reader: LatexReader, token: str) -> None:
     skip_environment(reader, token)
 
 
 @COMMANDS.on(r"\@skip")
-def _skip_named(reader: Reader, token: str) -> None:
+def _skip_named(reader: LatexReader, token: str) -> None:
     skip_environment(reader, rf"\begin{{{reader.tex.string()}}}")
 
 
-def skip_environment(reader: Reader, opener: str) -> None:
+def skip_environment(reader: LatexReader, opener: str) -> None:
     tokens, is_closed = take_environment(reader, opener)
     if not is_closed and reader.tex.stack[-1] != END:
         raise UnclosedError(f"its {environment_name(opener)} environment")
@@ -38,7 +38,7 @@ def skip_environment(reader: Reader, opener: str) -> None:
         reader.used_labels.update(tokens[at + 2] for at, token in enumerate(tokens[:-2]) if token == r"\eqref")
 
 
-def take_environment(reader: Reader, opener: str) -> tuple[Tokens, bool]:
+def take_environment(reader: LatexReader, opener: str) -> tuple[Tokens, bool]:
     """Take all up to the environment's end, unread, and say whether that end came. It may lie in a macro."""
     tex, stack = reader.tex, reader.tex.stack
     closer = rf"\end{{{environment_name(opener)}}}"

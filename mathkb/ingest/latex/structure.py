@@ -6,7 +6,7 @@ from mathkb.ingest.latex import counters
 from mathkb.ingest.latex.events import Break, Event, Footnote, Heading
 from mathkb.ingest.latex.expander import Expander, HandlerTable
 from mathkb.ingest.latex.macros import Macro
-from mathkb.ingest.latex.reader import Handler, Reader, begins, environment_name
+from mathkb.ingest.latex.reader import Handler, LatexReader, begins, environment_name
 from mathkb.ingest.latex.tokens import Tokens, braced, key_values, tokenize
 from mathkb.model import CELL_SEPARATOR
 
@@ -27,22 +27,22 @@ _ITEM_COUNTERS = ("enumi", "enumii", "enumiii", "enumiv")
 
 
 @COMMANDS.on("{")
-def _open_group(reader: Reader, token: str) -> None:
+def _open_group(reader: LatexReader, token: str) -> None:
     reader.tex.begin_group()
 
 
 @COMMANDS.on("}")
-def _close_group(reader: Reader, token: str) -> None:
+def _close_group(reader: LatexReader, token: str) -> None:
     reader.tex.end_group()
 
 
 @COMMANDS.on(r"\@close")
-def _close(reader: Reader, token: str) -> None:
+def _close(reader: LatexReader, token: str) -> None:
     reader.end(reader.tex.string())
 
 
 @COMMANDS.on(r"\collect@body \Collect@Body")
-def _collect_body(reader: Reader, token: str) -> None:
+def _collect_body(reader: LatexReader, token: str) -> None:
     """amsmath's way to hand an environment's body to a command."""
     command = reader.tex.argument()
     closer = rf"\end{{{reader.environments[-1].name if reader.environments else ''}}}"
@@ -51,7 +51,7 @@ def _collect_body(reader: Reader, token: str) -> None:
 
 
 @COMMANDS.on(r"\par")
-def _paragraph(reader: Reader, token: str) -> None:
+def _paragraph(reader: LatexReader, token: str) -> None:
     if reader.kind == "table":
         reader.events.append(" ")
     else:
@@ -59,13 +59,13 @@ def _paragraph(reader: Reader, token: str) -> None:
 
 
 @COMMANDS.on(r"\@startsection")
-def _start_section(reader: Reader, token: str) -> None:
+def _start_section(reader: LatexReader, token: str) -> None:
     name, *_ = [reader.tex.argument() for _ in range(6)]
     _section(reader, "\\" + "".join(name).strip())
 
 
 @COMMANDS.on(" ".join(rf"\{name}" for name in _DEPTHS))
-def _section(reader: Reader, token: str) -> None:
+def _section(reader: LatexReader, token: str) -> None:
     tex, anchors = reader.tex, reader.anchors
     name = token[1:]
     depth = _DEPTHS.get(name, 1)
@@ -97,13 +97,13 @@ def _section(reader: Reader, token: str) -> None:
 
 
 @COMMANDS.on(r"\@appendix")
-def _appendix(reader: Reader, token: str) -> None:
+def _appendix(reader: LatexReader, token: str) -> None:
     reader.anchors.in_appendix = True
     reader.tex.counters["section@unprinted"].value = 0
 
 
 @COMMANDS.on(begins("itemize enumerate description compactitem compactenum inparaenum list trivlist algorithmic"))
-def _list(reader: Reader, token: str) -> None:
+def _list(reader: LatexReader, token: str) -> None:
     tex = reader.tex
     options = tex.optional() or []
     if token == r"\begin{list}":
@@ -127,7 +127,7 @@ def _number_items(tex: Expander, counter: str, options: Tokens) -> None:
         tex.assign(rf"\the{counter}", Macro(tokenize(label.replace("*", f"{{{counter}}}"))))
 
 
-def _item_counter(reader: Reader) -> str | None:
+def _item_counter(reader: LatexReader) -> str | None:
     if not reader.environments or reader.environments[-1].name not in _ENUMERATIONS:
         return None
     depth = sum(environment.name in _ENUMERATIONS for environment in reader.environments)
@@ -135,7 +135,7 @@ def _item_counter(reader: Reader) -> str | None:
 
 
 @COMMANDS.on(r"\item")
-def _item(reader: Reader, token: str) -> None:
+def _item(reader: LatexReader, token: str) -> None:
     label = reader.tex.optional()
     innermost = reader.environments[-1].name if reader.environments else ""
     reader.paragraph()
@@ -147,7 +147,7 @@ def _item(reader: Reader, token: str) -> None:
 
 @COMMANDS.on(begins("figure table algorithm sidewaysfigure sidewaystable SCfigure teaserfigure"))
 @COMMANDS.on(begins("wrapfigure wraptable deluxetable subfigure subtable"))
-def _float(reader: Reader, token: str) -> None:
+def _float(reader: LatexReader, token: str) -> None:
     name = environment_name(token)
     reader.tex.optional()
     if name.startswith(("wrap", "deluxe", "sub")):
@@ -160,7 +160,7 @@ def _float(reader: Reader, token: str) -> None:
 
 
 @COMMANDS.on(r"\caption \captionof")
-def _caption(reader: Reader, token: str) -> None:
+def _caption(reader: LatexReader, token: str) -> None:
     tex = reader.tex
     starred = tex.accept("*")
     kind = tex.string() if token == r"\captionof" else tex.string([r"\@captype"])
@@ -173,7 +173,7 @@ def _caption(reader: Reader, token: str) -> None:
 
 
 @COMMANDS.on(" ".join(rf"\begin{{{name}}}" for name in _TABLES))
-def _table(reader: Reader, token: str) -> None:
+def _table(reader: LatexReader, token: str) -> None:
     for _ in range(_TABLES[environment_name(token)]):
         reader.tex.optional()
         reader.tex.argument()
@@ -182,12 +182,12 @@ def _table(reader: Reader, token: str) -> None:
 
 
 @COMMANDS.on("&")
-def _cell(reader: Reader, token: str) -> None:
+def _cell(reader: LatexReader, token: str) -> None:
     reader.events.append(CELL_SEPARATOR if reader.kind == "table" else " ")
 
 
 @COMMANDS.on(r"\\ \cr")
-def _line_break(reader: Reader, token: str) -> None:
+def _line_break(reader: LatexReader, token: str) -> None:
     reader.tex.accept("*")
     reader.tex.optional()
     table = reader.environments[-1] if reader.kind == "table" else None
@@ -198,7 +198,7 @@ def _line_break(reader: Reader, token: str) -> None:
 
 
 @COMMANDS.on(r"\footnote \footnotetext")
-def footnote(reader: Reader, token: str) -> None:
+def footnote(reader: LatexReader, token: str) -> None:
     reader.tex.optional()
     step: Tokens = [r"\refstepcounter", "{", "footnote", "}"] if token == r"\footnote" else []
     events = reader.capture([*step, *reader.tex.argument()])
@@ -206,7 +206,7 @@ def footnote(reader: Reader, token: str) -> None:
 
 
 @COMMANDS.on(r"\includegraphics \tikz \feynmandiagram \Qcircuit \xymatrix")
-def _picture(reader: Reader, token: str) -> None:
+def _picture(reader: LatexReader, token: str) -> None:
     reader.tex.accept("*")
     reader.tex.optional()
     reader.tex.argument()

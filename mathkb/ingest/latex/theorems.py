@@ -10,15 +10,15 @@ from mathkb.ingest.latex.events import (
     Break,
     Display,
     Event,
+    EventSpan,
     Heading,
     Skipped,
-    Span,
     SpanEnd,
     words,
 )
 from mathkb.ingest.latex.expander import Expander, HandlerTable, Primitive
 from mathkb.ingest.latex.macros import Macro
-from mathkb.ingest.latex.reader import Handler, Reader, begins, environment_name
+from mathkb.ingest.latex.reader import Handler, LatexReader, begins, environment_name
 from mathkb.ingest.latex.state import OpenBlock
 from mathkb.ingest.latex.tokens import Tokens, braced, key_values, tokenize, untokenize
 from mathkb.ingest.statements.kinds import KINDS, is_proof_heading
@@ -124,7 +124,7 @@ def _new_box(tex: Expander) -> None:
     tex.push(tokenize(rf"{fresh}\newenvironment{{{name}}}{parameters}{{{opening} }}{{\par}}"))
 
 
-def guess_environment(reader: Reader, token: str) -> bool:
+def guess_environment(reader: LatexReader, token: str) -> bool:
     """Read an environment that no file here defines as a theorem or a proof, if it is named like one."""
     name = environment_name(token)
     word = name.rstrip("*").lower()
@@ -141,7 +141,7 @@ def guess_environment(reader: Reader, token: str) -> bool:
 
 
 @COMMANDS.on(r"\@theorem")
-def _theorem(reader: Reader, token: str) -> None:
+def _theorem(reader: LatexReader, token: str) -> None:
     tex = reader.tex
     name, counter, title, note = tex.string(), tex.string(), tex.argument(), tex.optional()
     options = key_values(note) if note and _KEYED_NOTE.search(untokenize(note)) else {}
@@ -170,20 +170,20 @@ def _theorem(reader: Reader, token: str) -> None:
 
 
 @COMMANDS.on(begins("proof IEEEproof claimproof"))
-def _proof(reader: Reader, token: str) -> None:
+def _proof(reader: LatexReader, token: str) -> None:
     title = reader.capture(reader.tex.optional() or [])
     if reader.tex.is_defined(r"\@notedproofs") and title and not is_proof_heading(words(title).strip()):
         title = ["Proof ", *title]  # Springer's classes print the option after the word
     _start(reader, _begin(reader, environment_name(token)), BlockStart(title, proves=reader.restated))
 
 
-def _begin(reader: Reader, name: str) -> OpenBlock:
+def _begin(reader: LatexReader, name: str) -> OpenBlock:
     block = OpenBlock(name)
     reader.begin(rf"\begin{{{name}}}", "text", on_end=partial(_end, reader, block))
     return block
 
 
-def _start(reader: Reader, block: OpenBlock, start: BlockStart) -> None:
+def _start(reader: LatexReader, block: OpenBlock, start: BlockStart) -> None:
     block.start, block.label = start, reader.tex.meanings.get(counters.CURRENT_LABEL)
     block.events, block.place = reader.events, len(reader.events)
     reader.blocks.append(block)
@@ -191,7 +191,7 @@ def _start(reader: Reader, block: OpenBlock, start: BlockStart) -> None:
     reader.restated = None
 
 
-def _end(reader: Reader, block: OpenBlock) -> None:
+def _end(reader: LatexReader, block: OpenBlock) -> None:
     if reader.blocks and reader.blocks[-1] is not block:
         end_unclosed(reader, after=block)
     if reader.blocks:
@@ -204,7 +204,7 @@ def _end(reader: Reader, block: OpenBlock) -> None:
             _end_early(block)
 
 
-def end_unclosed(reader: Reader, after: OpenBlock | None = None) -> None:
+def end_unclosed(reader: LatexReader, after: OpenBlock | None = None) -> None:
     """End the statements and proofs that are still open, or those that were opened within `after`."""
     while reader.blocks and reader.blocks[-1] is not after:
         _end_early(reader.blocks.pop())
@@ -219,7 +219,7 @@ def _end_early(block: OpenBlock) -> None:
 
 
 @COMMANDS.on(r"\@head")
-def _head(reader: Reader, token: str) -> None:
+def _head(reader: LatexReader, token: str) -> None:
     """The start of a paper's own environment, whose opening code may print the head of a theorem or proof."""
     block = OpenBlock(reader.tex.string(), events=reader.events, place=len(reader.events))
     reader.heads[reader.tex.open_groups] = block
@@ -227,7 +227,7 @@ def _head(reader: Reader, token: str) -> None:
 
 
 @COMMANDS.on(r"\@endhead")
-def _end_head(reader: Reader, token: str) -> None:
+def _end_head(reader: LatexReader, token: str) -> None:
     block = reader.heads.pop(max(reader.heads, default=0), None)
     if block is None or block.events is not reader.events:
         return
@@ -237,14 +237,14 @@ def _end_head(reader: Reader, token: str) -> None:
         return
     is_proof = is_proof_heading(text)
     if is_proof or any(word in KINDS for word in re.findall(r"\w{3,}", text.lower())[:2]):
-        kept: list[Event] = [event for event in head if isinstance(event, Span | SpanEnd | Skipped)]
-        title: list[Event] = [event for event in head if not isinstance(event, Span | SpanEnd | Break)]
+        kept: list[Event] = [event for event in head if isinstance(event, EventSpan | SpanEnd | Skipped)]
+        title: list[Event] = [event for event in head if not isinstance(event, EventSpan | SpanEnd | Break)]
         reader.events[block.place :] = kept
         anchor = None if is_proof else reader.anchors.statement(block.name, None)
         _start(reader, block, BlockStart(title, anchor, proves=reader.restated if is_proof else None))
 
 
-def _end_typed(reader: Reader, block: OpenBlock, depth: int) -> None:
+def _end_typed(reader: LatexReader, block: OpenBlock, depth: int) -> None:
     reader.heads.pop(depth, None)
     if any(other is block for other in reader.blocks):
         end_unclosed(reader, after=block)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from mathkb.ingest.categories import msc_codes
 from mathkb.ingest.latex.characters import typeset
-from mathkb.ingest.latex.events import Break, Event, Heading, Math, Prose, Span, SpanEnd, words
+from mathkb.ingest.latex.events import Break, Event, EventSpan, Heading, Math, Prose, SpanEnd, words
 
 _CODE = r"(?:\d\d(?:[A-Z] ?|[-–])(?:\d\d|[xX]{2})\b|\d\d\.\d\d\.[-+–A-Za-z]{1,2})"
 _NAME = r"(?:[Ss]ubj\w{0,4}\.?\s{1,3}[Cc]lass|SUBJECT CLASS|\bMSC|\bAMS\b|\bPACS)"
@@ -42,7 +42,7 @@ def take_codes(events: list[Event]) -> tuple[list[Event], list[str]]:
             opening: list[Event] = [Break("text")] if isinstance(run[0], Heading) else []
             run = [
                 *opening,
-                *(each for each in run if isinstance(each, Span | SpanEnd)),
+                *(each for each in run if isinstance(each, EventSpan | SpanEnd)),
                 _STATEMENT.sub("", typeset(text)),
             ]
         kept += events[done:start] + run
@@ -62,7 +62,7 @@ def _naming_codes(events: list[Event]) -> Iterator[int]:
 
 def _is_in_statement(event: Event) -> bool:
     """A statement of codes may change font, or be dotted with `$\\cdot$`."""
-    return isinstance(event, str | Span | SpanEnd) or event in _SEPARATORS
+    return isinstance(event, str | EventSpan | SpanEnd) or event in _SEPARATORS
 
 
 def _text(event: Event) -> str:
@@ -78,7 +78,7 @@ def mark_abstract(events: list[Event]) -> list[Event]:
         if found := _ABSTRACT.match(text):
             rest = [text[found.end() :], *events[place + 1 :]]
             start = next((at for at, each in enumerate(rest) if not _is_blank(each)), 0)
-            fonts = [each for each in rest[:start] if isinstance(each, Span | SpanEnd)]
+            fonts = [each for each in rest[:start] if isinstance(each, EventSpan | SpanEnd)]
             return [*events[:place], *fonts, Break("abstract"), *rest[start:]]
         if isinstance(event, Heading):
             break
@@ -86,4 +86,4 @@ def mark_abstract(events: list[Event]) -> list[Event]:
 
 
 def _is_blank(event: Event) -> bool:
-    return isinstance(event, Break | Span | SpanEnd) or (isinstance(event, str) and not event.strip(" \n.:~"))
+    return isinstance(event, Break | EventSpan | SpanEnd) or (isinstance(event, str) and not event.strip(" \n.:~"))

@@ -18,18 +18,18 @@ from mathkb.ingest.latex.events import (
     Cite,
     Display,
     Event,
+    EventSpan,
     Footnote,
     Heading,
     Hyperlink,
     Math,
     Ref,
     Skipped,
-    Span,
     SpanEnd,
 )
 from mathkb.ingest.latex.front import names, own_doi
 from mathkb.ingest.latex.printing import Printer
-from mathkb.ingest.latex.reader import Reader
+from mathkb.ingest.latex.reader import LatexReader
 from mathkb.ingest.latex.tokens import Tokens
 from mathkb.model import Article, Category
 from mathkb.model.ids import parse_arxiv_id
@@ -38,7 +38,7 @@ _COMMANDS_NAMED = 12
 
 
 class Transcript:
-    def __init__(self, reader: Reader) -> None:
+    def __init__(self, reader: LatexReader) -> None:
         self._reader = reader
         self._builder = ArticleBuilder(reader.source)
         self._printer = Printer(reader, self._builder.warn)
@@ -98,7 +98,7 @@ class Transcript:
                         builder.reference(label, text)
                     else:
                         builder.text(text)
-            case Span():
+            case EventSpan():
                 builder.begin_emphasis()
             case SpanEnd():
                 builder.end_emphasis()

@@ -18,7 +18,7 @@ from mathkb.ingest.markdown.files import locate, read_markdown, settings_in
 from mathkb.ingest.markdown.front import note_front_matter, split_front_matter
 from mathkb.ingest.markdown.labels import attach_statement_labels
 from mathkb.ingest.markdown.lexer import Lexer
-from mathkb.ingest.markdown.pieces import PLACEHOLDER, Keys, Link, Maths
+from mathkb.ingest.markdown.pieces import PLACEHOLDER, Keys, MarkdownLink, Maths
 from mathkb.ingest.markdown.places import numbered_places
 from mathkb.ingest.markdown.prose import as_commonmark
 from mathkb.ingest.markdown.title import take_title
@@ -47,7 +47,7 @@ def read(source: Source) -> Article:
     lexer = Lexer(source.files, source.main, settings_in(source.files, source.main, fields or {}))
     text = _lifted(text, lexer, builder)
     places = {}
-    if any(isinstance(piece, Link | Keys) for piece in lexer.pieces):
+    if any(isinstance(piece, MarkdownLink | Keys) for piece in lexer.pieces):
         by_chapter = lexer.settings.statements_by_chapter
         places = numbered_places(text, lexer.pieces, by_chapter=by_chapter, has_title=bool(builder.title))
     root = _tree(as_commonmark(text, builder), lexer)

@@ -15,7 +15,7 @@ from mathkb.ingest.markdown.files import excerpt, locate, names_in, read_markdow
 from mathkb.ingest.markdown.front import split_front_matter
 from mathkb.ingest.markdown.pieces import Anchor, Marker, Maths, Pieces, ProofStart, StatementStart
 from mathkb.ingest.markdown.places import float_mark
-from mathkb.ingest.markdown.settings import Settings, mathjax_macros
+from mathkb.ingest.markdown.settings import MarkdownSettings, mathjax_macros
 from mathkb.ingest.markdown.tokens import NEW_THEOREM, line_before, next_token, opens_line
 from mathkb.ingest.statement_titles import split_title
 from mathkb.ingest.statements.kinds import KINDS, is_proof_heading, kind_of
@@ -46,7 +46,7 @@ class _Open(Struct):
 
 
 class BlockLexer(ABC):
-    def __init__(self, files: Mapping[str, bytes], main: str, settings: Settings) -> None:
+    def __init__(self, files: Mapping[str, bytes], main: str, settings: MarkdownSettings) -> None:
         self.pieces = Pieces()
         self.settings = settings
         self.paths = [main]  # the files being read, the outermost first

@@ -12,7 +12,7 @@ from mathkb.ingest.html import HEADINGS, HtmlWalker
 from mathkb.ingest.markdown.citations import Bibliography, cites_in_brackets
 from mathkb.ingest.markdown.labels import Labels
 from mathkb.ingest.markdown.lexer import Lexer
-from mathkb.ingest.markdown.pieces import Keys, Link, Marker, Maths, Piece, ProofStart, StatementStart, Verbatim
+from mathkb.ingest.markdown.pieces import Keys, MarkdownLink, Marker, Maths, Piece, ProofStart, StatementStart, Verbatim
 from mathkb.ingest.markdown.places import Place
 from mathkb.ingest.markdown.typed_numbers import has_number
 from mathkb.ingest.tex_display import Numbering, numbered, parts_of_display
@@ -145,7 +145,7 @@ class MarkdownWalker(HtmlWalker):
                 self.builder.math(piece.tex)
             case Maths() if piece.is_display:
                 self._display(piece)
-            case Link():
+            case MarkdownLink():
                 self._link(piece)
             case Keys():
                 self._keys(piece)
@@ -174,16 +174,16 @@ class MarkdownWalker(HtmlWalker):
                 return piece.text
             case Maths() if piece.form != "definition":
                 return f"${piece.tex}$"
-            case Link():
+            case MarkdownLink():
                 return self._labels.printed(piece)
             case Keys():
                 links = list(self._links_in([piece]))
                 return ", ".join(map(self._labels.printed, links)) or self._bibliography.citation(piece).text
         return ""
 
-    def _links_in(self, parts: list[Piece | str]) -> Iterator[Link]:
+    def _links_in(self, parts: list[Piece | str]) -> Iterator[MarkdownLink]:
         for part in parts:
-            if isinstance(part, Link):
+            if isinstance(part, MarkdownLink):
                 yield part
             elif isinstance(part, Keys):
                 keys = (cited for cited in part.keys if cited.key not in self._bibliography.entries)
@@ -203,7 +203,7 @@ class MarkdownWalker(HtmlWalker):
             piece.kind, piece.number, title, labels=piece.labels, targets=targets, citations=citations
         )
 
-    def _link(self, link: Link) -> None:
+    def _link(self, link: MarkdownLink) -> None:
         label = self._labels.find(link.target)
         if label in self._labels.statements:
             self.builder.reference(label, self._labels.printed(link))

@@ -9,7 +9,7 @@ from mathkb.ingest.builder import ArticleBuilder
 from mathkb.ingest.markdown.csl import csl_entries, load_records
 from mathkb.ingest.markdown.files import CSL_SUFFIXES, locate
 from mathkb.ingest.markdown.pieces import Keys, Pieces
-from mathkb.ingest.markdown.settings import Settings
+from mathkb.ingest.markdown.settings import MarkdownSettings
 from mathkb.ingest.source import Source
 from mathkb.ingest.trees import Element, text_before
 from mathkb.model import BibEntry, Citation
@@ -22,7 +22,7 @@ _HABIT = 3
 _STATED_FIELDS = ("title", "authors", "year", "arxiv", "doi", "journal", "volume", "page")
 
 
-def cited_entries(settings: Settings, pieces: Pieces, builder: ArticleBuilder) -> list[BibEntry]:
+def cited_entries(settings: MarkdownSettings, pieces: Pieces, builder: ArticleBuilder) -> list[BibEntry]:
     """The entries that the paper cites, without labels: from CSL's records, and from `.bib` files."""
     keys = [cited.key for piece in pieces if isinstance(piece, Keys) for cited in piece.keys]
     source, databases, records = builder.source, [], csl_entries(settings.fields.get("references"))

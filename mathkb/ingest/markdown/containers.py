@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 from mathkb.ingest.markdown.pieces import Maths, StatementStart
-from mathkb.ingest.markdown.settings import Settings
+from mathkb.ingest.markdown.settings import MarkdownSettings
 from mathkb.ingest.statement_titles import split_title, unbracketed
 from mathkb.ingest.statements.kinds import KINDS, is_proof_heading, kind_of
 
@@ -102,7 +102,7 @@ def read_options(opening: Opening, text: str, start: int) -> int:
     return block.end()
 
 
-def role_of(opening: Opening, settings: Settings, *, is_code_fence: bool) -> Role:
+def role_of(opening: Opening, settings: MarkdownSettings, *, is_code_fence: bool) -> Role:
     words = [opening.name, *opening.classes]
     if _is_hidden(opening, settings):
         return "hidden"
@@ -127,7 +127,7 @@ def role_of(opening: Opening, settings: Settings, *, is_code_fence: bool) -> Rol
     return "abstract" if "abstract" in words else "prose"
 
 
-def statement_of(opening: Opening, settings: Settings) -> StatementStart:
+def statement_of(opening: Opening, settings: MarkdownSettings) -> StatementStart:
     """The statement that a block opens. Its name is still Markdown."""
     label = opening.options.get("label") or opening.label
     kind, title = _marked_kind(opening), _title(opening)
@@ -169,7 +169,7 @@ def proof_heading(opening: Opening) -> str:
     return f"Proof {title}" if title.startswith("of ") else f"Proof of {title}" if "@" in title else f"Proof ({title})"
 
 
-def float_of(opening: Opening, settings: Settings) -> tuple[str, str] | None:
+def float_of(opening: Opening, settings: MarkdownSettings) -> tuple[str, str] | None:
     """The label and kind of the figure or table that a block makes, if it has a number."""
     options = opening.options
     label = options.get("label") or opening.label or options.get("name", "")
@@ -210,11 +210,11 @@ def _titled_kind(opening: Opening) -> bool:
     return printed.kind.lower().rstrip(".") in KINDS and (bool(printed.number) or not printed.kind.endswith("s"))
 
 
-def is_hidden_span(attributes: str, settings: Settings) -> bool:
+def is_hidden_span(attributes: str, settings: MarkdownSettings) -> bool:
     return _is_hidden(parse_opening(attributes.replace("\n", " ")), settings)
 
 
-def _is_hidden(opening: Opening, settings: Settings) -> bool:
+def _is_hidden(opening: Opening, settings: MarkdownSettings) -> bool:
     if opening.name == "only":
         return not settings.renders(opening.argument.removeprefix("not ")) ^ opening.argument.startswith("not ")
     is_hiding = "content-hidden" in opening.classes

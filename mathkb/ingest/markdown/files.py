@@ -6,7 +6,14 @@ from collections.abc import Iterator, Mapping
 
 from mathkb.ingest.markdown.front import split_front_matter
 from mathkb.ingest.markdown.notebook import markdown_of
-from mathkb.ingest.markdown.settings import OBSIDIAN_PREAMBLE, PROJECT_FILES, Fields, Settings, load_yaml, settings_of
+from mathkb.ingest.markdown.settings import (
+    OBSIDIAN_PREAMBLE,
+    PROJECT_FILES,
+    Fields,
+    MarkdownSettings,
+    load_yaml,
+    settings_of,
+)
 from mathkb.ingest.markdown.tokens import SITE_FILE, SITE_INCLUSION
 from mathkb.support.text import decode
 
@@ -55,7 +62,7 @@ def locate(files: Mapping[str, bytes], name: str, *beside: str) -> str | None:
     return None
 
 
-def settings_in(files: Mapping[str, bytes], main: str, fields: Fields) -> Settings:
+def settings_in(files: Mapping[str, bytes], main: str, fields: Fields) -> MarkdownSettings:
     project = (load_yaml(decode(files[path])) for path in _project_files(files, main, fields))
     settings = settings_of(main, fields, list(filter(None, project)))
     for command, names in _LOADED.findall("".join(settings.preambles)):

@@ -10,7 +10,7 @@ from mathkb.ingest.markdown.containers import KIND_BY_PREFIX
 from mathkb.ingest.markdown.pieces import (
     Anchor,
     CitedKey,
-    Link,
+    MarkdownLink,
     Marker,
     Maths,
     Piece,
@@ -91,7 +91,7 @@ class Labels:
         """The label that a link means. Quarto's `@Eq-a` is `eq-a`, and MyST ignores case."""
         return next((label for label in _spellings(name) if label in self.equations or label in self.statements), None)
 
-    def printed(self, link: Link) -> str:
+    def printed(self, link: MarkdownLink) -> str:
         """The text of a link to anything but an equation. An unknown target prints its label."""
         statement = self.statements.get(self.find(link.target) or "")
         prefix = _PREFIX.match(link.target)
@@ -111,10 +111,12 @@ class Labels:
     def _place(self, name: str) -> Place | None:
         return next(filter(None, map(self._places.get, _spellings(name))), None)
 
-    def link_of(self, cited: CitedKey, form: str) -> Link | None:
+    def link_of(self, cited: CitedKey, form: str) -> MarkdownLink | None:
         """The link that a key is, unless it names a cited work."""
         prefix = _PREFIX.match(cited.key)
         place = self._place(cited.key)
         if not self.find(cited.key) and not prefix and not (place and not place.title):
             return None
-        return Link(cited.key, "%s" if form == "number_only" else "", bool(prefix and prefix[1].lower() == "eq"))
+        return MarkdownLink(
+            cited.key, "%s" if form == "number_only" else "", bool(prefix and prefix[1].lower() == "eq")
+        )

@@ -8,8 +8,8 @@ from textwrap import dedent
 from mathkb.ingest.markdown.blocks import BlockLexer
 from mathkb.ingest.markdown.containers import is_hidden_span, parse_opening
 from mathkb.ingest.markdown.links import ATTRIBUTES, lift_link
-from mathkb.ingest.markdown.pieces import Anchor, Link, Marker, Maths, Verbatim
-from mathkb.ingest.markdown.settings import Settings
+from mathkb.ingest.markdown.pieces import Anchor, MarkdownLink, Marker, Maths, Verbatim
+from mathkb.ingest.markdown.settings import MarkdownSettings
 from mathkb.ingest.markdown.tables import with_html_tables
 from mathkb.ingest.markdown.tokens import (
     SIGN_OF_TEX,
@@ -61,7 +61,7 @@ _ENTITY = re.compile("|".join(_ENTITIES))
 class Lexer(BlockLexer):
     """Replaces all that is not CommonMark by placeholders, and gathers the pieces that they stand for."""
 
-    def __init__(self, files: Mapping[str, bytes], main: str, settings: Settings) -> None:
+    def __init__(self, files: Mapping[str, bytes], main: str, settings: MarkdownSettings) -> None:
         super().__init__(files, main, settings)
         self._own_name = PurePosixPath(main).stem
         self._within_lines: list[Maths] = []
@@ -82,7 +82,9 @@ class Lexer(BlockLexer):
         if span["name"]:
             return span[1] + self.pieces.hold(Anchor(span["name"], "before"))
         return (
-            f"{span[1]} {self.pieces.hold(Link(span['target'], '%s'))}" if span["target"].startswith("eq") else span[0]
+            f"{span[1]} {self.pieces.hold(MarkdownLink(span['target'], '%s'))}"
+            if span["target"].startswith("eq")
+            else span[0]
         )
 
     def replacement(self, token: re.Match[str]) -> tuple[str | None, int]:

@@ -4,7 +4,7 @@ import re
 from html import unescape
 from urllib.parse import unquote
 
-from mathkb.ingest.markdown.pieces import Anchor, CitedKey, Keys, Link, Maths, Pieces, Verbatim
+from mathkb.ingest.markdown.pieces import Anchor, CitedKey, Keys, MarkdownLink, Maths, Pieces, Verbatim
 
 _KEY = r"(?:\w(?:[\w:.#/+-]*\w)?|\{[^{}\s]+\})"
 ATTRIBUTES = r"""\{(?:\s*(?:[#.][^\s{}]+|[\w-]+=(?:"[^"]*"|'[^']*'|[^\s{}]+)|-))++\s*\}"""
@@ -44,7 +44,7 @@ def lift_link(token: re.Match[str], pieces: Pieces, own_name: str) -> str | None
     def links(names: str, text: str, to_equation: bool = False) -> str:
         targets = [name.strip() for name in names.split(",")]
         text = text.replace("{number}", "%s") if len(targets) == 1 or text == "%s" else ""
-        found = (Link(target, text, to_equation or bool(_NAMES_EQUATION.match(target))) for target in targets)
+        found = (MarkdownLink(target, text, to_equation or bool(_NAMES_EQUATION.match(target))) for target in targets)
         return ", ".join(map(pieces.hold, found))
 
     match token.lastgroup:

@@ -27,7 +27,7 @@ class Verbatim(Struct):
     text: str
 
 
-class Link(Struct):
+class MarkdownLink(Struct):
     target: str
     text: str = ""  # `%s` stands for the target's number; with no text, a statement prints as "Theorem 2"
     to_equation: bool = False
@@ -71,7 +71,7 @@ class Marker(Struct):
     text: str = ""  # a group's label, a page's number, or the warning
 
 
-Piece = Maths | Verbatim | Link | Keys | Anchor | StatementStart | ProofStart | Marker
+Piece = Maths | Verbatim | MarkdownLink | Keys | Anchor | StatementStart | ProofStart | Marker
 
 
 class Pieces(list[Piece]):

@@ -21,7 +21,7 @@ _FORMAT_FAMILIES = {
 Fields = dict[str, object]
 
 
-class Settings(Struct):
+class MarkdownSettings(Struct):
     fields: Fields = {}
     has_chunks: bool = False  # in Quarto and R Markdown, a fence with `{name}` holds code unless it is known not to
     format: str | None = None  # the first that it is rendered to
@@ -60,9 +60,9 @@ def load_yaml(text: str) -> Fields | None:
     return loaded if isinstance(loaded, dict) else None
 
 
-def settings_of(name: str, fields: Fields, project: list[Fields]) -> Settings:
+def settings_of(name: str, fields: Fields, project: list[Fields]) -> MarkdownSettings:
     """Each tool nests the same few keys at a depth of its own, so they are taken wherever they stand."""
-    settings = Settings(fields, name.lower().endswith((".qmd", ".rmd")))
+    settings = MarkdownSettings(fields, name.lower().endswith((".qmd", ".rmd")))
     pairs = list(_pairs([*project, fields]))
     for key, value in pairs:
         if key in _PREAMBLE_KEYS:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from itertools import combinations
 
-from mathkb.formula.normal import Statement
+from mathkb.formula.normal import NormalRelation
 from mathkb.formula.notation import letter
 from mathkb.formula.tree import CALL, DERIVATIVE, SYMBOL, Factors, Node, Sum, merged, nodes, only_node
 
@@ -15,13 +15,13 @@ _REMAINDERS = frozenset({r"\operatorname{O}", r"\operatorname{o}", r"\dots"})
 Rule = Callable[[Sum], Sum | None]
 
 
-def restatements(stated: Statement) -> Iterator[Statement]:
+def restatements(stated: NormalRelation) -> Iterator[NormalRelation]:
     """The statement after each rule that applies, one upon another."""
     terms = stated.terms
     is_short = len(terms) <= _MAX_TERMS and sum(len(factors) for _, factors in terms) <= _MAX_FACTORS
     for rule in _RULES if is_short else ():
         if (restated := rule(terms)) and len(terms := restated) > 1:
-            yield Statement(stated.relation, terms)
+            yield NormalRelation(stated.relation, terms)
 
 
 def _symbol(name: str) -> Node:

@@ -7,7 +7,7 @@ from math import isclose
 from msgspec import Struct
 
 from mathkb.formula.expressions import BOX, CURL, NABLA, is_index
-from mathkb.formula.normal import Statement, blindly, by_sign, exactly, roles, spell, spell_product
+from mathkb.formula.normal import NormalRelation, blindly, by_sign, exactly, roles, spell, spell_product
 from mathkb.formula.notation import letter
 from mathkb.formula.outlines import is_differential, outlined, simplified
 from mathkb.formula.structure import digest
@@ -30,7 +30,7 @@ class TermSketch(Struct, frozen=True, array_like=True):
 class Sketch:
     """Only the frame is computed at once, since most frames are no law's."""
 
-    def __init__(self, stated: Statement, ones: Collection[str] = ()) -> None:
+    def __init__(self, stated: NormalRelation, ones: Collection[str] = ()) -> None:
         self._stated, self._ones = stated, ones
         self._simple, kept = simplified(stated, ones)
         self._coarse = outlined(self._simple, kept)

@@ -26,7 +26,7 @@ _DISAMBIGUATION_PAGE = "Q4167410"
 _CACHED_FOR = 30 * 24 * 3600  # seconds
 
 
-class Page(Struct, frozen=True):
+class WikipediaPage(Struct, frozen=True):
     """What a phrase names. A dump of titles has no QIDs, and not every item has a page."""
 
     label: str
@@ -37,10 +37,10 @@ class Page(Struct, frozen=True):
         return f"{self.qid or '(no QID)'} {self.enwiki or self.label}"
 
 
-Lookup = Callable[[Sequence[str], PhraseOptions, Vocabulary], dict[str, Page]]
+Lookup = Callable[[Sequence[str], PhraseOptions, Vocabulary], dict[str, WikipediaPage]]
 
 
-def _by_title_dump(phrases: Sequence[str], options: PhraseOptions, vocabulary: Vocabulary) -> dict[str, Page]:
+def _by_title_dump(phrases: Sequence[str], options: PhraseOptions, vocabulary: Vocabulary) -> dict[str, WikipediaPage]:
     assert options.titles is not None
     pages = {}
     with closing(sqlite3.connect(_title_index(options.titles))) as index:
@@ -48,16 +48,16 @@ def _by_title_dump(phrases: Sequence[str], options: PhraseOptions, vocabulary: V
             if index.execute("SELECT 1 FROM titles WHERE title = ?", (title := _title(phrase),)).fetchone():
                 senses = vocabulary.senses(title)
                 titled = [c for c in senses if c.enwiki == title] or [c for c in senses if not c.enwiki]
-                pages[phrase] = Page(title, titled[0].qid if titled else None, title)
+                pages[phrase] = WikipediaPage(title, titled[0].qid if titled else None, title)
     return pages
 
 
-def _by_pywikibot(phrases: Sequence[str], options: PhraseOptions, _: Vocabulary) -> dict[str, Page]:
+def _by_pywikibot(phrases: Sequence[str], options: PhraseOptions, _: Vocabulary) -> dict[str, WikipediaPage]:
     assert options.service is not None
     return _cached(_ask_api, options.service, options.service.api_url, phrases)
 
 
-def _by_sparql(phrases: Sequence[str], options: PhraseOptions, _: Vocabulary) -> dict[str, Page]:
+def _by_sparql(phrases: Sequence[str], options: PhraseOptions, _: Vocabulary) -> dict[str, WikipediaPage]:
     assert options.service is not None
     return _cached(_ask_sparql, options.service, options.service.sparql_url, phrases)
 
@@ -86,14 +86,16 @@ def _title_index(dump: Path) -> Path:
     return path
 
 
-def _ask_api(service: Service, phrases: Sequence[str]) -> dict[str, Page]:
+def _ask_api(service: Service, phrases: Sequence[str]) -> dict[str, WikipediaPage]:
     entities = entities_by_title(service, list(dict.fromkeys(map(_title, phrases))))
     items = (item for entity in entities if (item := read_entity(entity, service.language)))
-    pages = {i.enwiki: Page(i.label, i.qid, i.enwiki) for i in items if "disambiguation page" not in i.description}
+    pages = {
+        i.enwiki: WikipediaPage(i.label, i.qid, i.enwiki) for i in items if "disambiguation page" not in i.description
+    }
     return {phrase: pages[_title(phrase)] for phrase in phrases if _title(phrase) in pages}
 
 
-def _ask_sparql(service: Service, phrases: Sequence[str]) -> dict[str, Page]:
+def _ask_sparql(service: Service, phrases: Sequence[str]) -> dict[str, WikipediaPage]:
     """For each phrase, the item with most sitelinks among those that have it as their label."""
     names = " ".join(literal(phrase, language) for phrase in phrases for language in (service.language, "mul"))
     query = f"""SELECT ?name ?item ?links ?title WHERE {{
@@ -110,21 +112,24 @@ def _ask_sparql(service: Service, phrases: Sequence[str]) -> dict[str, Page]:
         half = len(phrases) // 2
         return _ask_sparql(service, phrases[:half]) | _ask_sparql(service, phrases[half:])
     rows.sort(key=lambda row: int(row["links"]))
-    return {row["name"]: Page(row["name"], qid_of(row["item"]), row.get("title")) for row in rows}
+    return {row["name"]: WikipediaPage(row["name"], qid_of(row["item"]), row.get("title")) for row in rows}
 
 
 def _cached(
-    ask: Callable[[Service, Sequence[str]], dict[str, Page]], service: Service, url: str, phrases: Sequence[str]
-) -> dict[str, Page]:
+    ask: Callable[[Service, Sequence[str]], dict[str, WikipediaPage]],
+    service: Service,
+    url: str,
+    phrases: Sequence[str],
+) -> dict[str, WikipediaPage]:
     """Ask in batches, and only about phrases with no recent answer; "no such item" is an answer too."""
     source = f"{url} {service.language}"
     query = "SELECT page FROM answers WHERE source = ? AND phrase = ? AND time > ?"
-    pages: dict[str, Page | None] = {}
+    pages: dict[str, WikipediaPage | None] = {}
     with closing(sqlite3.connect(_cache_folder() / "phrases.sqlite", timeout=60)) as cache:
         cache.execute("CREATE TABLE IF NOT EXISTS answers (source, phrase, time, page, PRIMARY KEY (source, phrase))")
         for phrase in phrases:
             if row := cache.execute(query, (source, phrase, time.time() - _CACHED_FOR)).fetchone():
-                pages[phrase] = msgspec.json.decode(row[0], type=Page | None)
+                pages[phrase] = msgspec.json.decode(row[0], type=WikipediaPage | None)
         unknown = [phrase for phrase in phrases if phrase not in pages]
         for start in range(0, len(unknown), BATCH):
             pages |= ask(service, batch := unknown[start : start + BATCH])

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
-from mathkb.linking.phrases.backends import Page
+from mathkb.linking.phrases.backends import WikipediaPage
 from mathkb.linking.phrases.ngrams import NgramMatch, find_pages
 from mathkb.linking.phrases.offline import link_offline
 from mathkb.linking.phrases.options import PhraseOptions
@@ -14,7 +14,7 @@ from mathkb.model import Article
 
 
 class Comparison(Struct, frozen=True):
-    phrases: dict[str, dict[str, Page]]  # phrase → back end → what it found
+    phrases: dict[str, dict[str, WikipediaPage]]  # phrase → back end → what it found
     seconds: dict[str, float]  # by back end
 
     def links(self, backend: str) -> int:
@@ -28,7 +28,7 @@ class Comparison(Struct, frozen=True):
 
 def compare(article: Article, vocabulary: Vocabulary, choices: Iterable[PhraseOptions]) -> Comparison:
     spellings: dict[str, str] = {}
-    phrases: dict[str, dict[str, Page]] = {}
+    phrases: dict[str, dict[str, WikipediaPage]] = {}
     seconds = {}
     for options in choices:
         start = time.perf_counter()
@@ -43,5 +43,6 @@ def _run(article: Article, vocabulary: Vocabulary, options: PhraseOptions) -> li
     if not options.is_default:
         return find_pages(article, vocabulary, options)
     return [
-        NgramMatch(m.text, m.count, Page(m.link.label, m.link.qid, m.enwiki)) for m in link_offline(article, vocabulary)
+        NgramMatch(m.text, m.count, WikipediaPage(m.link.label, m.link.qid, m.enwiki))
+        for m in link_offline(article, vocabulary)
     ]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec import Struct
 from simplemma import lemmatize
 
-from mathkb.linking.phrases.backends import LOOKUPS, Page
+from mathkb.linking.phrases.backends import LOOKUPS, WikipediaPage
 from mathkb.linking.phrases.options import PhraseOptions
 from mathkb.linking.phrases.scanner import prose
 from mathkb.linking.vocabulary import Vocabulary
@@ -28,7 +28,7 @@ _SCORE = 0.5  # nothing tells one sense from another here
 class NgramMatch(Struct, frozen=True):
     text: str
     count: int
-    page: Page
+    page: WikipediaPage
 
 
 class _Gram(NamedTuple):
@@ -43,7 +43,7 @@ def find_pages(article: Article, vocabulary: Vocabulary, options: PhraseOptions)
     grams = list(_ngrams(article, options))
     forms = list(dict.fromkeys(form for gram in grams for form in gram.forms))
     pages = LOOKUPS[options.backend](forms, options, vocabulary)
-    texts: dict[Page, list[str]] = {}
+    texts: dict[WikipediaPage, list[str]] = {}
     covered = 0
     for gram in grams:
         if gram.start >= covered and (page := next((pages[form] for form in gram.forms if form in pages), None)):

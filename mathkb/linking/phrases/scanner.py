@@ -63,7 +63,7 @@ class _Spellings(dict[str, tuple[str, ...]]):
         return tuple(key.split(" ")) if key else (_GAP,) * bool(piece)
 
 
-class Scanner:
+class PhraseScanner:
     def __init__(self, vocabulary: Vocabulary) -> None:
         # An everyday word never links in prose, but an everyday phrase still hides the words inside it.
         self._keys = {
@@ -118,8 +118,8 @@ class Scanner:
 
 
 @lru_cache(maxsize=2)
-def scanner(vocabulary: Vocabulary) -> Scanner:
-    return Scanner(vocabulary)
+def scanner(vocabulary: Vocabulary) -> PhraseScanner:
+    return PhraseScanner(vocabulary)
 
 
 def prose(article: Article) -> str:

@@ -10,7 +10,7 @@ from mathkb.ingest import Failure
 from mathkb.pipeline.workers.failures import failure_of, until_outage
 from mathkb.support import pool
 from mathkb.support.extras import import_extra
-from mathkb.support.pool import SECONDS_A_PAPER
+from mathkb.support.pool import SECONDS_PER_PAPER
 
 if TYPE_CHECKING:
     from mathkb.pipeline.workers.cluster import Cluster
@@ -18,14 +18,14 @@ if TYPE_CHECKING:
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-__all__ = ["SECONDS_A_PAPER", "Workers", "failure_of"]
+__all__ = ["SECONDS_PER_PAPER", "Workers", "failure_of"]
 
 
 class Workers(Struct, frozen=True):
     """Where a task runs, and under which limits."""
 
     jobs: int | None = None  # None means one for each core
-    timeout: float | None = SECONDS_A_PAPER
+    timeout: float | None = SECONDS_PER_PAPER
     prepare: Callable[[], object] = dict  # loads what all papers need, outside the time limit of any
     scheduler: str | None = None  # the address of a Dask cluster, to use in place of this machine's cores
     versions: Callable[[], Mapping[str, str]] = dict  # of code and models, which a cluster's workers must match

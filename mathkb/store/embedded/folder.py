@@ -39,7 +39,7 @@ class State(msgspec.Struct, frozen=True):
         return f"State(pid={self.pid}, port={self.port})"
 
 
-class Folder:
+class StoreFolder:
     def __init__(self, path: str | Path) -> None:
         self.path = Path(os.path.realpath(Path(path).expanduser()))
         self.state_file = self.path / "server.json"

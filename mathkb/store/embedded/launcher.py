@@ -11,7 +11,7 @@ from functools import cache
 from pathlib import Path
 
 from mathkb.errors import StoreError
-from mathkb.store.embedded.folder import Folder, State, is_nearly_full
+from mathkb.store.embedded.folder import State, StoreFolder, is_nearly_full
 from mathkb.support.home import home
 
 FAILED = 3  # the exit code of a server that could not start
@@ -28,7 +28,7 @@ _launching = threading.Lock()
 
 def attach(path: str | Path, *, create: bool, upgrade: bool = True) -> State:
     """The running server, started if need be. With `upgrade`, one that another version started is replaced."""
-    folder = Folder(path)
+    folder = StoreFolder(path)
     deadline = time.monotonic() + _START_SECONDS
     launched: list[subprocess.Popen[bytes]] = []
     with folder.explaining_errors():
@@ -52,7 +52,7 @@ def attach(path: str | Path, *, create: bool, upgrade: bool = True) -> State:
 
 def stop(path: str | Path) -> bool:
     """Stop the folder's server and wait until it has gone. False if none was running."""
-    folder = Folder(path)
+    folder = StoreFolder(path)
     deadline = time.monotonic() + _STOP_SECONDS
     child = _children.get(folder.path)
     was_running = False
@@ -82,7 +82,7 @@ def build() -> str:
     return f"{zlib.crc32(b''.join(file.read_bytes() for file in files)):08x}"
 
 
-def _launch(folder: Folder) -> subprocess.Popen[bytes]:
+def _launch(folder: StoreFolder) -> subprocess.Popen[bytes]:
     environment = {
         **{name: value for name, value in os.environ.items() if name not in _FOR_OTHER_JVMS},
         "MATHKB_HOME": str(home().absolute()),  # the server works in another directory
@@ -106,7 +106,7 @@ def _launch(folder: Folder) -> subprocess.Popen[bytes]:
         return child
 
 
-def _failure(folder: Folder) -> StoreError:
+def _failure(folder: StoreFolder) -> StoreError:
     if is_nearly_full(folder.path):
         return StoreError(f"the disk of {folder.path} is full; free some space and run the command again")
     lines = folder.log_file.read_text(encoding="utf-8", errors="replace").strip().splitlines()

@@ -10,14 +10,14 @@ import traceback
 
 from filelock import Timeout
 
-from mathkb.store.embedded.folder import Folder, Identity, State
+from mathkb.store.embedded.folder import Identity, State, StoreFolder
 from mathkb.store.embedded.launcher import CAUSE, FAILED
 
 _TICK_SECONDS = 0.05
 _IDLE_SECONDS = 300
 
 
-def main(folder: Folder, build: str) -> None:
+def main(folder: StoreFolder, build: str) -> None:
     """Leaves by os._exit: the JVM's threads would keep the process alive, and its exit hooks touch the files."""
     os.umask(0o077)
     lock = folder.lock()
@@ -35,7 +35,7 @@ def main(folder: Folder, build: str) -> None:
         os._exit(FAILED)
 
 
-def _serve(folder: Folder, build: str) -> None:
+def _serve(folder: StoreFolder, build: str) -> None:
     identity = folder.identity()
     if identity is None:
         return
@@ -72,7 +72,7 @@ def _serve(folder: Folder, build: str) -> None:
             archiver.join()
 
 
-def _exit_when_orphaned(folder: Folder, identity: Identity) -> None:
+def _exit_when_orphaned(folder: StoreFolder, identity: Identity) -> None:
     """With its folder gone a server still acknowledges writes, and a clean stop would damage the next store there."""
     while folder.identity() == identity:
         time.sleep(_TICK_SECONDS)
@@ -80,4 +80,4 @@ def _exit_when_orphaned(folder: Folder, identity: Identity) -> None:
 
 
 if __name__ == "__main__":
-    main(Folder(sys.argv[1]), sys.argv[2])
+    main(StoreFolder(sys.argv[1]), sys.argv[2])

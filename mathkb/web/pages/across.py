@@ -4,7 +4,7 @@ from functools import partial
 
 from fastapi import APIRouter, Response
 
-from mathkb.display.graph import Arrow, Box, Graph
+from mathkb.display.graph import Arrow, DrawnGraph, NodeBox
 from mathkb.kb.library_map import PaperLink
 from mathkb.model.ids import first_appeared
 from mathkb.web.parameters import Kb, PageNumber, page_of
@@ -41,10 +41,10 @@ def shared_formulas(kb: Kb, article: str = "", page: PageNumber = 1) -> Response
     return render("formulas.html", page=found, article=article)
 
 
-def _map(links: list[PaperLink], centre: str | None) -> Graph:
+def _map(links: list[PaperLink], centre: str | None) -> DrawnGraph:
     titles = {link.citing: link.citing_title for link in links} | {link.cited: link.cited_title for link in links}
     boxes = (
-        Box(
+        NodeBox(
             id,
             id,
             titles[id],
@@ -57,4 +57,4 @@ def _map(links: list[PaperLink], centre: str | None) -> Graph:
         Arrow(link.cited, link.citing, "builds" if link.results else "cites", badge=str(link.results or ""))
         for link in links
     )
-    return Graph(boxes, arrows)
+    return DrawnGraph(boxes, arrows)

@@ -10,7 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from mathkb.classify import Explanation
-from mathkb.display.graph import Arrow, Graph, box_id, result_boxes
+from mathkb.display.graph import Arrow, DrawnGraph, box_id, result_boxes
 from mathkb.errors import NotFoundError, UsageError
 from mathkb.kb import KnowledgeBase
 from mathkb.kb.shared_formulas import Twin
@@ -114,7 +114,7 @@ class View:
         sentences = sentences_behind(self.paper, self.shown) if self.root else None
         return Text(self.paper, self.key, self.choosing, self.shown).html(sentences)
 
-    def graph(self) -> Graph:
+    def graph(self) -> DrawnGraph:
         """With the results of other papers that these rest on, and unless it is cut, those that rest on these."""
         paper, results = self.paper, list(self.shown.values())
         claims = [
@@ -136,7 +136,7 @@ class View:
         elif self.part == "statements":
             results = [one for one in results if one.type != EQUATION or one.article != paper.id]
             arrows = list(bridged(arrows, {box_id(one, paper.id) for one in results}))
-        return Graph(result_boxes(results, paper.id, key=self.key, link=self._link), arrows)
+        return DrawnGraph(result_boxes(results, paper.id, key=self.key, link=self._link), arrows)
 
     @cached_property
     def subject(self) -> Explanation | None:

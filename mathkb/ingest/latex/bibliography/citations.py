@@ -6,7 +6,7 @@ from itertools import groupby
 
 from mathkb.ingest.latex.events import BibItem, Cite, CiteForm, Event
 from mathkb.ingest.latex.expander import HandlerTable
-from mathkb.ingest.latex.reader import Handler, Reader
+from mathkb.ingest.latex.reader import Handler, LatexReader
 from mathkb.ingest.latex.tokens import Tokens, key_values
 from mathkb.model import Citation
 
@@ -36,11 +36,11 @@ _SHORTEST_RANGE = 3
 
 
 @COMMANDS.on(" ".join(_FORMS))
-def _cite(reader: Reader, token: str) -> None:
+def _cite(reader: LatexReader, token: str) -> None:
     reader.events += read_citations(reader, token)
 
 
-def read_citations(reader: Reader, token: str) -> list[Cite]:
+def read_citations(reader: LatexReader, token: str) -> list[Cite]:
     """Take the arguments of one of the CITATIONS. biblatex's `\\cites[…]{a}[…]{b}` gives several."""
     tex = reader.tex
     tex.accept("*")
@@ -57,11 +57,11 @@ def read_citations(reader: Reader, token: str) -> list[Cite]:
     return citations
 
 
-def _note(reader: Reader, tokens: Tokens | None) -> list[Event] | None:
+def _note(reader: LatexReader, tokens: Tokens | None) -> list[Event] | None:
     return reader.capture(tokens) if tokens else None
 
 
-def _keys(reader: Reader) -> tuple[str, ...]:
+def _keys(reader: LatexReader) -> tuple[str, ...]:
     # REVTeX lets a key carry notes of its own: \cite{[See ][, p. 3]key}.
     listed = reader.tex.string()
     listed = re.sub(r"(^|,)[ *{]*(?:\[[^\]]*\] *)+", r"\1", listed) if "[" in listed else listed
@@ -71,20 +71,20 @@ def _keys(reader: Reader) -> tuple[str, ...]:
 
 
 @SETTINGS.on(r"\nocite")
-def _list_uncited(reader: Reader, token: str) -> None:
+def _list_uncited(reader: LatexReader, token: str) -> None:
     if reader.tex.stack[-3:] == ["}", "*", "{"]:
         reader.bibliography.options["all"] = ""
     _keys(reader)
 
 
 @SETTINGS.on(r"\defcitealias")
-def _alias(reader: Reader, token: str) -> None:
+def _alias(reader: LatexReader, token: str) -> None:
     key = reader.tex.string()
     reader.bibliography.aliases[key] = reader.tex.argument()
 
 
 @SETTINGS.on(r"\setcitestyle \biboptions \ExecuteBibliographyOptions")
-def _set_style(reader: Reader, token: str) -> None:
+def _set_style(reader: LatexReader, token: str) -> None:
     """Note options as natbib and biblatex name them. Of two that contradict each other, the later holds."""
     for key, value in key_values(reader.tex.expanded(reader.tex.argument())).items():
         if key in ("numbers", "super", "authoryear"):
@@ -99,7 +99,7 @@ def _set_style(reader: Reader, token: str) -> None:
 class CitationPrinter:
     """Prints citations by number, by label, or by author and year, as the paper's packages and entries say."""
 
-    def __init__(self, reader: Reader, plain: Callable[[list[Event]], str]) -> None:
+    def __init__(self, reader: LatexReader, plain: Callable[[list[Event]], str]) -> None:
         self._reader = reader
         self._plain = plain
         self._options = options = reader.bibliography.options

@@ -8,7 +8,7 @@ from urllib.parse import unquote
 from mathkb.ingest.builder import ArticleBuilder, clean
 from mathkb.ingest.latex.bibliography.citations import CitationPrinter
 from mathkb.ingest.latex.bibliography.items import LINK
-from mathkb.ingest.latex.events import BOLD, ITALIC, BibItem, Event, Span, SpanEnd, words
+from mathkb.ingest.latex.events import BOLD, ITALIC, BibItem, Event, EventSpan, SpanEnd, words
 from mathkb.model.ids import find_arxiv_id
 
 _DOI = re.compile(r"10\.\d{4,9}/[^\s{}?#]+?(?=(?:\.full|\.pdf|/(?:abstract|full|meta|pdf))?[.,]?(?:[\s{}?#]|$))")
@@ -63,7 +63,7 @@ def _split_fields(events: list[Event]) -> tuple[list[Event], dict[str, list[list
     fields: dict[str, list[list[Event]]] = defaultdict(list)
     starts: list[tuple[str, int]] = []
     for event in events:
-        if isinstance(event, Span):
+        if isinstance(event, EventSpan):
             starts.append((event.name, len(printed)))
         elif isinstance(event, SpanEnd) and starts:
             name, start = starts.pop()

@@ -5,10 +5,10 @@ import re
 from mathkb.errors import InputError
 from mathkb.ingest.latex.bibliography import labels
 from mathkb.ingest.latex.bibliography.records import BibRecord, as_item, split_names
-from mathkb.ingest.latex.events import BibItem, Event, Skipped, Span, SpanEnd
+from mathkb.ingest.latex.events import BibItem, Event, EventSpan, Skipped, SpanEnd
 from mathkb.ingest.latex.expander import HandlerTable
 from mathkb.ingest.latex.fonts import span_argument
-from mathkb.ingest.latex.reader import Handler, Reader, begins
+from mathkb.ingest.latex.reader import Handler, LatexReader, begins
 from mathkb.ingest.latex.skipping import take_environment
 from mathkb.ingest.latex.tokens import END, FILE_END, Tokens, braced, key_value_pairs, token_set, tokenize, untokenize
 
@@ -41,7 +41,7 @@ FALLBACKS: dict[str, Handler] = dict.fromkeys(_WORDS, lambda reader, token: read
 
 
 @COMMANDS.on(_LISTS)
-def _list(reader: Reader, token: str) -> None:
+def _list(reader: LatexReader, token: str) -> None:
     tokens, is_closed = take_environment(reader, token)
     if not is_closed:
         reader.warn("the bibliography is never closed, so its last entry may be wrong")
@@ -52,7 +52,7 @@ def _list(reader: Reader, token: str) -> None:
     read_list(reader, tokens)
 
 
-def read_list(reader: Reader, tokens: Tokens) -> None:
+def read_list(reader: LatexReader, tokens: Tokens) -> None:
     """Add the entries among these tokens to the bibliography. After one that cannot be read, go on with the next."""
     tex = reader.tex
     start = len(reader.bibliography.items)
@@ -90,7 +90,7 @@ def read_list(reader: Reader, tokens: Tokens) -> None:
 
 
 @IN_LIST.on(r"\bibitem \harvarditem \reference")
-def _item(reader: Reader, token: str) -> None:
+def _item(reader: LatexReader, token: str) -> None:
     tex = reader.tex
     items = reader.bibliography.items
     if tex.open_groups > reader.bibliography.list_depth and items and reader.events is items[-1].events:
@@ -118,7 +118,7 @@ def _short_label(label: Tokens) -> Tokens:
 
 
 @IN_LIST.on(r"\citeauthoryear \astroncite")
-def _author_and_year(reader: Reader, token: str) -> None:
+def _author_and_year(reader: LatexReader, token: str) -> None:
     tex = reader.tex
     parts = [tex.argument() for _ in range(3) if tex.peek() == "{"]
     if len(parts) > 1:
@@ -126,7 +126,7 @@ def _author_and_year(reader: Reader, token: str) -> None:
 
 
 @IN_LIST.on(r"\bib")
-def _amsrefs_entry(reader: Reader, token: str) -> None:
+def _amsrefs_entry(reader: LatexReader, token: str) -> None:
     tex = reader.tex
     if tex.accept("*"):  # only for other entries to refer to
         tex.skip_arguments()
@@ -141,7 +141,7 @@ def _amsrefs_entry(reader: Reader, token: str) -> None:
     tex.add_source(tokenize(as_item(record)))
 
 
-def _label_records(reader: Reader, items: list[BibItem]) -> None:
+def _label_records(reader: LatexReader, items: list[BibItem]) -> None:
     """amsrefs makes its labels while it typesets the list."""
     items = [item for item in items if item.key in reader.bibliography.records and not item.label]
     records = [reader.bibliography.records[item.key] for item in items]
@@ -151,13 +151,13 @@ def _label_records(reader: Reader, items: list[BibItem]) -> None:
 
 
 @IN_LIST.on("}")
-def _close_group(reader: Reader, token: str) -> None:
+def _close_group(reader: LatexReader, token: str) -> None:
     if reader.tex.open_groups > reader.bibliography.list_depth:
         reader.tex.end_group()
 
 
 @IN_LIST.on(r"\bibinfo")
-def _field(reader: Reader, token: str) -> None:
+def _field(reader: LatexReader, token: str) -> None:
     span_argument(reader, "".join(reader.tex.argument()))
 
 
@@ -166,26 +166,26 @@ _FIELDS |= {r"\bauthor": "author", r"\byear": "year", r"\bvolume": "volume", r"\
 
 
 @IN_LIST.on(" ".join(_FIELDS))
-def _springer_field(reader: Reader, token: str) -> None:
+def _springer_field(reader: LatexReader, token: str) -> None:
     span_argument(reader, _FIELDS[token])
 
 
 @IN_LIST.on(r"\href \Eprint \href@noop \burlalt")
-def _link(reader: Reader, token: str) -> None:
+def _link(reader: LatexReader, token: str) -> None:
     """The address is not printed, but may hold the entry's DOI or arXiv id."""
     address = "".join(reader.tex.argument()).replace(r"\doibase", "doi.org/").replace("\\", "")
-    reader.events += (Span(LINK), address, SpanEnd()) if address else ()
+    reader.events += (EventSpan(LINK), address, SpanEnd()) if address else ()
 
 
 @IN_LIST.on(r"\doi \doiurl \mn@doi \dodoi \showDOI \bdoi")
-def _doi(reader: Reader, token: str) -> None:
+def _doi(reader: LatexReader, token: str) -> None:
     tex = reader.tex
     journal, doi = tex.optional(), tex.argument()
     tex.push([r"\href", *braced(doi), *journal] if journal else [" ", r"\bibinfo", "{", "doi", "}", *braced(doi)])
 
 
 @IN_LIST.on(r"\eprint \mn@eprint \doarXiv \arXiv \arxiv \showeprint \arxivurl")
-def _eprint(reader: Reader, token: str) -> None:
+def _eprint(reader: LatexReader, token: str) -> None:
     tex = reader.tex
     tex.optional()
     if token == r"\mn@eprint":
@@ -197,26 +197,26 @@ def _eprint(reader: Reader, token: str) -> None:
 
 
 @IN_LIST.on(r"\bysame \sameauthors")
-def _same_authors(reader: Reader, token: str) -> None:
+def _same_authors(reader: LatexReader, token: str) -> None:
     reader.events.append("———")
 
 
 @IN_LIST.on(r"\BibitemShut")
-def _full_stop(reader: Reader, token: str) -> None:
+def _full_stop(reader: LatexReader, token: str) -> None:
     reader.events.append("." if reader.tex.argument() == ["NoStop"] else "")
 
 
 @IN_LIST.on(r"\bibfield \MR \mr \Zbl \zbl \bibAnnoteFile \BIBforeignlanguage \selectlanguage \showISBNx \showISSN")
-def _skip_argument(reader: Reader, token: str) -> None:
+def _skip_argument(reader: LatexReader, token: str) -> None:
     reader.tex.argument()
 
 
 @IN_LIST.on(r"\newblock \par")
-def _space(reader: Reader, token: str) -> None:
+def _space(reader: LatexReader, token: str) -> None:
     reader.events.append(" ")
 
 
 @IN_LIST.on(r"\bibnamefont \bibfnamefont \citenamefont \BibitemOpen \natexlab \url \path \urlprefix \showarticletitle")
 @IN_LIST.on(rf"\end{{document}} \bye \bibliography \printbibliography {_LISTS}")
-def _nothing(reader: Reader, token: str) -> None:
+def _nothing(reader: LatexReader, token: str) -> None:
     """Its argument, if it has one, is printed as it is."""

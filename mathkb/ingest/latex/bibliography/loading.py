@@ -10,7 +10,7 @@ from mathkb.ingest.latex.bibliography.items import read_list
 from mathkb.ingest.latex.bibliography.records import BibRecord, as_item
 from mathkb.ingest.latex.bibliography.typed import take_typed_list
 from mathkb.ingest.latex.expander import HandlerTable
-from mathkb.ingest.latex.reader import Handler, Reader
+from mathkb.ingest.latex.reader import Handler, LatexReader
 from mathkb.ingest.latex.tokens import tokenize
 
 SETTINGS: HandlerTable[Handler] = HandlerTable()
@@ -22,7 +22,7 @@ _SQUARE_STYLES = ("plainnat", "abbrvnat", "unsrtnat", "named")
 
 
 @SETTINGS.on(r"\bibliography \addbibresource \addglobalbib \bibselect \defaultbibliography \@ownlist")
-def _name_databases(reader: Reader, token: str) -> None:
+def _name_databases(reader: LatexReader, token: str) -> None:
     """`\\@ownlist{stem}{databases}` prints a list from a `.bbl` of its own, as chapterbib does for each file."""
     if token == r"\@ownlist":
         reader.bibliography.lists.append(reader.tex.string())
@@ -33,7 +33,7 @@ def _name_databases(reader: Reader, token: str) -> None:
 
 
 @SETTINGS.on(r"\bibliographystyle")
-def _name_style(reader: Reader, token: str) -> None:
+def _name_style(reader: LatexReader, token: str) -> None:
     style = reader.bibliography.options["style"] = reader.tex.string()
     if (path := files.find(reader, f"{style}.bst")) and _SORTS.match(reader.files.data[path]):
         reader.bibliography.options["sorts"] = ""
@@ -42,7 +42,7 @@ def _name_style(reader: Reader, token: str) -> None:
         reader.bibliography.options.setdefault("citesep", "," if style != "named" else ";")
 
 
-def load(reader: Reader) -> None:
+def load(reader: LatexReader) -> None:
     """Read the files, once the whole paper has been read and its citations are known."""
     state = reader.bibliography
     has_files = (
@@ -58,11 +58,11 @@ def load(reader: Reader) -> None:
         _warn(reader, f"the bibliography was left out: the paper's folder has no {_job(reader)}.bbl and no .bib file")
 
 
-def _job(reader: Reader) -> str:
+def _job(reader: LatexReader) -> str:
     return PurePosixPath(reader.source.main).stem
 
 
-def _read_files(reader: Reader) -> bool:
+def _read_files(reader: LatexReader) -> bool:
     """Add their entries to those typed into the paper, and say whether there is such a file."""
     items, project = reader.bibliography.items, reader.files
     stems = [name.removesuffix(".bib") for name in reader.bibliography.databases]
@@ -84,7 +84,7 @@ def _read_files(reader: Reader) -> bool:
     return bool(printed or texts)
 
 
-def _printed_lists(reader: Reader, stems: list[str], has_databases: bool) -> dict[str, int]:
+def _printed_lists(reader: LatexReader, stems: list[str], has_databases: bool) -> dict[str, int]:
     """The `.bbl` files that are still to be read, each with its place among the paper's lists."""
     unread = {
         PurePosixPath(path).stem: path
@@ -99,16 +99,16 @@ def _printed_lists(reader: Reader, stems: list[str], has_databases: bool) -> dic
     return {main: 0} | own if main and main not in own else own
 
 
-def _warn(reader: Reader, message: str) -> None:
+def _warn(reader: LatexReader, message: str) -> None:
     reader.warn(message, is_located=False)
 
 
-def _lacking(reader: Reader) -> list[str]:
+def _lacking(reader: LatexReader) -> list[str]:
     listed = {item.key for item in reader.bibliography.items}
     return [key for key in reader.bibliography.cited if key not in listed]
 
 
-def _read_printed(reader: Reader, text: str) -> None:
+def _read_printed(reader: LatexReader, text: str) -> None:
     if len(text) > files.MAX_TEX_BYTES:
         _warn(reader, "the bibliography was left out: its .bbl file is larger than the limit on a paper's TeX")
     elif biblatex.is_biblatex(text):
@@ -118,7 +118,7 @@ def _read_printed(reader: Reader, text: str) -> None:
         _read_tex(reader, text)
 
 
-def _read_databases(reader: Reader, texts: list[str]) -> None:
+def _read_databases(reader: LatexReader, texts: list[str]) -> None:
     keys = _lacking(reader) + (database.all_keys(texts) if "all" in reader.bibliography.options else [])
     records = database.read_records(texts, keys, partial(_warn, reader))
     is_biblatex = "biblatex" in reader.tex.packages
@@ -127,7 +127,7 @@ def _read_databases(reader: Reader, texts: list[str]) -> None:
     _read_records(reader, records)
 
 
-def _read_records(reader: Reader, records: list[BibRecord]) -> None:
+def _read_records(reader: LatexReader, records: list[BibRecord]) -> None:
     packages = reader.tex.packages
     scheme = labels.scheme_of(reader.bibliography.options, packages)
     has_names = not packages.isdisjoint(("natbib", "biblatex"))
@@ -137,7 +137,7 @@ def _read_records(reader: Reader, records: list[BibRecord]) -> None:
     _read_tex(reader, "\n".join(map(as_item, records)))
 
 
-def _read_tex(reader: Reader, text: str) -> None:
+def _read_tex(reader: LatexReader, text: str) -> None:
     tokens = tokenize(text)[: files.MAX_TOKENS]
     reader.tex.count_as_source(len(tokens))
     read_list(reader, tokens)
