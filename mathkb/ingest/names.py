@@ -11,12 +11,12 @@ _INITIALS = re.compile(r"(?:[^\W\d_a-z]{1,3}\.?[ -]?|[A-Z][a-z]\.[ -]?)+")
 _PARTICLE = r"(?:[a-z']+|Van|Von|De[lnr]?|Della|Di|Da|Dos|Du|La|Le|El|Al|Ben|St\.?|Mac|Ter|Ten)"
 _FAMILY_NAME = re.compile(rf"(?:{_PARTICLE} )*[^\s.]+")
 _ORGANISATION = re.compile(r"\b(?:Collaboration|Consortium|Group|Team|Inc|Ltd|Universit|Institut)")
-_ADDRESS = re.compile(
+ADDRESS = re.compile(
     r"(?i)univ|institut|istitut|depart|dept|dipart|laborat|\blabs?\b|school|college|cent(?:er|re|ro)\b|facult|academy"
     r"|observator|research|physi[ckq]|mathemat|science|@|\bdated\b|received|\bcern\b|\binc\b|google|corporation|\busa\b"
     r"|division|foundation|e-?mail|communicated|\bgroup\b|\b(?:member|fellow|ieee|article|keywords|united|street)\b"
 )
-_FULL_NAME = re.compile(
+FULL_NAME = re.compile(
     r"(?:(?:[^\Wa-z\d][\w’'.-]*|van|von|de[rnl]?|d[aiu]|la|le|dos|ten|ter|[a-z]’\w+) ){1,4}[^\Wa-z\d][\w’'-]+"
     r"|(?:[A-Z]\.-?)+[^\Wa-z\d][\w’'-]+|[\u4e00-\u9fff]{2,3}"
 )
@@ -46,9 +46,9 @@ def people_in_byline(text: str) -> list[str]:
     names: list[str] = []
     for line in _FOOTNOTE_MARK.sub(",", _AFFILIATION.sub(",", text)).split("\n"):
         parts = filter(None, (clean(part).strip(" .") for part in _BETWEEN_PEOPLE.split(line)))
-        listed = list(takewhile(lambda part: not _ADDRESS.search(part), parts))
+        listed = list(takewhile(lambda part: not ADDRESS.search(part), parts))
         listed = [name for part in listed for name in (part.split() if _HAN_NAMES.fullmatch(part) else [part])]
-        if not listed or not all(map(_FULL_NAME.fullmatch, listed)) or _FOOTNOTE_MARK.match(text):
+        if not listed or not all(map(FULL_NAME.fullmatch, listed)) or _FOOTNOTE_MARK.match(text):
             break
         names += (name.title() if name.isupper() else name for name in listed)
     return names

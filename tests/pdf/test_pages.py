@@ -148,3 +148,24 @@ def test_a_crowd_of_glyphs_is_left_out_with_a_warning():
     assert article(pdf(page(), paragraph(700) + crowd)).warnings == (
         "a crowd of scattered glyphs was left out on page 2",
     )
+
+
+def rows(*lefts, top=615):
+    return "".join(text(x, top - 15 * row, f"{'abc'[row]} = {row}", "I") for row, x in enumerate(lefts))
+
+
+@pytest.mark.parametrize(
+    ("drawn", "numbers"),
+    [
+        (rows(170, 170, 170) + text(305, 600, "(1)"), ["1"]),
+        (rows(170, 170) + text(305, 607.5, "(1)"), ["1"]),
+        (rows(170, 170) + text(305, 600, "(1)"), [None, "1"]),
+        (rows(170, 170) + text(305, 585, "(1)"), ["1"]),
+        (text(72, 615, "(1)") + rows(170, 170), ["1"]),
+        (rows(170) + text(72, 615, "(1)") + rows(170, top=600), ["1", None]),
+    ],
+    ids=["after-all", "between", "beside-the-last", "pushed-under", "left-before-all", "left-after-its-row"],
+)
+def test_which_rows_a_number_belongs_to(drawn, numbers):
+    found = formulas(pdf(text(72, 740, "A Study of Springs", "B", 16) + paragraph(700) + drawn + paragraph(555)))
+    assert [number for number, _ in found] == numbers

@@ -34,7 +34,7 @@ class Glyph(Struct, frozen=True, gc=False):
     family: str = ""  # its font's name, without the design size
 
 
-class Box(Struct, gc=False):
+class PageBox(Struct, gc=False):
     """A glyph, a run of letters or digits, a rule, or a structure of other boxes."""
 
     text: str
@@ -48,7 +48,7 @@ class Box(Struct, gc=False):
     order: int  # its place among the page's drawing commands
     glyph: Glyph
     is_centred: bool = False
-    parts: Sequence[Sequence["Box"]] = ()  # of a structure, whose `text` is TeX with a `%s` for each
+    parts: Sequence[Sequence["PageBox"]] = ()  # of a structure, whose `text` is TeX with a `%s` for each
 
     @property
     def centre(self) -> float:
@@ -74,24 +74,29 @@ by_order = attrgetter("order")
 
 
 def enclosing(
-    boxes: Sequence[Box], text: str, kind: str, like: Box, parts: Sequence[Sequence[Box]] = (), glyph: Glyph = MADE
-) -> Box:
+    boxes: Sequence[PageBox],
+    text: str,
+    kind: str,
+    like: PageBox,
+    parts: Sequence[Sequence[PageBox]] = (),
+    glyph: Glyph = MADE,
+) -> PageBox:
     """One box around several, on the baseline and of the size of `like`."""
     x0, x1 = min(box.x0 for box in boxes), max(box.x1 for box in boxes)
     bottom, top = min(box.bottom for box in boxes), max(box.top for box in boxes)
-    return Box(text, kind, x0, x1, bottom, top, like.y, like.size, like.order, glyph, like.is_centred, parts)
+    return PageBox(text, kind, x0, x1, bottom, top, like.y, like.size, like.order, glyph, like.is_centred, parts)
 
 
-def symbol_box(boxes: Sequence[Box], tex: str, kind: str, like: Box) -> Box:
+def symbol_box(boxes: Sequence[PageBox], tex: str, kind: str, like: PageBox) -> PageBox:
     """One symbol that was drawn with several glyphs."""
     return enclosing(boxes, like.text, kind, like, glyph=Glyph(like.text, tex, kind, is_math=True))
 
 
-def centred(box: Box) -> Box:
+def centred(box: PageBox) -> PageBox:
     box.y, box.is_centred = box.middle - AXIS * box.size, True
     return box
 
 
-def without(boxes: Sequence[Box], taken: Sequence[Box]) -> list[Box]:
+def without(boxes: Sequence[PageBox], taken: Sequence[PageBox]) -> list[PageBox]:
     gone = set(map(id, taken))
     return [box for box in boxes if id(box) not in gone]

@@ -16,8 +16,8 @@ from mathkb.ingest.pdf.boxes import (
     RELATION,
     RULE,
     UNKNOWN,
-    Box,
     Glyph,
+    PageBox,
     by_left,
     centred,
     enclosing,
@@ -58,10 +58,10 @@ _ARROWS = {
 _DOTS = {".": r"\ldots", r"\cdot": r"\cdots"}
 
 
-def with_whole_brackets(boxes: Sequence[Box]) -> list[Box]:
+def with_whole_brackets(boxes: Sequence[PageBox]) -> list[PageBox]:
     """Join the pieces of each tall bracket, bar and radical, which are drawn one after another."""
-    joined: list[Box] = []
-    stack: list[Box] = []
+    joined: list[PageBox] = []
+    stack: list[PageBox] = []
     for box in boxes:
         if stack:
             last = stack[-1]
@@ -77,7 +77,7 @@ def with_whole_brackets(boxes: Sequence[Box]) -> list[Box]:
     return [*joined, _whole(stack)] if stack else joined
 
 
-def _is_stacked(a: Box, b: Box) -> bool:
+def _is_stacked(a: PageBox, b: PageBox) -> bool:
     overlap, gap = min(a.x1, b.x1) - max(a.x0, b.x0), max(a.bottom, b.bottom) - min(a.top, b.top)
     # PDFium leaves out a piece that it takes for the overprint of its twin.
     slack = 6 if PIECE in (a.kind, b.kind) else 1.5 if a.is_centred and b.is_centred and a.kind == BAR else 0.03
@@ -86,7 +86,7 @@ def _is_stacked(a: Box, b: Box) -> bool:
     return overlap > 0.6 * min(a.width, b.width) and gap < slack * a.size
 
 
-def _whole(pieces: list[Box]) -> Box:
+def _whole(pieces: list[PageBox]) -> PageBox:
     if len(pieces) == 1 and pieces[0].kind != PIECE:
         return pieces[0]
     shapes = {piece.glyph.tex for piece in pieces} - {r"\vert", "|"}
@@ -95,11 +95,11 @@ def _whole(pieces: list[Box]) -> Box:
     return centred(symbol_box(pieces, tex, _KINDS.get(tex, BAR), pieces[0]))
 
 
-def with_whole_symbols(boxes: list[Box]) -> list[Box]:
+def with_whole_symbols(boxes: list[PageBox]) -> list[PageBox]:
     """Join the glyphs that make one symbol. The boxes are in the order of drawing."""
     if any(box.kind == BRACE for box in boxes):
         boxes = _with_whole_braces(boxes)
-    joined: list[Box] = []
+    joined: list[PageBox] = []
     for box in boxes:
         last = joined[-1] if joined else box
         if last is not box and (last.glyph.tex in _FIRSTS or box.glyph.tex == r"\not"):
@@ -118,12 +118,12 @@ def with_whole_symbols(boxes: list[Box]) -> list[Box]:
     return joined
 
 
-def _is_under(box: Box, arrow: Box) -> bool:
+def _is_under(box: PageBox, arrow: PageBox) -> bool:
     is_beneath = arrow.x0 < box.centre < arrow.x1 and 0 < arrow.middle - box.top < 0.6 * box.size
     return is_beneath and box.size > 0.95 * arrow.size and box.kind != RELATION
 
 
-def _overlaid(first: Box, second: Box) -> Box | None:
+def _overlaid(first: PageBox, second: PageBox) -> PageBox | None:
     size, pair = second.size, (first.glyph.tex, second.glyph.tex)
     if pair == (".", "=") and second.x0 < first.centre < second.x1 and 0 < first.bottom - second.top < 0.5 * size:
         return symbol_box([first, second], r"\doteq", RELATION, second)
@@ -150,7 +150,7 @@ def _overlaid(first: Box, second: Box) -> Box | None:
     return None
 
 
-def _dots(before: list[Box], last: Box) -> Box | None:
+def _dots(before: list[PageBox], last: PageBox) -> PageBox | None:
     if len(before) < 2 or last.glyph.tex not in _DOTS or any(box.glyph.tex != last.glyph.tex for box in before):
         return None
     first, second = before
@@ -167,7 +167,7 @@ def _dots(before: list[Box], last: Box) -> Box | None:
     return whole
 
 
-def _with_whole_braces(boxes: list[Box]) -> list[Box]:
+def _with_whole_braces(boxes: list[PageBox]) -> list[PageBox]:
     """TeX draws a horizontal brace as four tips with two rules between them, and an OpenType font as pieces."""
     for piece, following in pairwise([box for box in boxes if box.glyph.tex in (r"\underbrace", r"\overbrace")]):
         if following.order - piece.order <= 1 and piece.x0 < following.x0 < piece.x1 + 0.5:

@@ -18,7 +18,7 @@ class Characters(Struct):
 
     codes: Integers
     is_unicode: NDArray[np.bool_]  # or else the code is the font's own
-    fonts: Integers  # indexes into Document.fonts
+    fonts: Integers  # indexes into PdfFile.fonts
     sizes: Floats
     turns: Integers  # quarter turns from upright; -1 for any other angle
     origins: Floats  # x, y

@@ -3,7 +3,7 @@
 import unicodedata
 
 from mathkb.ingest.pdf import boxes
-from mathkb.ingest.pdf.boxes import ACCENT, LETTER, Box, without
+from mathkb.ingest.pdf.boxes import ACCENT, LETTER, PageBox, without
 from mathkb.ingest.pdf.structures import bases_of
 
 _SPACE = 0.12  # ems
@@ -16,7 +16,7 @@ _COMBINING = dict(
 )
 
 
-def with_accented_letters(row: list[Box]) -> list[Box]:
+def with_accented_letters(row: list[PageBox]) -> list[PageBox]:
     """Put the accents that TeX sets as glyphs of their own onto the letters of words, and make those words whole."""
     for accent in [box for box in row if box.kind == ACCENT and not box.glyph.is_math]:
         is_under = accent.text in "¸˛"
@@ -43,8 +43,8 @@ def with_accented_letters(row: list[Box]) -> list[Box]:
     return row
 
 
-def _word_around(letter: Box, row: list[Box]) -> list[Box]:
-    word: list[Box] = []
+def _word_around(letter: PageBox, row: list[PageBox]) -> list[PageBox]:
+    word: list[PageBox] = []
     for box in sorted(
         (
             box

@@ -32,7 +32,7 @@ _DAMAGED = "this PDF is damaged or cut short; download it again"
 
 
 @contextmanager
-def opened(data: bytes) -> Iterator["Document"]:
+def opened(data: bytes) -> Iterator["PdfFile"]:
     with _LOCK:
         try:
             pdf = pdfium.PdfDocument(data)
@@ -41,12 +41,12 @@ def opened(data: bytes) -> Iterator["Document"]:
         try:
             if len(pdf) > MAX_PDF_PAGES:
                 raise InputError(f"it has {len(pdf):,} pages, and the limit is {MAX_PDF_PAGES:,}; give it in parts")
-            yield Document(pdf)
+            yield PdfFile(pdf)
         finally:
             pdf.close()
 
 
-class Document:
+class PdfFile:
     def __init__(self, pdf: pdfium.PdfDocument) -> None:
         self._pdf = pdf
         self.fonts: list[Font] = []

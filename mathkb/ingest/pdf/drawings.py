@@ -3,7 +3,7 @@
 import numpy as np
 from msgspec import Struct
 
-from mathkb.ingest.pdf.boxes import LINE, RULE, Box
+from mathkb.ingest.pdf.boxes import LINE, RULE, PageBox
 from mathkb.ingest.pdf.content import Floats, PageContent
 
 _THIN = 2.3  # points; a stroked line's bounds are wider than its ink
@@ -30,8 +30,8 @@ class Region(Struct, gc=False):
 
 
 class Graphics(Struct):
-    rules: list[Box]  # that may be part of a formula
-    borders: list[Box]  # horizontal rules that meet vertical ones, as in a table or a frame
+    rules: list[PageBox]  # that may be part of a formula
+    borders: list[PageBox]  # horizontal rules that meet vertical ones, as in a table or a frame
     regions: list[Region]
     squares: list[Region]
 
@@ -61,11 +61,11 @@ def graphics_of(page: PageContent, em: float) -> Graphics:
     )
     meets = (lines[:, 1:2] < posts[:, 3] + 1) & (lines[:, 3:4] > posts[:, 1] - 1)
     meets &= (lines[:, 0:1] < posts[:, 2] + 1) & (lines[:, 2:3] > posts[:, 0] - 1)
-    rules: list[Box] = []
-    borders: list[Box] = []
+    rules: list[PageBox] = []
+    borders: list[PageBox] = []
     for (x0, bottom, x1, top), order, is_border in zip(lines.tolist(), orders.tolist(), meets.any(axis=1), strict=True):
         y = (bottom + top) / 2
-        (borders if is_border else rules).append(Box("", RULE, x0, x1, y - 0.2, y + 0.2, y, em, order, LINE))
+        (borders if is_border else rules).append(PageBox("", RULE, x0, x1, y - 0.2, y + 0.2, y, em, order, LINE))
     squares = [Region(*square) for square in bounds[is_square][:_MAX_FIGURES].tolist()]
     squares += (Region(box.x0, box.y, box.x1, box.y) for box in borders if 0.4 * em < box.width < 0.95 * em)
     return Graphics(rules, borders, regions, squares)

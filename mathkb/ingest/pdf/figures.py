@@ -7,19 +7,19 @@ from mathkb.ingest.pdf.boxes import (
     ORDINARY,
     PICTURE,
     RELATION,
-    Box,
     Glyph,
+    PageBox,
 )
 from mathkb.ingest.pdf.drawings import Region
 from mathkb.ingest.pdf.numbers import Number
-from mathkb.ingest.pdf.rows import Row, row_of
+from mathkb.ingest.pdf.rows import BoxRow, row_of
 from mathkb.ingest.pdf.style import Column, Style, column_of, full_lines
 
 _PICTURE = Glyph("", PICTURE, ORDINARY, is_math=True)
 _LABELS = 40  # how many drawing commands before or after a figure's may be its labels
 
 
-def is_backdrop(region: Region, strips: list[Row], style: Style) -> bool:
+def is_backdrop(region: Region, strips: list[BoxRow], style: Style) -> bool:
     """Whether a region is a watermark, a frame or a tint, with running text on it."""
     if region.x1 - region.x0 < 10 * style.size:
         return False
@@ -27,11 +27,11 @@ def is_backdrop(region: Region, strips: list[Row], style: Style) -> bool:
     return not region.is_figure or sum(_is_body_text(line, style) for line in full_lines(inside, style.size)) > 1
 
 
-def _is_body_text(strip: Row, style: Style) -> bool:
+def _is_body_text(strip: BoxRow, style: Style) -> bool:
     return strip.count_words() > 4 and any(box.glyph.family == style.family for box in strip.boxes)
 
 
-def without_labels(strips: list[Row], figures: list[Region], style: Style) -> list[Row]:
+def without_labels(strips: list[BoxRow], figures: list[Region], style: Style) -> list[BoxRow]:
     for figure in (figure for figure in figures if figure.is_figure):
         kept = []
         for strip in strips:
@@ -50,7 +50,7 @@ def without_labels(strips: list[Row], figures: list[Region], style: Style) -> li
 
 
 def add_pictures(
-    rows: list[Row], figures: Sequence[Region], numbers: Sequence[Number], columns: Sequence[Column], em: float
+    rows: list[BoxRow], figures: Sequence[Region], numbers: Sequence[Number], columns: Sequence[Column], em: float
 ) -> None:
     """Mark the drawings that are terms of a formula, or are a whole numbered one."""
     for figure in figures:
@@ -78,7 +78,7 @@ def add_pictures(
             row.take(
                 row_of(
                     [
-                        Box(
+                        PageBox(
                             "",
                             ORDINARY,
                             figure.x0,
@@ -98,7 +98,7 @@ def add_pictures(
             if figure.bottom - em < number.y < figure.top and not any(
                 row.bottom - em < number.y < row.top + em and row.count_words() < 4 for row in rows
             ):
-                picture = Box(
+                picture = PageBox(
                     "", ORDINARY, figure.x0, figure.x1, number.y, number.y + em, number.y, em, number.order, _PICTURE
                 )
                 rows.insert(sum(row.boxes[0].order < number.order for row in rows), row_of([picture]))

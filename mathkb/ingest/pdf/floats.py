@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from mathkb.ingest.pdf.boxes import BOLD, SANS, Box
+from mathkb.ingest.pdf.boxes import BOLD, SANS, PageBox
 from mathkb.ingest.pdf.headings import is_plain_heading
 from mathkb.ingest.pdf.lines import Line
 from mathkb.ingest.pdf.style import Style
@@ -16,7 +16,7 @@ CAPTION = re.compile(
 _MAX_RULES = 200
 
 
-def mark_tables(lines: Sequence[Line], rules: Sequence[Box], style: Style) -> None:
+def mark_tables(lines: Sequence[Line], rules: Sequence[PageBox], style: Style) -> None:
     """A table is what lies between two rules of the same length, if that is not running text."""
     em = style.size
     wide = sorted((rule for rule in rules if rule.width > 5 * em), key=lambda rule: -rule.y)[:_MAX_RULES]

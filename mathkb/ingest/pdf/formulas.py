@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from mathkb.formula.commands import GREEK
 from mathkb.ingest.pdf import boxes
-from mathkb.ingest.pdf.boxes import BINARY, DIGIT, LETTER, OPERATOR, PUNCTUATION, RELATION, UNKNOWN, Box, by_left
+from mathkb.ingest.pdf.boxes import BINARY, DIGIT, LETTER, OPERATOR, PUNCTUATION, RELATION, UNKNOWN, PageBox, by_left
 from mathkb.ingest.pdf.glyphs import FUNCTION_NAMES
 from mathkb.ingest.pdf.matrices import bracket_pairs
 from mathkb.ingest.pdf.scripts import Atom, atoms_of
@@ -40,7 +40,7 @@ class FormulaWriter:
         self._script_size = 0.8 * size
         self._has_math_italic = has_math_italic  # then letters in the text's italic are words
 
-    def tex(self, parts: Sequence[Box], depth: int = 0, *, is_script: bool = False) -> str:
+    def tex(self, parts: Sequence[PageBox], depth: int = 0, *, is_script: bool = False) -> str:
         if len(parts) == 1 and not parts[0].parts:
             return self._symbol(parts[0], depth)
         if depth > _MAX_DEPTH or len(parts) > _MAX_BOXES:
@@ -75,7 +75,7 @@ class FormulaWriter:
             index += 1
         return _SPACE_AFTER_COMMAND.sub(r"\1 ", "\0".join(pieces)).replace("\0", "").strip()
 
-    def _is_text(self, box: Box | None) -> bool:
+    def _is_text(self, box: PageBox | None) -> bool:
         if box is None or box.kind != LETTER or box.parts or (box.glyph.is_math and box.glyph.style != boxes.ROMAN):
             return False
         return box.glyph.style == boxes.ROMAN or (box.glyph.style == boxes.ITALIC and self._has_math_italic)
@@ -106,7 +106,7 @@ class FormulaWriter:
             return end if is_word or not first.text.isascii() else start
         return end
 
-    def _symbol(self, box: Box, depth: int) -> str:
+    def _symbol(self, box: PageBox, depth: int) -> str:
         if box.parts:
             takes_limits = box.kind != boxes.FRACTION
             parts = (
@@ -138,7 +138,7 @@ class FormulaWriter:
 
     def _scripts(self, atom: Atom, depth: int) -> str:
         """Indices that stand one after another, as a tensor's do, are kept apart."""
-        runs: list[tuple[list[Box], list[Box]]] = [([], [])]
+        runs: list[tuple[list[PageBox], list[PageBox]]] = [([], [])]
         is_operator = atom.base is None or atom.base.kind == OPERATOR or atom.base.is_centred
         if atom.below and atom.above and not is_operator and atom.above[0].glyph.tex != r"\prime":
             upper, edge, last = set(map(id, atom.above)), 1e9, False
@@ -152,14 +152,14 @@ class FormulaWriter:
             runs = [(list(atom.below), list(atom.above))]
         return "{}".join(self._script_pair(below, above, depth) for below, above in runs)
 
-    def _script_pair(self, below: list[Box], above: list[Box], depth: int) -> str:
+    def _script_pair(self, below: list[PageBox], above: list[PageBox], depth: int) -> str:
         primes = ""
         while above and above[0].glyph.tex in (r"\prime", r"\prime\prime") and above[0].size > 0.9 * above[-1].size:
             primes += "'" * above.pop(0).glyph.tex.count("prime")
         upper = self._script("^", above, depth)
         return primes + upper + self._script("_", below, depth) if primes else self._script("_", below, depth) + upper
 
-    def _script(self, mark: str, parts: list[Box], depth: int) -> str:
+    def _script(self, mark: str, parts: list[PageBox], depth: int) -> str:
         if not parts:
             return ""
         tex = self.tex(parts, depth, is_script=True)
@@ -209,7 +209,7 @@ def _is_same_word(atoms: Sequence[Atom], index: int) -> bool:
     return index > 0 and is_upright and atoms[index].gap < 0.15 and not (before.below or before.above)
 
 
-def _is_small(part: Sequence[Box], size: float) -> bool:
+def _is_small(part: Sequence[PageBox], size: float) -> bool:
     return all(box.size < boxes.SCRIPT_RATIO * size for box in part if box.kind in (LETTER, DIGIT, boxes.ORDINARY))
 
 
@@ -228,7 +228,7 @@ def _words(atoms: Sequence[Atom], start: int, end: int) -> str:
     return rf"\text{{{text}{' ' * (end < len(atoms) and 0.15 < atoms[end].gap < _QUAD)}}}"
 
 
-def _bracket_sizes(centred: list[Box]) -> dict[int, str]:
+def _bracket_sizes(centred: list[PageBox]) -> dict[int, str]:
     """The command that goes before each enlarged bracket, by the bracket's `id`."""
     sizes: dict[int, str] = {}
     spans: list[tuple[float, float]] = []

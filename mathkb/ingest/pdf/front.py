@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
 from mathkb.ingest.builder import ArticleBuilder
+from mathkb.ingest.names import ADDRESS, FULL_NAME
 from mathkb.ingest.pdf.headings import number_and_title
 from mathkb.ingest.pdf.lines import Line
 from mathkb.ingest.pdf.style import Style
@@ -20,15 +21,6 @@ _AFTER_ABSTRACT = re.compile(
 )
 _STAMP_PARTS = re.compile(r"(arXiv:\S+?v\d)(\[[\w.-]+\])?(\d\d?)([A-Z][a-z]{2})(\d{4})")
 _DOI = re.compile(r"(?i:doi:? ?|doi\.org/)(10\.\d{4,9}/[^\s,;]*[^\s,;.)])")
-_AFFILIATION = re.compile(
-    r"(?i)univ|institut|istitut|depart|dipart|laborat|\blabs?\b|school|college|cent(?:er|re|ro)\b|facult|academy"
-    r"|observator|research|physi[ckq]"
-    r"|mathemat|science|@|\bdated\b|received|\bcern\b|\binc\b|google|corporation|\busa\b|\d{3}"
-    r"|division|foundation|e-?mail|communicated|\bgroup\b"
-)
-_NAME = re.compile(
-    r"(?:(?:[^\Wa-z\d][\w’'.-]*|van|von|de[rnl]?|d[aiu]|la|le|dos|ten|ter|[a-z]’\w+) ){1,4}[^\Wa-z\d][\w’'-]+\.?"
-)
 _SMALL_PRINT = re.compile(
     r"(?i)^\(?received|e-?mail|@|©|licen[cs]e|^copyright|^correspond|^article history|^key ?words"
 )
@@ -91,8 +83,8 @@ def _is_first_section(line: Line) -> bool:
         number in ("1", "I")
         and line.words < 9
         and not re.search(r",|^[A-Z]\. |[a-z] and [A-Z]\.", title)
-        and not _AFFILIATION.search(title)
-        and not _NAME.fullmatch(line.text)
+        and not ADDRESS.search(title)
+        and not FULL_NAME.fullmatch(line.text)
     )
 
 
@@ -152,13 +144,13 @@ def _authors(lines: Sequence[Line]) -> list[str]:
     names: list[str] = []
     first: Line | None = None
     for line in lines:
-        if _AFFILIATION.search(re.sub(r"\$.*?\$", "", line.text)) and not (first is None and "," in line.text[:40]):
+        if ADDRESS.search(re.sub(r"\$.*?\$", "", line.text)) and not (first is None and "," in line.text[:40]):
             continue
         if first and (abs(line.size - first.size) > 0.3 or line.family != first.family):
             continue
         text = "".join(piece.text if piece.kind == "text" else "," for piece in line.cells or line.pieces)
         parts = [part.strip(" .*∗†‡") for part in re.split(r"[,;·│&•]|\b(?:and|AND|by|BY)\b", text)]
-        found = list(filter(_NAME.fullmatch, takewhile(lambda part: not _AFFILIATION.search(part), parts)))
+        found = list(filter(FULL_NAME.fullmatch, takewhile(lambda part: not ADDRESS.search(part), parts)))
         if found:
             first = first or line
             names += (name.title() if name.isupper() else name for name in found)

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 
-from mathkb.ingest.pdf.boxes import BOLD, DIGIT, Box, without
+from mathkb.ingest.pdf.boxes import BOLD, DIGIT, PageBox, without
 from mathkb.ingest.pdf.lines import Line
 from mathkb.ingest.pdf.style import Style
 
@@ -53,10 +53,10 @@ def _counts_pages(lines: Sequence[Line]) -> bool:
     return 2 * max(offsets.values(), default=0) > max(len(lines), 2)
 
 
-def without_line_numbers(boxes: list[Box]) -> list[Box]:
+def without_line_numbers(boxes: list[PageBox]) -> list[PageBox]:
     """A manuscript may count its lines in small type in the margin."""
     sizes = sorted(box.size for box in boxes[:: len(boxes) // 50 + 1])
-    by_edge: dict[int, list[Box]] = defaultdict(list)
+    by_edge: dict[int, list[PageBox]] = defaultdict(list)
     for box in boxes:
         if box.kind == DIGIT and len(box.text) < 6 and box.size < 0.85 * sizes[len(sizes) * 3 // 4]:
             by_edge[round(box.x1)].append(box)

@@ -14,7 +14,7 @@ from mathkb.ingest.pdf.boxes import (
     OPEN,
     RELATION,
     SCRIPT_RATIO,
-    Box,
+    PageBox,
     by_left,
     centred,
     enclosing,
@@ -33,10 +33,10 @@ _ENVIRONMENTS = {
 _ROW_DISTANCE = 0.72  # ems between baselines; a script's is nearer
 
 
-def bracket_pairs(boxes: Sequence[Box]) -> list[tuple[Box | None, Box | None]]:
+def bracket_pairs(boxes: Sequence[PageBox]) -> list[tuple[PageBox | None, PageBox | None]]:
     """The enlarged brackets among boxes that are sorted from left to right, paired by height, the innermost first."""
-    pairs: list[tuple[Box | None, Box | None]] = []
-    opened: list[Box] = []
+    pairs: list[tuple[PageBox | None, PageBox | None]] = []
+    opened: list[PageBox] = []
     for box in boxes:
         if not box.is_centred or box.kind not in (OPEN, CLOSE, BAR) or box.parts:
             continue
@@ -59,7 +59,7 @@ def bracket_pairs(boxes: Sequence[Box]) -> list[tuple[Box | None, Box | None]]:
     return pairs + [(box, None) for box in reversed(opened)]
 
 
-def with_matrices(boxes: list[Box]) -> list[Box]:
+def with_matrices(boxes: list[PageBox]) -> list[PageBox]:
     boxes.sort(key=by_left)
     for left, right in bracket_pairs(boxes):
         fences = [fence for fence in (left, right) if fence]
@@ -84,13 +84,13 @@ def with_matrices(boxes: list[Box]) -> list[Box]:
     return boxes
 
 
-def _beside(fence: Box, inside: list[Box]) -> list[Box]:
+def _beside(fence: PageBox, inside: list[PageBox]) -> list[PageBox]:
     """What a lone brace holds: all as far as its rows off the axis reach, and the rest of a row on the axis."""
     side = 1 if fence.kind == OPEN else -1
     size = max(box.size for box in inside)
     off_axis = [box for box in inside if abs(box.y - fence.y) > 0.3 * size and box.size > SCRIPT_RATIO * size]
     edge = max((max(side * box.x0, side * box.x1) for box in off_axis), default=1e9)
-    held: list[Box] = []
+    held: list[PageBox] = []
     has_middle = False
     for box in sorted(inside, key=lambda box: min(side * box.x0, side * box.x1)):
         is_middle = abs(box.y - fence.y) < 0.3 * size and box.size > SCRIPT_RATIO * size
@@ -103,7 +103,7 @@ def _beside(fence: Box, inside: list[Box]) -> list[Box]:
     return held
 
 
-def rows_of(boxes: Sequence[Box], least_gap: float = 0.52) -> list[list[Box]]:
+def rows_of(boxes: Sequence[PageBox], least_gap: float = 0.52) -> list[list[PageBox]]:
     """From the top. Each row begins with one of the boxes that have its baseline."""
     if len(boxes) < 2:
         return [list(boxes)]
@@ -112,7 +112,7 @@ def rows_of(boxes: Sequence[Box], least_gap: float = 0.52) -> list[list[Box]]:
     main.sort(key=lambda box: -box.y)
     if not main or main[0].y - main[-1].y < _ROW_DISTANCE * largest:
         return [list(boxes)]
-    rows: list[list[Box]] = []
+    rows: list[list[PageBox]] = []
     for box in main:
         if not rows or (
             rows[-1][0].y - box.y > _ROW_DISTANCE * largest and rows[-1][-1].y - box.y > least_gap * largest
@@ -125,7 +125,7 @@ def rows_of(boxes: Sequence[Box], least_gap: float = 0.52) -> list[list[Box]]:
     return rows
 
 
-def _distance(small: Box, main: Box) -> float:
+def _distance(small: PageBox, main: PageBox) -> float:
     """How far a script or limit is from what it may belong to."""
     across = max(main.x0 - small.x1, small.x0 - main.x1, 0)
     y = small.y + AXIS * small.size
@@ -135,7 +135,7 @@ def _distance(small: Box, main: Box) -> float:
     )
 
 
-def _grid(rows: list[list[Box]], pair: tuple[str, str], size: float) -> tuple[str, list[list[Box]]]:
+def _grid(rows: list[list[PageBox]], pair: tuple[str, str], size: float) -> tuple[str, list[list[PageBox]]]:
     """The TeX of rows between a pair of brackets, and the cells that go in it."""
     is_small = rows[0][0].size < SCRIPT_RATIO * size
     starts: list[float] = []
@@ -145,7 +145,7 @@ def _grid(rows: list[list[Box]], pair: tuple[str, str], size: float) -> tuple[st
         if gap > (0.25 if is_small else 0.68) or (gap > 0.25 and all(_may_part(row, box.x0) for row in rows)):
             starts.append(box.x0)
         edge = max(edge, box.x1)
-    cells: list[list[Box]] = []
+    cells: list[list[PageBox]] = []
     lines = []
     for row in rows:
         columns = [bisect(starts, box.x0) - 1 for box in row]
@@ -164,7 +164,7 @@ def _grid(rows: list[list[Box]], pair: tuple[str, str], size: float) -> tuple[st
     return (text if pair in _ENVIRONMENTS or pair == (".", ".") else rf"\left{pair[0]} {text}\right{pair[1]} "), cells
 
 
-def _may_part(row: list[Box], x: float) -> bool:
+def _may_part(row: list[PageBox], x: float) -> bool:
     """Whether a narrow gap here is not just the space around an operator or between words."""
     before = max((box for box in row if box.x0 < x), key=by_left, default=None)
     after = sorted((box for box in row if box.x0 >= x), key=by_left)
@@ -179,7 +179,7 @@ def _may_part(row: list[Box], x: float) -> bool:
     )
 
 
-def with_stacks(boxes: list[Box], *, is_script: bool) -> list[Box]:
+def with_stacks(boxes: list[PageBox], *, is_script: bool) -> list[PageBox]:
     """Rows that have no brackets around them: a stack of limits, or an array in the middle of a formula."""
     rows = rows_of(boxes, _ROW_DISTANCE) if is_script else rows_of(boxes)
     if len(rows) < 2:

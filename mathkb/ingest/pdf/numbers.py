@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from mathkb.ingest.pdf.boxes import ITALIC, LETTER, Box, by_left
-from mathkb.ingest.pdf.rows import Row, row_of
+from mathkb.ingest.pdf.boxes import ITALIC, LETTER, PageBox, by_left
+from mathkb.ingest.pdf.rows import BoxRow, row_of
 from mathkb.ingest.pdf.style import Column, column_of
 
 _USUAL = re.compile(
@@ -26,7 +26,9 @@ class Number(Struct):
     is_left: bool
 
 
-def without_numbers(strips: Sequence[Row], columns: Sequence[Column], em: float) -> tuple[list[Row], list[Number]]:
+def without_numbers(
+    strips: Sequence[BoxRow], columns: Sequence[Column], em: float
+) -> tuple[list[BoxRow], list[Number]]:
     rest, numbers = [], []
     for strip in strips:
         boxes = strip.boxes
@@ -43,19 +45,19 @@ def without_numbers(strips: Sequence[Row], columns: Sequence[Column], em: float)
     return rest, numbers
 
 
-def _text(boxes: Sequence[Box]) -> str | None:
+def _text(boxes: Sequence[PageBox]) -> str | None:
     """Of boxes that are set tight, and in no formula's letters."""
     if any(b.x0 - a.x1 > 0.3 * a.size or abs(a.y - b.y) > 0.5 * a.size for a, b in itertools.pairwise(boxes)):
         return None
     return None if any(box.is_centred for box in boxes) else "".join(box.text for box in boxes)
 
 
-def _number(boxes: Sequence[Box], text: str, *, is_left: bool) -> Number:
+def _number(boxes: Sequence[PageBox], text: str, *, is_left: bool) -> Number:
     plain = text[1:-1].replace("–", "-").replace("′", "'").replace("’", "'").replace("∗", "*")
     return Number(plain, boxes[0].x0, boxes[-1].x1, boxes[0].y, boxes[0].order, is_left)
 
 
-def _is_label(boxes: Sequence[Box], text: str) -> bool:
+def _is_label(boxes: Sequence[PageBox], text: str) -> bool:
     is_formula = any(box.kind == LETTER and box.glyph.style == ITALIC and box.glyph.is_math for box in boxes)
     return (
         bool(_UNUSUAL.fullmatch(text))
@@ -64,11 +66,11 @@ def _is_label(boxes: Sequence[Box], text: str) -> bool:
     )
 
 
-def _has_math(boxes: Sequence[Box]) -> bool:
+def _has_math(boxes: Sequence[PageBox]) -> bool:
     return any(box.glyph.is_math or box.text in ("=", "+", "<", ">") for box in boxes)
 
 
-def _at_right(strip: Row, columns: Sequence[Column], em: float) -> tuple[Number, list[Box]] | None:
+def _at_right(strip: BoxRow, columns: Sequence[Column], em: float) -> tuple[Number, list[PageBox]] | None:
     boxes = strip.boxes
     start = next(
         (at for at in range(len(boxes) - 3, max(-1, len(boxes) - _LONGEST), -1) if boxes[at].text in ("(", "[")), None
@@ -99,7 +101,7 @@ def _at_right(strip: Row, columns: Sequence[Column], em: float) -> tuple[Number,
     return (_number(boxes[start:], text, is_left=False), others) if is_number else None
 
 
-def _at_left(strip: Row, columns: Sequence[Column], em: float) -> tuple[Number, list[Box]] | None:
+def _at_left(strip: BoxRow, columns: Sequence[Column], em: float) -> tuple[Number, list[PageBox]] | None:
     boxes = sorted(strip.boxes, key=by_left)
     end = next((at + 1 for at, box in enumerate(boxes[:_LONGEST]) if box.text == ")"), None)
     if (

@@ -3,12 +3,12 @@
 from collections import Counter
 from itertools import pairwise
 
-from mathkb.ingest.pdf.rows import Row, row_of
+from mathkb.ingest.pdf.rows import BoxRow, row_of
 
 _LEAST_LINES = 6
 
 
-def in_reading_order(strips: list[Row]) -> list[Row]:
+def in_reading_order(strips: list[BoxRow]) -> list[BoxRow]:
     """Where most lines of prose jump a gutter, cut them there, and put the left parts before the right."""
     lines = [strip for strip in strips if len(strip.boxes) > 10 and strip.x1 - strip.x0 > 30 * strip.size]
     starts = Counter(
@@ -21,8 +21,8 @@ def in_reading_order(strips: list[Row]) -> list[Row]:
     start, count = starts.most_common(1)[0] if starts else (0, 0)
     if count < max(_LEAST_LINES, sum(strip.count_words() > 3 for strip in strips) // 2 if count else 0):
         return strips
-    ordered: list[Row] = []
-    rights: list[Row] = []
+    ordered: list[BoxRow] = []
+    rights: list[BoxRow] = []
     for strip in strips:
         if any(box.x0 < start - 0.5 * strip.size < box.x1 for box in strip.boxes):  # it spans both columns
             ordered += [*rights, strip]

@@ -21,7 +21,7 @@ from mathkb.ingest.pdf.lines import Line, plain_text
 from mathkb.ingest.pdf.numbers import without_numbers
 from mathkb.ingest.pdf.prose import ProseReader
 from mathkb.ingest.pdf.roles import MATH, WORD, roles_of
-from mathkb.ingest.pdf.rows import Row, row_of, rows_of_strips
+from mathkb.ingest.pdf.rows import BoxRow, row_of, rows_of_strips
 from mathkb.ingest.pdf.scripts import Atom, atoms_of
 from mathkb.ingest.pdf.style import Column, Style, column_of, columns_of_page
 
@@ -37,7 +37,7 @@ class PageReader:
         self._writer = FormulaWriter(style.size, has_math_italic=style.has_math_italic)
         self._prose = ProseReader(self._writer)
 
-    def lines(self, index: int, strips: list[Row], graphics: Graphics) -> list[Line]:
+    def lines(self, index: int, strips: list[BoxRow], graphics: Graphics) -> list[Line]:
         if not strips:
             return []
         style, em = self._style, self._style.size
@@ -77,7 +77,9 @@ class PageReader:
         _end_proofs(lines, squares, em)
         return lines
 
-    def _line(self, index: int, row: Row, columns: Sequence[Column]) -> tuple[Line, list[Atom], tuple[int, int]] | None:
+    def _line(
+        self, index: int, row: BoxRow, columns: Sequence[Column]
+    ) -> tuple[Line, list[Atom], tuple[int, int]] | None:
         boxes = with_whole_symbols(row.boxes)
         if any(box.kind == ACCENT for box in boxes):
             boxes = with_accented_letters(boxes)
@@ -122,7 +124,7 @@ class PageReader:
         return line, atoms, (orders[0], orders[-1])
 
 
-def _take_squares(rows: list[Row], columns: Sequence[Column], em: float) -> list[Region]:
+def _take_squares(rows: list[BoxRow], columns: Sequence[Column], em: float) -> list[Region]:
     """Remove the glyphs that end proofs, and say where they were."""
     squares = []
     for at, row in enumerate(rows):

@@ -4,18 +4,18 @@ from msgspec import Struct
 
 from mathkb.errors import InputError
 from mathkb.ingest.formats import SCAN_ADVICE
-from mathkb.ingest.pdf.boxes import RULE, Box
+from mathkb.ingest.pdf.boxes import RULE, PageBox
 from mathkb.ingest.pdf.compounds import with_whole_brackets
 from mathkb.ingest.pdf.content import PageContent, UnreadablePageError
 from mathkb.ingest.pdf.damage import has_damaged_stream
-from mathkb.ingest.pdf.document import Document, opened
+from mathkb.ingest.pdf.document import PdfFile, opened
 from mathkb.ingest.pdf.drawings import graphics_of, is_scan, thin_lines
 from mathkb.ingest.pdf.furniture import without_line_numbers
 from mathkb.ingest.pdf.glyphs import UNTOLD
 from mathkb.ingest.pdf.lines import Line
 from mathkb.ingest.pdf.order import in_reading_order
 from mathkb.ingest.pdf.page import PageReader
-from mathkb.ingest.pdf.rows import Row, strips_of
+from mathkb.ingest.pdf.rows import BoxRow, strips_of
 from mathkb.ingest.pdf.style import Style, style_of
 from mathkb.ingest.pdf.words import WordMaker
 
@@ -34,8 +34,8 @@ class Pages(Struct):
 
 class _Page(Struct):
     content: PageContent
-    strips: list[Row]
-    roofs: list[Box]  # rules that are drawn with glyphs
+    strips: list[BoxRow]
+    roofs: list[PageBox]  # rules that are drawn with glyphs
 
 
 def read_pages(data: bytes) -> Pages:
@@ -52,7 +52,7 @@ def read_pages(data: bytes) -> Pages:
 
 
 class DocumentReader:
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: PdfFile) -> None:
         self._document = document
         self._words = WordMaker(document.fonts)
         self._left_out: dict[int, str] = {}
@@ -102,7 +102,7 @@ class DocumentReader:
         if content is None:
             return None
         boxes = self._words.boxes(content.characters, thin_lines(content))
-        roofs: list[Box] = []
+        roofs: list[PageBox] = []
         for box in boxes:
             if box.kind == RULE:
                 box.y = box.middle

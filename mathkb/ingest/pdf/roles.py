@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from mathkb.ingest.pdf import boxes
-from mathkb.ingest.pdf.boxes import BINARY, CLOSE, DIGIT, LETTER, OPEN, PUNCTUATION, RELATION, Box
+from mathkb.ingest.pdf.boxes import BINARY, CLOSE, DIGIT, LETTER, OPEN, PUNCTUATION, RELATION, PageBox
 from mathkb.ingest.pdf.glyphs import FUNCTION_NAMES
 from mathkb.ingest.pdf.scripts import Atom
 from mathkb.ingest.pdf.style import Style
@@ -40,7 +40,7 @@ def _role(atoms: Sequence[Atom], at: int, paper: Style) -> str:
     return MATH if box.text in "=<>" and glyph.style != boxes.TYPEWRITER else MAYBE
 
 
-def _role_of_letters(atoms: Sequence[Atom], at: int, box: Box, paper: Style) -> str:
+def _role_of_letters(atoms: Sequence[Atom], at: int, box: PageBox, paper: Style) -> str:
     atom, style, text = atoms[at], box.glyph.style, box.text
     before = atoms[at - 1].base if at else None
     after = atoms[at + 1].base if at + 1 < len(atoms) else None
@@ -122,15 +122,15 @@ def is_mark(atom: Atom) -> bool:
     return not (is_maths or is_unit or is_isotope) and bool(_MARK.fullmatch(text))
 
 
-def is_operator(box: Box | None) -> bool:
+def is_operator(box: PageBox | None) -> bool:
     return box is not None and box.kind in _OPERATORS and (box.glyph.is_math or box.text in "+=<>")
 
 
-def _is_letter(box: Box | None) -> bool:
+def _is_letter(box: PageBox | None) -> bool:
     return box is not None and (box.glyph.is_math or (len(box.text) == 1 and box.glyph.style != boxes.ROMAN))
 
 
-def _is_word_in(box: Box | None, style: str) -> bool:
+def _is_word_in(box: PageBox | None, style: str) -> bool:
     return box is not None and box.kind == LETTER and box.glyph.style == style and len(box.text) > 1
 
 

@@ -18,7 +18,7 @@ from mathkb.ingest.pdf.boxes import (
     ROMAN,
     RULE,
     SCRIPT_RATIO,
-    Box,
+    PageBox,
     by_order,
 )
 from mathkb.ingest.pdf.glyphs import FUNCTION_NAMES
@@ -28,8 +28,10 @@ from mathkb.ingest.pdf.structures import is_bar_between, is_roof_of, stacked_on
 _LOOK_BACK = 3
 
 
-class Row(Struct, gc=False):
-    boxes: list[Box]
+class BoxRow(Struct, gc=False):
+    """A row, or a strip of one: boxes, and the rectangle around them."""
+
+    boxes: list[PageBox]
     x0: float
     x1: float
     bottom: float
@@ -38,7 +40,7 @@ class Row(Struct, gc=False):
     low: float  # the lowest and the highest axis of those
     high: float
 
-    def take(self, other: "Row") -> None:
+    def take(self, other: "BoxRow") -> None:
         self.boxes += other.boxes
         self.x0, self.x1 = min(self.x0, other.x0), max(self.x1, other.x1)
         self.bottom, self.top = min(self.bottom, other.bottom), max(self.top, other.top)
@@ -52,12 +54,12 @@ class Row(Struct, gc=False):
         return len(words) - sum(map(FUNCTION_NAMES.__contains__, words))
 
 
-def row_of(boxes: list[Box]) -> Row:
+def row_of(boxes: list[PageBox]) -> BoxRow:
     size = max([box.size for box in boxes])
     small = SCRIPT_RATIO * size
     ys = [box.y for box in boxes if box.size > small and box.kind != ACCENT] or [boxes[0].y]
     low, high = min(ys), max(ys)
-    return Row(
+    return BoxRow(
         boxes,
         min([box.x0 for box in boxes]),
         max([box.x1 for box in boxes]),
@@ -69,11 +71,11 @@ def row_of(boxes: list[Box]) -> Row:
     )
 
 
-def strips_of(boxes: Sequence[Box]) -> list[Row]:
+def strips_of(boxes: Sequence[PageBox]) -> list[BoxRow]:
     """The runs of boxes in which the pen moves on to the right."""
-    strips: list[list[Box]] = []
+    strips: list[list[PageBox]] = []
     y = size = x = right = bottom = 0.0
-    accents: list[Box] = []  # that are drawn before their letter, and go where that does
+    accents: list[PageBox] = []  # that are drawn before their letter, and go where that does
     for box in boxes:
         if box.kind == ACCENT:
             last = strips[-1][-1] if strips else None
@@ -108,7 +110,7 @@ def strips_of(boxes: Sequence[Box]) -> list[Row]:
     return list(map(row_of, strips))
 
 
-def rows_of_strips(strips: Iterable[Row], rules: Sequence[Box]) -> tuple[list[Row], list[Box]]:
+def rows_of_strips(strips: Iterable[BoxRow], rules: Sequence[PageBox]) -> tuple[list[BoxRow], list[PageBox]]:
     """The rows, with the rules that are part of their formulas; and the other rules."""
     rows = _joined(strips)
     loose = []
@@ -123,7 +125,7 @@ def rows_of_strips(strips: Iterable[Row], rules: Sequence[Box]) -> tuple[list[Ro
         if not owners:
             loose.append(rule)
             continue
-        owners[0].take(Row([rule], rule.x0, rule.x1, rule.bottom, rule.top, 0, 0, 0))
+        owners[0].take(BoxRow([rule], rule.x0, rule.x1, rule.bottom, rule.top, 0, 0, 0))
         for other in owners[1:]:
             owners[0].take(other)
             rows = [row for row in rows if row is not other]
@@ -133,8 +135,8 @@ def rows_of_strips(strips: Iterable[Row], rules: Sequence[Box]) -> tuple[list[Ro
     return rows, loose
 
 
-def _joined(strips: Iterable[Row]) -> list[Row]:
-    rows: list[Row] = []
+def _joined(strips: Iterable[BoxRow]) -> list[BoxRow]:
+    rows: list[BoxRow] = []
     for row in strips:
         back = 1
         while back <= min(_LOOK_BACK, len(rows)):
@@ -151,7 +153,7 @@ def _joined(strips: Iterable[Row]) -> list[Row]:
     return rows
 
 
-def _is_one_row(a: Row, b: Row) -> bool:
+def _is_one_row(a: BoxRow, b: BoxRow) -> bool:
     gap = max(a.bottom - b.top, b.bottom - a.top)
     if gap > 0.8 * max(a.size, b.size):
         return False
@@ -167,11 +169,11 @@ def _is_one_row(a: Row, b: Row) -> bool:
     return _holds_limit(a, b) or _holds_limit(b, a)
 
 
-def _is_prose(row: Row) -> bool:
+def _is_prose(row: BoxRow) -> bool:
     return row.count_words() > 2 and all(box.height < 2 * row.size for box in row.boxes if box.is_centred)
 
 
-def _holds_limit(row: Row, other: Row) -> bool:
+def _holds_limit(row: BoxRow, other: BoxRow) -> bool:
     """Whether the other row is, or has, something that is set right over or under a box of this one."""
     is_small = other.size < SCRIPT_RATIO * row.size
     for box in row.boxes:
@@ -200,7 +202,7 @@ def _holds_limit(row: Row, other: Row) -> bool:
     return False
 
 
-def _owners(rule: Box, near: list[Row]) -> list[Row]:
+def _owners(rule: PageBox, near: list[BoxRow]) -> list[BoxRow]:
     """The rows that a rule is part of: two if it is the bar between them."""
     size = rule.size
     touched = [(box, row) for row in near for box in row.boxes if box.x0 < rule.x1 + size and box.x1 > rule.x0 - size]
@@ -231,11 +233,11 @@ def _owners(rule: Box, near: list[Row]) -> list[Row]:
     return inside[:1] if above and below else []
 
 
-def _is_filled(rule: Box, boxes: list[Box]) -> bool:
+def _is_filled(rule: PageBox, boxes: list[PageBox]) -> bool:
     return max(box.x1 for box in boxes) - min(box.x0 for box in boxes) > rule.width - 0.55 * rule.size
 
 
-def _has_cells(boxes: list[Box]) -> bool:
+def _has_cells(boxes: list[PageBox]) -> bool:
     """Whether there are gaps as between a table's columns, or more words than a fraction has."""
     edge = min(box.x0 for box in boxes)
     for box in sorted(boxes, key=lambda box: box.x0):

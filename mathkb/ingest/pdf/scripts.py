@@ -14,7 +14,7 @@ from mathkb.ingest.pdf.boxes import (
     OPEN,
     RULE,
     SCRIPT_RATIO,
-    Box,
+    PageBox,
     by_left,
     centred,
 )
@@ -26,14 +26,14 @@ _BRACKETS = (OPEN, CLOSE, BAR)
 
 
 class Atom(Struct, gc=False):
-    base: Box | None  # None for scripts that come before their symbol
+    base: PageBox | None  # None for scripts that come before their symbol
     gap: float  # the space before it, in ems
     x1: float
-    below: Sequence[Box] = ()
-    above: Sequence[Box] = ()
+    below: Sequence[PageBox] = ()
+    above: Sequence[PageBox] = ()
 
 
-def atoms_of(boxes: Sequence[Box], *, is_script: bool = False) -> list[Atom]:
+def atoms_of(boxes: Sequence[PageBox], *, is_script: bool = False) -> list[Atom]:
     level = list(boxes)
     kinds = {box.kind for box in level}
     if is_script and not kinds.isdisjoint(_BRACKETS):
@@ -49,7 +49,7 @@ def atoms_of(boxes: Sequence[Box], *, is_script: bool = False) -> list[Atom]:
     level.sort(key=by_left)
     y, size = _baseline(level)
     atoms: list[Atom] = []
-    scripts: list[Box] = []
+    scripts: list[PageBox] = []
     edge = level[0].x0
     for box in level:
         if box.is_centred:
@@ -74,7 +74,7 @@ def atoms_of(boxes: Sequence[Box], *, is_script: bool = False) -> list[Atom]:
     return atoms
 
 
-def _centre_large_brackets(level: list[Box]) -> None:
+def _centre_large_brackets(level: list[PageBox]) -> None:
     """In a script, a bracket is enlarged by taking that of the text's size."""
     size = max((box.size for box in level if box.kind not in _BRACKETS), default=1e9)
     for box in level:
@@ -83,7 +83,7 @@ def _centre_large_brackets(level: list[Box]) -> None:
             centred(box)
 
 
-def _baseline(level: list[Box]) -> tuple[float, float]:
+def _baseline(level: list[PageBox]) -> tuple[float, float]:
     """The baseline and size of boxes that are sorted from left to right."""
     largest = max(box.size for box in level if not box.is_centred or box.kind == FRACTION or box is level[0])
     first = next(box for box in level if box.size > SCRIPT_RATIO * largest or box.is_centred)
@@ -94,10 +94,10 @@ def _baseline(level: list[Box]) -> tuple[float, float]:
     return first.y, first.size
 
 
-def _attach(scripts: list[Box], atoms: list[Atom], y: float, size: float, following: Box | None) -> float:
+def _attach(scripts: list[PageBox], atoms: list[Atom], y: float, size: float, following: PageBox | None) -> float:
     """Give scripts to the last atom or, where they are set off from it, to a new one. Returns their right edge."""
     edge = atoms[-1].x1 if atoms else scripts[0].x0
-    runs: list[tuple[float, list[Box]]] = [(0, [])] if atoms else []
+    runs: list[tuple[float, list[PageBox]]] = [(0, [])] if atoms else []
     for box in scripts:
         leans_right = following and following.x0 - scripts[-1].x1 < 0.15 * size
         if not runs or box.x0 - edge > (0.2 if leans_right and not runs[-1][1] else 0.9) * size:
@@ -111,12 +111,12 @@ def _attach(scripts: list[Box], atoms: list[Atom], y: float, size: float, follow
     return edge
 
 
-def _split(scripts: list[Box], y: float, size: float) -> tuple[list[Box], list[Box]]:
+def _split(scripts: list[PageBox], y: float, size: float) -> tuple[list[PageBox], list[PageBox]]:
     """Subscripts and superscripts. A script's own script goes with it, wherever it lies."""
-    below: list[Box] = []
-    above: list[Box] = []
+    below: list[PageBox] = []
+    above: list[PageBox] = []
     largest = max((box.size for box in scripts if not box.is_centred), default=0)
-    owners: list[tuple[Box, list[Box]]] = []
+    owners: list[tuple[PageBox, list[PageBox]]] = []
     for box in scripts:
         side = above if box.y + AXIS * box.size > y + AXIS * size + (0 if box.is_centred else -0.02 * size) else below
         if box.size > SCRIPT_RATIO * largest:

@@ -13,7 +13,7 @@ from mathkb.ingest.pdf.boxes import (
     RELATION,
     ROMAN,
     SCRIPT_RATIO,
-    Box,
+    PageBox,
     by_left,
     enclosing,
     without,
@@ -24,7 +24,7 @@ _MARKS_AS_ACCENTS = {r"\circ": r"\mathring", r"\ldots": r"\dddot", r"\sim": r"\t
 _STRETCHED_ARROWS = {r"\longrightarrow": r"\xrightarrow", r"\longleftarrow": r"\xleftarrow"}
 
 
-def with_limits(boxes: list[Box]) -> list[Box]:
+def with_limits(boxes: list[PageBox]) -> list[PageBox]:
     """Whatever is set small right over or under an operator, a name such as "lim", or a relation."""
     boxes.sort(key=by_left)
     least = SCRIPT_RATIO * max((box.size for box in boxes if not box.is_centred), default=0)
@@ -54,7 +54,7 @@ def with_limits(boxes: list[Box]) -> list[Box]:
     return boxes
 
 
-def _is_limit_of(base: Box, limit: list[Box], boxes: list[Box]) -> bool:
+def _is_limit_of(base: PageBox, limit: list[PageBox], boxes: list[PageBox]) -> bool:
     """Or else these are the scripts of an integral, which lie partly over and under it and what follows it."""
     if not limit:
         return False
@@ -67,11 +67,11 @@ def _is_limit_of(base: Box, limit: list[Box], boxes: list[Box]) -> bool:
     )
 
 
-def _is_dots(box: Box) -> bool:
+def _is_dots(box: PageBox) -> bool:
     return box.glyph.tex == r"\ldots"
 
 
-def _is_stacked(mark: Box, base: Box) -> bool:
+def _is_stacked(mark: PageBox, base: PageBox) -> bool:
     if mark.size >= SCRIPT_RATIO * base.size and base.kind != OPERATOR and not _is_dots(mark):
         return False
     gap = max(base.bottom - mark.top, mark.bottom - base.top)
@@ -79,7 +79,7 @@ def _is_stacked(mark: Box, base: Box) -> bool:
     return -0.05 * base.size < gap < 0.7 * base.size and overlap > min(0.2 * base.size, 0.6 * mark.width)
 
 
-def _name_around(base: Box, boxes: list[Box], small: list[Box]) -> list[Box]:
+def _name_around(base: PageBox, boxes: list[PageBox], small: list[PageBox]) -> list[PageBox]:
     """The two words of "lim sup" or "arg max", where the limit is centred under both."""
     if base.kind != LETTER or base.glyph.style != ROMAN:
         return [base]
@@ -96,10 +96,10 @@ def _name_around(base: Box, boxes: list[Box], small: list[Box]) -> list[Box]:
     return pair if is_shared and any(box.x0 < other.x1 and box.x1 > other.x0 for box in under) else [base]
 
 
-def limit_of(base: Box, candidates: list[Box], side: int) -> list[Box]:
+def limit_of(base: PageBox, candidates: list[PageBox], side: int) -> list[PageBox]:
     """Those of the boxes on one side of a base that hang together and are centred on it."""
     size, edge = base.size, base.top if side == UP else base.bottom
-    found: list[Box] = []
+    found: list[PageBox] = []
     while True:  # one line of a stack at a time
         gaps = [(box.bottom - edge if side == UP else edge - box.top, box) for box in candidates]
         seeds = [
@@ -124,7 +124,7 @@ def limit_of(base: Box, candidates: list[Box], side: int) -> list[Box]:
         edge = max(box.top for box in line) if side == UP else min(box.bottom for box in line)
 
 
-def _centred_run(boxes: list[Box], seed: Box, base: Box) -> list[Box]:
+def _centred_run(boxes: list[PageBox], seed: PageBox, base: PageBox) -> list[PageBox]:
     at = start = end = next(index for index, box in enumerate(boxes) if box is seed)
     while start and boxes[start].x0 - max(box.x1 for box in boxes[max(0, start - 3) : start]) < 0.55 * base.size:
         start -= 1
@@ -139,8 +139,8 @@ def _centred_run(boxes: list[Box], seed: Box, base: Box) -> list[Box]:
     ]
 
 
-def _limited(base: Box, under: list[Box], over: list[Box]) -> Box:
-    parts: list[Sequence[Box]] = [[base]]
+def _limited(base: PageBox, under: list[PageBox], over: list[PageBox]) -> PageBox:
+    parts: list[Sequence[PageBox]] = [[base]]
     tex = base.glyph.tex
     if base.kind == OPERATOR or (base.kind == LETTER and base.glyph.style == ROMAN and len(base.text) > 1):
         text = "%s" + (r"\limits" if "int" in tex else "") + "_{%s}" * bool(under) + "^{%s}" * bool(over)

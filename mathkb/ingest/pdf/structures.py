@@ -16,7 +16,7 @@ from mathkb.ingest.pdf.boxes import (
     RADICAL,
     RULE,
     SCRIPT_RATIO,
-    Box,
+    PageBox,
     by_left,
     enclosing,
     without,
@@ -26,7 +26,7 @@ from mathkb.ingest.pdf.stacking import DOWN, UP, limit_of
 _WIDE_ACCENTS = {r"\hat": r"\widehat", r"\tilde": r"\widetilde", r"\vec": r"\overrightarrow", r"\bar": r"\overline"}
 
 
-def stacked_on(line: Box, boxes: Iterable[Box], side: int, reach: float) -> list[Box]:
+def stacked_on(line: PageBox, boxes: Iterable[PageBox], side: int, reach: float) -> list[PageBox]:
     """The boxes that lie on one side of a line, within its width, as far as they hang together."""
     x0, x1, y = line.x0, line.x1, line.middle
     spans = [
@@ -35,7 +35,7 @@ def stacked_on(line: Box, boxes: Iterable[Box], side: int, reach: float) -> list
         if x0 < (box.x0 + box.x1) / 2 < x1 and (box.bottom + box.top - 2 * y) * side > 0 and box is not line
     ]
     spans.sort(key=lambda span: span[0])
-    found: list[Box] = []
+    found: list[PageBox] = []
     for near, far, box in spans:
         is_wide_rule = box.kind == RULE and box.width > line.width + 0.5
         if near > reach + (0.4 * box.size if box.kind in (RULE, BRACE, OPERATOR) and found else 0) or is_wide_rule:
@@ -46,7 +46,7 @@ def stacked_on(line: Box, boxes: Iterable[Box], side: int, reach: float) -> list
     return found
 
 
-def _drawn_with(line: Box, found: list[Box], boxes: Sequence[Box]) -> list[Box]:
+def _drawn_with(line: PageBox, found: list[PageBox], boxes: Sequence[PageBox]) -> list[PageBox]:
     """Those that TeX drew in one go with a line. Any others belong to another row of a matrix."""
     if not found or len(boxes) == len(found) + 1:
         return found
@@ -61,7 +61,7 @@ def _drawn_with(line: Box, found: list[Box], boxes: Sequence[Box]) -> list[Box]:
     return [box for box in found if low <= box.order <= high or bottom < box.middle < top]
 
 
-def is_bar_between(line: Box, above: Sequence[Box], below: Sequence[Box]) -> bool:
+def is_bar_between(line: PageBox, above: Sequence[PageBox], below: Sequence[PageBox]) -> bool:
     """Whether a rule is a fraction's. The row on the far side of an over- or underline is not drawn with it."""
     glyphs = [box for box in above if box.kind != RULE]
     if not glyphs or not below or not _is_centred_on(line, above) or not _is_centred_on(line, below):
@@ -70,12 +70,12 @@ def is_bar_between(line: Box, above: Sequence[Box], below: Sequence[Box]) -> boo
     return not (after == 1 and before > 6) and not (before == 1 and after > 2)
 
 
-def _is_centred_on(line: Box, boxes: Sequence[Box]) -> bool:
+def _is_centred_on(line: PageBox, boxes: Sequence[PageBox]) -> bool:
     x0, x1, size = min(box.x0 for box in boxes), max(box.x1 for box in boxes), max(box.size for box in boxes)
     return abs(x0 + x1 - line.x0 - line.x1) < 0.9 * size and x0 > line.x0 - 0.25 * size
 
 
-def with_lines(boxes: list[Box]) -> list[Box]:
+def with_lines(boxes: list[PageBox]) -> list[PageBox]:
     """Fractions, roots, overlines, underlines and horizontal braces, the outermost first."""
     lines = sorted(
         (box for box in boxes if box.kind in (RULE, BRACE)), key=lambda box: -box.width - (box.kind == BRACE)
@@ -91,11 +91,11 @@ def with_lines(boxes: list[Box]) -> list[Box]:
     return boxes
 
 
-def is_roof_of(line: Box, sign: Box) -> bool:
+def is_roof_of(line: PageBox, sign: PageBox) -> bool:
     return sign.kind == RADICAL and abs(sign.x1 - line.x0) < 0.3 * sign.size > abs(sign.top - line.top)
 
 
-def _root(line: Box, boxes: list[Box]) -> tuple[Box, list[Box]] | None:
+def _root(line: PageBox, boxes: list[PageBox]) -> tuple[PageBox, list[PageBox]] | None:
     sign = next((box for box in boxes if box.kind == RADICAL and is_roof_of(line, box)), None)
     if sign is None:
         return None
@@ -113,7 +113,7 @@ def _root(line: Box, boxes: list[Box]) -> tuple[Box, list[Box]] | None:
     return enclosing([line, sign, *inside, *index], text, GROUP, like, parts), [sign, *inside, *index]
 
 
-def leader(boxes: Sequence[Box]) -> Box:
+def leader(boxes: Sequence[PageBox]) -> PageBox:
     """A box that has the baseline and size of all of these."""
     plain = [box for box in boxes if box.kind not in (ACCENT, RULE)] or list(boxes)
     for line in sorted((box for box in boxes if box.kind == RULE), key=lambda box: -box.width):
@@ -126,7 +126,7 @@ def leader(boxes: Sequence[Box]) -> Box:
     return min((box for box in plain if box.size > SCRIPT_RATIO * largest or box.kind == FRACTION), key=by_left)
 
 
-def _ruled(line: Box, boxes: list[Box]) -> tuple[Box, list[Box]] | None:
+def _ruled(line: PageBox, boxes: list[PageBox]) -> tuple[PageBox, list[PageBox]] | None:
     above = _drawn_with(line, stacked_on(line, boxes, UP, 1.1 * line.size), boxes)
     below = _drawn_with(line, stacked_on(line, boxes, DOWN, 1.1 * line.size), boxes)
     if is_bar_between(line, above, below):
@@ -149,7 +149,7 @@ def _ruled(line: Box, boxes: list[Box]) -> tuple[Box, list[Box]] | None:
     return enclosing([line, *inside], text, GROUP, leader(inside), [inside]), inside
 
 
-def _braced(brace: Box, boxes: list[Box]) -> tuple[Box, list[Box]] | None:
+def _braced(brace: PageBox, boxes: list[PageBox]) -> tuple[PageBox, list[PageBox]] | None:
     side = UP if brace.glyph.tex == r"\underbrace" else DOWN
     inside = stacked_on(brace, boxes, side, 1.2 * brace.size)
     if not inside:
@@ -164,7 +164,7 @@ def _braced(brace: Box, boxes: list[Box]) -> tuple[Box, list[Box]] | None:
     return whole, inside + label
 
 
-def with_accents(boxes: list[Box]) -> list[Box]:
+def with_accents(boxes: list[PageBox]) -> list[PageBox]:
     for accent in sorted((box for box in boxes if box.kind == ACCENT), key=lambda box: box.bottom):
         bases = bases_of(accent, boxes)
         if not bases:
@@ -178,7 +178,7 @@ def with_accents(boxes: list[Box]) -> list[Box]:
     return boxes
 
 
-def bases_of(accent: Box, boxes: Sequence[Box]) -> list[Box]:
+def bases_of(accent: PageBox, boxes: Sequence[PageBox]) -> list[PageBox]:
     """What an accent stands on. It is set a little to the right, for the slant."""
     size, x0, x1, y = accent.size, accent.x0, accent.x1, accent.middle
     near = [

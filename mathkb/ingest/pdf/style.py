@@ -8,7 +8,7 @@ from statistics import median
 from msgspec import Struct
 
 from mathkb.ingest.pdf.boxes import DIGIT, ITALIC, LETTER, ROMAN
-from mathkb.ingest.pdf.rows import Row
+from mathkb.ingest.pdf.rows import BoxRow
 
 _FULL_LINE = 11  # ems
 _TOLERANCE = 3.0  # points by which the edges of justified lines differ, as punctuation may protrude
@@ -33,7 +33,7 @@ class Style(Struct, frozen=True):
     columns: tuple[Sequence[Column], Sequence[Column]]  # of the pages with an even index, and with an odd one
 
 
-def style_of(pages: Mapping[int, Sequence[Row]]) -> Style:
+def style_of(pages: Mapping[int, Sequence[BoxRow]]) -> Style:
     """`pages` are strips, by the page's index."""
     fonts: Counter[tuple[str, float]] = Counter()
     italics: Counter[bool] = Counter()
@@ -82,15 +82,15 @@ def _body_font(fonts: Counter[tuple[str, float]]) -> tuple[str, float]:
     return family, max(next(larger, size), 1.0)
 
 
-def full_lines(strips: Iterable[Row], em: float) -> list[Row]:
+def full_lines(strips: Iterable[BoxRow], em: float) -> list[BoxRow]:
     return [strip for strip in strips if strip.x1 - strip.x0 > _FULL_LINE * em and strip.count_words() > 2]
 
 
-def _hull(lines: Sequence[Row]) -> list[Column]:
+def _hull(lines: Sequence[BoxRow]) -> list[Column]:
     return [Column(median(line.x0 for line in lines), max(line.x1 for line in lines))] if lines else []
 
 
-def _columns(lines: Sequence[Row], least: int, *, may_be_ragged: bool = True) -> list[Column]:
+def _columns(lines: Sequence[BoxRow], least: int, *, may_be_ragged: bool = True) -> list[Column]:
     """The stretches that many lines fill, less those that are only indented parts of another."""
     lefts = Counter(round(line.x0) for line in lines)
     found: list[tuple[Column, int]] = []
@@ -114,7 +114,7 @@ def _columns(lines: Sequence[Row], least: int, *, may_be_ragged: bool = True) ->
     return kept
 
 
-def columns_of_page(index: int, strips: Sequence[Row], style: Style) -> list[Column]:
+def columns_of_page(index: int, strips: Sequence[BoxRow], style: Style) -> list[Column]:
     """From the narrowest. The last spans the whole text."""
     usual = style.columns[index % 2]
     widths = [column.width for side in style.columns for column in side]
@@ -150,7 +150,7 @@ def columns_of_page(index: int, strips: Sequence[Row], style: Style) -> list[Col
     return [*sorted(narrow, key=lambda column: column.width), whole]
 
 
-def _has_lines_in(columns: Sequence[Column], strips: Sequence[Row], style: Style) -> bool:
+def _has_lines_in(columns: Sequence[Column], strips: Sequence[BoxRow], style: Style) -> bool:
     return any(
         abs(line.x0 - column.x0) < _TOLERANCE > abs(line.x1 - column.x1)
         for column in columns

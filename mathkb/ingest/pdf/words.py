@@ -25,8 +25,8 @@ from mathkb.ingest.pdf.boxes import (
     RADICAL,
     ROMAN,
     RULE,
-    Box,
     Glyph,
+    PageBox,
 )
 from mathkb.ingest.pdf.content import Characters, Floats, Integers
 from mathkb.ingest.pdf.fonts import EXTENSION, Font
@@ -62,7 +62,7 @@ class WordMaker:
         if self._bitmap_fonts.identify(characters):
             self._known.clear()
 
-    def boxes(self, characters: Characters, rules: Floats, turn: int = 0) -> list[Box]:
+    def boxes(self, characters: Characters, rules: Floats, turn: int = 0) -> list[PageBox]:
         """The boxes of the characters that are turned by this many right angles. Only upright ones have true places."""
         if turn == 0:
             self._bitmap_fonts.correct_sizes(characters)
@@ -97,7 +97,7 @@ class WordMaker:
         leaders = [glyphs[start] for start in places]
         return list(
             map(
-                Box,
+                PageBox,
                 ["".join(texts[start:end]) for start, end in zip(places, [*places[1:], None], strict=True)],
                 [glyph.kind for glyph in leaders],
                 x0[starts].tolist(),
