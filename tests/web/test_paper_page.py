@@ -1,6 +1,7 @@
 """A paper's page in Chromium: statements, citations, the place in the text, and the keyboard."""
 
 import re
+from pathlib import Path
 
 import pytest
 from lxml import html
@@ -8,6 +9,7 @@ from playwright.sync_api import expect
 
 from tests.papers import gold, write
 from tests.web.browsing import PHONE, button, follow, marked
+from tests.web.serving import finished
 
 FILLER = "\n\n".join(f"This is remark number {number} on the weather, which is mild." for number in range(40))
 HEAD = (
@@ -19,7 +21,7 @@ BASE = rf"""{HEAD % "Kernels of strict partitions"}
 The kernel is \begin{{equation}}{FORMULA}\end{{equation}}
 \end{{document}}"""
 SEQUEL = rf"""{HEAD % "Bounds for traces"}
-\section{{Tools}} Let $R$ be the radius, and let $\phi$ be the angle. We study $R(\phi)$.
+\section{{Tools}} Let $R$ be the radius, and let $\phi$ be the angle. We study $R(\phi)$ for $n\in\mathbb{{N}}$.
 \begin{{lemma}}\label{{a}} Every trace is finite. \end{{lemma}}
 \begin{{proof}} By \cite[Theorem 1]{{base}}, we have \[ t\le R \] which is enough. \end{{proof}}
 \begin{{lemma}} Ducks can swim. \end{{lemma}}
@@ -66,9 +68,14 @@ def test_a_theorem_is_followed_through_its_proof_into_another_paper(page, kb, tm
     assert sorted(page.locator(".node > text").all_text_contents()) == ["2101.00001 Theorem 1", "Lemma 1", "Theorem 1"]
     follow(page.locator(".node.elsewhere"))
     expect(page.locator(".statement.chosen")).to_contain_text("Every kernel is bounded")
-    expect(page.locator("#results")).to_contain_text("2201.00002")
+    follow(page.locator("#results a.elsewhere").first)
+    page.get_by_role("button", name="Accept 2101.00001 Theorem 1").click()
+    expect(page.get_by_role("button", name="Undo: 2101.00001 Theorem 1")).to_be_visible()
 
     page.goto("/articles/2201.00002?eq=1")
+    button(page, "Accept [2] → (1)").click()
+    expect(page.locator("#premises .reference .badge")).to_have_text("accepted")
+    expect(button(page, "Undo: [2] → (1)")).to_be_visible()
     expect(page.locator("#twins")).to_contain_text("2101.00001 (1)")
     page.locator("cite", has_text="[2]").first.click()
     expect(page.locator("#popover")).to_contain_text("On ducks")
@@ -96,6 +103,8 @@ def test_an_inline_formula_explains_all_its_symbols(page, local_kb, tmp_path):
     page.goto("/articles/sequel")
     page.locator(".symbol").nth(2).click()
     expect(page.locator("#popover")).to_contain_text(re.compile("radius.*angle", re.S))
+    page.locator(".symbol").nth(3).press("Enter")
+    expect(page.locator("#popover .meaning").first).to_contain_text("Of type natural number")
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
 
 
@@ -152,3 +161,14 @@ def test_the_edges_menu_and_the_comparison_say_what_is_shown(page, local_kb, cha
     expect(page.locator("#legend")).to_contain_text(re.compile(words, re.S))
     page.go_back()
     expect(menu).to_have_value("source=&compare=")
+
+
+def test_a_pdf_is_uploaded_and_shows_its_pages(site, local_kb):
+    pdf = Path(__file__).parents[1] / "pdf" / "papers" / "pdftex.pdf"
+    [outcome] = finished(site, site.post("/api/uploads?name=a.pdf", content=pdf.read_bytes()))["outcomes"]
+    article = local_kb.paper(outcome["article"]).article
+    last = article.equations[-1]
+    shown = html.fromstring(site.get(f"/articles/{article.id}", params={"eq": last.anchor}).text)
+    pages = sorted({result.page for result in article.results})
+    assert shown.xpath("//*[@class='page-mark']/text()") == [f"p. {page}" for page in pages]
+    assert f"p. {last.page}" in shown.xpath("string(//*[@id='inspector']//h2)")
