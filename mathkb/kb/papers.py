@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from mathkb.cypher.declarations import OWNER
 from mathkb.cypher.schema import EDGES, NODES
 from mathkb.errors import NotFoundError, UsageError, did_you_mean
+from mathkb.kb.cited_meanings import cited_equations, equation_id, with_cited_meanings
 from mathkb.kb.records import EquationReport
 from mathkb.kb.words import name_key
 from mathkb.model import Article, FormulaLink, Identifier, Link, Mention, StatementLink, TermUse
@@ -81,7 +82,13 @@ def read_papers(reader: Reader, ids: Iterable[str]) -> dict[str, Paper]:
     """Those of the articles that are stored, in the order given."""
     ids = list(dict.fromkeys(ids))
     rows = {row["id"]: row for row in reader.rows("papers", ids=ids)}
-    return {id: _paper(rows[id]) for id in ids if id in rows}
+    papers = {id: _paper(rows[id]) for id in ids if id in rows}
+    cited = sorted({equation_id(far) for paper in papers.values() for far, _ in cited_equations(paper)})
+    if not cited:
+        return papers
+    symbols = reader.rows("symbols-of-results", ids=cited)
+    named = grouped((row["id"], _identifier(row["said"], row["links"], [])) for row in symbols)
+    return {id: with_cited_meanings(paper, named) for id, paper in papers.items()}
 
 
 def as_claim(premise: str, result: str, properties: Mapping[str, Any]) -> Claim:
