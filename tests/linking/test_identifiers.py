@@ -298,3 +298,38 @@ def test_suggestions_follow_the_subject():
 @pytest.mark.parametrize("typed", ["", "  ", "???", "zzzzqqqq"])
 def test_nothing_is_suggested_for_nonsense(typed):
     assert suggest(typed, VOCABULARY) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (
+            "Gases obey $$qW=z$$ where $q$ = pressure $W$ = volume of container",
+            {"q": "pressure", "W": "volume of container"},
+        ),
+        ("$q$: the gravitational acceleration—usually taken to be 9.81", {"q": "gravitational acceleration"}),
+        ("Here $w$ is the velocity at which the projectile is launched.", {"w": "velocity"}),
+        ("Here $q$ is the rate coefficient or rate constant of the reaction.", {"q": "rate coefficient"}),
+    ],
+)
+def test_a_name_ends_where_its_entry_or_phrase_does(text, expected):
+    assert names(text).items() >= expected.items()
+
+
+def test_a_table_with_units_says_more_than_that_a_symbol_is_a_parameter():
+    table = "| symbol | unit | meaning |\n|---|---|---|\n| $c_0$ | $\\mathrm{/Pa}$ | specific storage coefficient |\n\n"
+    found = meaning(table + "The model parameters $a_0$ and $c_0$ enter $$q=a_0/c_0$$", "c_0")
+    assert (found.name, len(found.equations)) == ("specific storage coefficient", 1)
+
+
+def test_a_weak_convention_needs_its_whole_name_in_the_paper():
+    formula = r" We have $$w=\rho q$$"
+    assert (
+        names("The density of cells fixes the steady states." + formula, "cond-mat").get(r"\rho") != "density of states"
+    )
+
+
+@pytest.mark.parametrize("name", ["temperature", "softmax temperature", "sampling temperature"])
+def test_the_temperature_of_a_language_model_is_not_thermodynamic(name):
+    found = meaning(rf"The language model draws from $$p_i=\exp(z_i/T)/Z$$ where $T$ is the {name}.", "T")
+    assert (found.name, found.link) == (name, None)

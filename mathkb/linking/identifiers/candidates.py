@@ -69,7 +69,7 @@ class Candidates:
         found = [Candidate(one.name, "text", one.probability, description=one) for one in own]
         found += self._inherited(symbol)
         for one, needed in _conventional(symbol, self._subjects, self._vocabulary):
-            if all(map(self.context.uses.__contains__, needed)):
+            if all(map(self.context.has, needed)):
                 found.append(one)
         return found
 
@@ -128,7 +128,8 @@ def _conventional(symbol: str, subjects: tuple[str, ...], vocabulary: Vocabulary
         is_weak = (row.strength == "possible" and not row.cues) or (
             bool(row.subjects) and not subjects and row.strength != "sure"
         )
-        needed = name_key(name.core).split() if is_weak else []
+        # Any paper may speak of a density and of states, but few of a density of states.
+        needed = [] if not is_weak else name_key(name.core).split() if name.core == name.text else [name_key(name.text)]
         if apart[DIFFERENCES.index("dots")]:
             name = inherited_name(name, symbol, row.symbol, vocabulary)
         found.append((Candidate(name, "convention", 0.5, apart, convention=row), needed))

@@ -67,7 +67,16 @@ def _best(rivals: list[Choice]) -> Choice:
     head = max(heads, key=heads.__getitem__)
     agreeing = [one for one in rivals if one.candidate.name.head == head]
     best = max(agreeing, key=lambda one: one.probability * _preference(one.candidate))
-    return Choice(best.candidate, heads[head])
+    # To call a symbol a parameter is not to deny what the notation table says of it.
+    listed = [one for one in rivals if _is_listed(one.candidate)] if is_vague(best.candidate.name) else []
+    if listed:
+        best = max(listed, key=lambda one: one.probability)
+    return Choice(best.candidate, sum(heads[one] for one in {head, best.candidate.name.head}))
+
+
+def _is_listed(candidate: Candidate) -> bool:
+    is_own = candidate.source == "text" and not is_vague(candidate.name)
+    return is_own and candidate.description is not None and candidate.description.how == "listed"
 
 
 def _preference(candidate: Candidate) -> float:

@@ -42,7 +42,7 @@ _VAGUE_HEADS = word_set(
 )
 _KINDS = word_set(
     """real complex positive negative nonnegative non-negative natural nonzero non-zero smooth continuous finite free
-    numerical dimensionless absolute universal scalar constant valued real-valued complex-valued"""
+    numerical dimensionless absolute universal scalar constant valued real-valued complex-valued model"""
 )
 _OPERATIONS = word_set("derivative product sum difference integral inverse square")
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise, takewhile
+from itertools import pairwise, takewhile, zip_longest
 
 from mathkb.linking.identifiers.names import Name, name_from_words, name_of
 from mathkb.linking.identifiers.sentences import Occurrence, Words
@@ -26,7 +26,8 @@ _SEPARATOR = re.compile(r"(?: ,)? and | , ")
 def tabled_names(sentence: Words) -> Iterator[tuple[Occurrence, Name]]:
     """The entries of a notation table or list: a cell that holds only symbols, and the words in the cell beside it."""
     words = sentence.words
-    is_item = len(words) > 2 and words[1] in (":", "–", "—", "-", "=")
+    yield from _legend(sentence)
+    is_item = len(words) > 2 and words[1] in (":", "–", "—", "-")
     if not is_item and _CELL not in words:
         return
     bounds = [-1, *([1] if is_item else (at for at, word in enumerate(words) if word == _CELL)), len(words)]
@@ -35,12 +36,25 @@ def tabled_names(sentence: Words) -> Iterator[tuple[Occurrence, Name]]:
         inside = [occurrence for occurrence in sentence.occurrences if occurrence.at in cell]
         if not inside or any(is_content_word(words[at]) and len(words[at]) > 3 for at in cell):
             continue
-        for other in (*cells[number + 1 : number + 2], *cells[max(number - 1, 0) : number]):
+        for other in (*cells[number + 1 : number + 3], *cells[max(number - 1, 0) : number]):
             text = tuple(takewhile(lambda word: word not in ",;.[", sentence.spelt(other.start, other.stop)[:10]))
-            if any(len(word) > 3 and word.isalpha() for word in text):
+            if any(len(word) > 3 and word.isalpha() for word in text):  # a cell of units or values is passed over
                 if name := name_from_words(text, opens_sentence=True, is_one=len(inside) > 1):
                     yield from ((occurrence, name) for occurrence in inside)
                 break
+
+
+def _legend(sentence: Words) -> Iterator[tuple[Occurrence, Name]]:
+    """As in "where p = pressure, V = volume", with or without the commas."""
+    words = sentence.words
+    entries = [one for one in sentence.occurrences if words[one.at + 1 : one.at + 2] == ["="]]
+    for one, following in zip_longest(entries, entries[1:]):
+        start = one.at + 2
+        stop = min(start + 10, following.at if following else len(words))
+        text = tuple(takewhile(lambda word: word not in ",;.[", sentence.spelt(start, stop)))
+        name = name_from_words(text, opens_sentence=True, is_one=False) if text and words[start].isalpha() else None
+        if name and is_noun(name.head):
+            yield one, name
 
 
 def respective_names(sentence: Words) -> Iterator[tuple[Occurrence, Name]]:

@@ -24,7 +24,11 @@ _COMPOUND = re.compile(
     r"(?:cent(?:er|re) of mass|line of sight|equation of state)(?= (?:energ|veloc|mom|coord|pos|param))"
 )
 _JOINED = re.compile(r"(?<=\$) (?=[-–])|(?<=[-–]) (?=\$)|\( [^()]* \) ?")
-_ENDS_NAME = re.compile(r" (?:[(│;:]|(?:, and|, the|, \$|when|where|then|if|is|are|we|such that)(?![\w-]))")
+_ENDS_NAME = re.compile(
+    r" (?:[(│|;:—]|(?:, and|, the|, \$|when|where|then|if|is|are|we|such that"
+    r"|(?:at|in|by|with|for|on|to|from) which)(?![\w-]))"
+)
+_SYNONYM = re.compile(r"^(\S+ \S+(?: \S+)?) (?:, )?or (?:the |an? )?(?=\S+ \S)")
 
 
 class Name(Struct, frozen=True, cache_hash=True):
@@ -52,6 +56,8 @@ def name_of(text: str, kind: str = "") -> Name:
 def name_from_words(words: tuple[str, ...], *, opens_sentence: bool, is_one: bool) -> Name | None:
     """Tidy a description. A formula among the words is `$TeX$`. `is_one` makes the name singular."""
     kept = _ENDS_NAME.split(_JOINED.sub("", " ".join(words)).rpartition(" ) ")[2], maxsplit=1)[0].split()
+    if (both := _SYNONYM.match(" ".join(kept))) and is_noun(both[1].split()[-1]) and name_of(both[1]).core == both[1]:
+        kept = both[1].split()  # "rate coefficient or rate constant"
     if opens_sentence and kept and _has_needless_capital(kept[0]):
         kept[0] = kept[0].lower()
     while kept and (not is_content_word(kept[-1]) or kept[-1].lower() in FILLERS):

@@ -38,6 +38,14 @@ class Context:
     def uses(self) -> Counter[str]:
         return Counter(self._words)
 
+    @cached_property
+    def _text(self) -> str:
+        return f" {' '.join(self._words)} "
+
+    def has(self, key: str) -> bool:
+        """Whether the article has this word, or these words in a row."""
+        return f" {key} " in self._text if " " in key else key in self.uses
+
     def sentences_with(self, wanted: set[str]) -> dict[str, set[int]]:
         """Each of some words → the sentences that have it."""
         words, starts = self._words, self._starts
