@@ -117,6 +117,7 @@ _NODES = (
             Property("name", "What it means; absent if nothing says"),
             Property("definition", "The inline formula that defines it"),
             Property("type", "What is true of it but says little: `parameter`, `natural number`, `vector`"),
+            Property("tensor", "Its main spelling, if the article also writes it with other indices"),
             Property("score", "Confidence in the name, from 0 to 1", "float"),
             _EVIDENCE,
             Property("_words", "The folded words of its name and concept, for search"),

@@ -213,4 +213,5 @@ def _identifier(properties: dict[str, Any], links: list[Any], uses: list[tuple[s
         equations=tuple(anchor for anchor, _ in uses),
         defined_by=tuple(anchor for anchor, defines in uses if defines),
         type=said("type"),
+        tensor=said("tensor"),
     )

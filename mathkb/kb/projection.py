@@ -221,6 +221,7 @@ def _identifiers(paper: Paper, _: Entry) -> Elements:
             name=name,
             definition=identifier.definition,
             type=identifier.type,
+            tensor=identifier.tensor,
             score=float(identifier.score) if name else None,
             evidence=identifier.evidence or None,
             _words=searchable([name, link.label if link else ""]) if name else None,

@@ -76,6 +76,7 @@ class Identifier(Struct, frozen=True, omit_defaults=True, gc=False):
     equations: tuple[str, ...] = ()  # anchors of the equations that use this meaning
     defined_by: tuple[str, ...] = ()  # those of them that define it
     type: str | None = None  # what is true of it but says little: parameter, natural number, vector
+    tensor: str | None = None  # the main spelling, if it has others that differ only in their indices
 
 
 class FormulaLink(Struct, frozen=True, gc=False):

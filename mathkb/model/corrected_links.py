@@ -34,21 +34,28 @@ def _of_symbol(analysis: Analysis, assertion: Assertion, anchor: str | None, cho
     if not meanings:
         return None
     old = meanings[0]
-    new = _linked(old, chosen) if chosen else _unlinked(old, assertion.qid)
-    return replace(analysis, identifiers=tuple(new if found is old else found for found in analysis.identifiers))
+    spellings = [one for one in analysis.identifiers if one.tensor == old.tensor] if old.tensor else [old]
+    is_stated = any(one.sentence is not None for one in spellings)
+
+    def corrected(one: Identifier) -> Identifier:
+        if not any(one is spelling for spelling in spellings):
+            return one
+        return _linked(one, chosen, is_stated) if chosen else _unlinked(one, assertion.qid, is_stated)
+
+    return replace(analysis, identifiers=tuple(map(corrected, analysis.identifiers)))
 
 
-def _linked(identifier: Identifier, link: Link) -> Identifier:
-    if identifier.name and identifier.sentence is not None:
+def _linked(identifier: Identifier, link: Link, is_stated: bool) -> Identifier:
+    if identifier.name and is_stated:
         return replace(identifier, link=link)
     # A name that no sentence gave was a guess, and goes with the link that it came from.
     return replace(identifier, link=link, name=link.label, score=link.score, evidence=link.evidence)
 
 
-def _unlinked(identifier: Identifier, qid: str | None) -> Identifier:
+def _unlinked(identifier: Identifier, qid: str | None, is_stated: bool) -> Identifier:
     if identifier.link is None or identifier.link.qid != qid:
         return identifier
-    if identifier.sentence is not None:
+    if is_stated:
         return replace(identifier, link=None)
     return replace(identifier, link=None, name=None, score=0.0, evidence="")
 

@@ -78,6 +78,7 @@ def identifier_record(meaning: Identifier) -> dict[str, Any]:
         "qid": meaning.link.qid if meaning.link else None,
         "label": meaning.link.label if meaning.link else None,
         "type": meaning.type,
+        "tensor": meaning.tensor,
         "equations": list(meaning.equations),
         "definition": meaning.definition,
         "score": meaning.score,

@@ -13,15 +13,17 @@ from mathkb.linking.identifiers.choices import Choice, SymbolMeaning, choose, me
 from mathkb.linking.identifiers.conventions import found_cue, shown_cue
 from mathkb.linking.identifiers.descriptions import find_descriptions
 from mathkb.linking.identifiers.heads import is_vague
-from mathkb.linking.identifiers.pairs import LEAST_STATED, Use, pair_up
+from mathkb.linking.identifiers.pairs import Use, pair_up
 from mathkb.linking.identifiers.ranker import IdentifierModel, identifier_model
 from mathkb.linking.identifiers.senses import SenseChooser, type_of
+from mathkb.linking.identifiers.tensors import join_tensors
 from mathkb.linking.phrases.scanner import scanner
 from mathkb.linking.vocabulary import Vocabulary
 from mathkb.model import MATH, Article, Identifier
 
 LEAST_SCORE = 0.5
-_LEAST_FURTHER = 0.85  # for a further meaning of a symbol, that no equation uses
+_LEAST_STATED = 0.6  # for the first meaning of a symbol that no equation uses
+_LEAST_FURTHER = 0.85  # for a further one
 _LONGEST_EVIDENCE = 800
 _LONGEST_DEFINITION = 300
 _EQUALS = re.compile(r":?=|\\(?:equiv|coloneqq|triangleq)")
@@ -43,10 +45,10 @@ def find_identifiers(
         likely = choice if choice and choice.probability >= LEAST_SCORE else None
         finder.add_use(use, with_formula_evidence(use, likely, subjects))
     for symbol, descriptions in candidates.described.items():
-        sure = (one for one in descriptions if one.probability >= LEAST_STATED)
+        sure = (one for one in descriptions if one.probability >= _LEAST_STATED)
         for one in sorted(sure, key=lambda one: is_vague(one.name)):
             finder.add_stated(symbol, Candidate(one.name, "text", one.probability, description=one))
-    return tuple(sorted(finder.identifiers(), key=lambda identifier: identifier.name is None))
+    return join_tensors(sorted(finder.identifiers(), key=lambda identifier: identifier.name is None))
 
 
 class _Finder:
