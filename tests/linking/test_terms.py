@@ -74,6 +74,12 @@ def test_statements_link_to_what_they_are_define_and_use():
     }
 
 
+def test_a_definition_that_reuses_an_everyday_word_does_not_define_its_item():
+    article = paper("**Definition 1.** The *length* of a partition is the number of its parts.", "math.CO")
+    assert [statement.terms for statement in article.statements] == [("length",)]
+    assert link(article, VOCABULARY).statement_links == ()
+
+
 PIECES = ["the", "pentagon", "equation", "is", "called", "so-called", "a", "(", ")", ",", ".", "$x$", "$$x=y$$", "¶"]
 PIECES += ["\n\n**Definition 1.**", "\n\n**Theorem 2** (", "\n\n*Proof.*", "*big*", "Smith's", "lemma", "-", "of"]
 

@@ -97,7 +97,12 @@ def _defined(article: Article, statement: Statement, notions: Notions) -> Iterat
             )
             if phrase and is_noun(phrase[-1]) and (notion := notions.named(phrase)):
                 found.append((notion, 0.75, text[:400]))
-    yield from (StatementNotion("defines", *one) for one in found)
+    yield from (StatementNotion("defines", *one) for one in found if not _is_borrowed_word(one[0]))
+
+
+def _is_borrowed_word(notion: Notion) -> bool:
+    """To define the length of a partition or the root of a tree is to give a word of every subject a new sense."""
+    return notion.concept is not None and " " not in notion.name and not notion.concept.subjects
 
 
 def _with_its_noun(term: str, texts: list[str]) -> list[str]:
