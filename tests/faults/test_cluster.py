@@ -4,6 +4,7 @@ import os
 import socket
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
 from itertools import count, islice
 
@@ -70,17 +71,18 @@ def dask(tmp_path_factory):
 
 
 def test_a_cluster_gives_the_graph_of_a_local_run_though_a_worker_is_killed(dask, kb, library):
-    address, victim, guards = dask.grow_to(2), dask.workers[0], []
+    address, victim = dask.grow_to(2), dask.workers[0]
 
-    def kill_a_worker_in_mid_run():
-        for number, path in enumerate(sorted(library.folder.iterdir())):
-            if number == 64:  # papers are looked up 32 at a time, so the first are under way
-                guards.extend(wait_until(lambda: workers_of(victim.pid)))
-                victim.kill()
-                victim.wait()
-            yield path
+    def kill_a_worker_once_it_is_busy():
+        guards = wait_until(lambda: workers_of(victim.pid))
+        victim.kill()
+        victim.wait()
+        return guards
 
-    report = kb.ingest(kill_a_worker_in_mid_run(), scheduler=address)
+    with ThreadPoolExecutor(1) as threads:
+        killing = threads.submit(kill_a_worker_once_it_is_busy)
+        report = kb.ingest(library.folder, scheduler=address)
+    guards = killing.result()
     assert (report.added, report.failed) == (library.ids, [])
     assert snapshot(kb) == library.graph
     assert kb.ingest(library.folder).unchanged == library.ids

@@ -223,7 +223,7 @@ def test_an_old_neo4j_is_named_as_such():
             self.request.recv(100)
 
     server = socketserver.TCPServer(("127.0.0.1", 0), Handler)
-    with in_background(server), pytest.raises(StoreError, match="is older than"):
+    with in_background(server), pytest.raises(StoreError, match="is too old"):
         connect(f"bolt://127.0.0.1:{server.server_address[1]}", create=False)
 
 
