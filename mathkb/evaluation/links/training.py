@@ -18,7 +18,7 @@ from mathkb.linking.identifiers.candidates import Candidates
 from mathkb.linking.identifiers.choices import choose
 from mathkb.linking.identifiers.descriptions import Description
 from mathkb.linking.identifiers.names import name_of
-from mathkb.linking.identifiers.pairs import Pairs, pair_up
+from mathkb.linking.identifiers.pairs import Pairs, find_uses, pair_up
 from mathkb.linking.identifiers.ranker import IdentifierModel
 from mathkb.linking.identifiers.senses import SenseChooser
 from mathkb.linking.identifiers.usage import Usage
@@ -65,11 +65,8 @@ def rows_of(paper: LabelledPaper, usage: Usage, descriptions: list[Description])
     """None if no labelled symbol has a candidate."""
     article, vocabulary = paper.article, built_in_vocabulary()
     subjects = article_subjects(article, vocabulary)
-    pairs = pair_up(
-        article,
-        Candidates(descriptions, vocabulary, subjects, usage, scanner(vocabulary).scan(article).context),
-        subjects,
-    )
+    candidates = Candidates(descriptions, vocabulary, subjects, usage, scanner(vocabulary).scan(article).context)
+    pairs = pair_up(article, list(find_uses(article, candidates)), candidates, subjects)
     wanted = {}
     for number, use in enumerate(pairs.uses):
         names = paper.names.get(use.equation.anchor) if use.equation else None

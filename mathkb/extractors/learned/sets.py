@@ -13,6 +13,7 @@ Indexes = NDArray[np.intp]
 Flags = NDArray[np.uint8]
 
 _NEARBY = 20  # rarity is measured as if the article had no more equations than this
+_PAIRS_AT_ONCE = 8192  # bounds the memory that a book takes
 _OWNERS_AT_ONCE = 128  # bounds the look-up table, which would otherwise grow with the square of the paper
 
 
@@ -99,8 +100,12 @@ class Sets:
         An item that few owners hold weighs more. `others` must be in ascending order.
         """
         weights, totals, common = self._weights
-        rows, entries = self.entries_of(ones, common)
-        shared = np.bincount(rows, weights[entries] * (self.flags_in(others[rows], entries) & 1), len(ones))
+        shared = np.zeros(len(ones))
+        for first in range(0, len(ones), _PAIRS_AT_ONCE):
+            part = slice(first, first + _PAIRS_AT_ONCE)
+            rows, entries = self.entries_of(ones[part], common)
+            is_shared = self.flags_in(others[part][rows], entries) & 1
+            shared[part] = np.bincount(rows, weights[entries] * is_shared, len(ones[part]))
         one, other = totals[ones], totals[others]
         return np.column_stack(
             [shared / 100, shared / one, shared / other, shared / np.maximum(one + other - shared, 1)]

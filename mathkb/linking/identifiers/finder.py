@@ -13,17 +13,19 @@ from mathkb.linking.identifiers.choices import Choice, SymbolMeaning, choose, me
 from mathkb.linking.identifiers.conventions import found_cue, shown_cue
 from mathkb.linking.identifiers.descriptions import find_descriptions
 from mathkb.linking.identifiers.heads import is_vague
-from mathkb.linking.identifiers.pairs import Use, pair_up
+from mathkb.linking.identifiers.pairs import Use, find_uses, pair_up
 from mathkb.linking.identifiers.ranker import IdentifierModel, identifier_model
 from mathkb.linking.identifiers.senses import SenseChooser, type_of
 from mathkb.linking.identifiers.tensors import join_tensors
 from mathkb.linking.phrases.scanner import scanner
 from mathkb.linking.vocabulary import Vocabulary
 from mathkb.model import MATH, Article, Identifier
+from mathkb.support.batches import batches, grouped
 
 LEAST_SCORE = 0.5
 _LEAST_STATED = 0.6  # for the first meaning of a symbol that no equation uses
 _LEAST_FURTHER = 0.85  # for a further one
+_USES_AT_ONCE = 2000
 _LONGEST_EVIDENCE = 800
 _LONGEST_DEFINITION = 300
 _EQUALS = re.compile(r":?=|\\(?:equiv|coloneqq|triangleq)")
@@ -41,7 +43,7 @@ def find_identifiers(
     context = scanner(vocabulary).scan(article).context
     candidates = Candidates(find_descriptions(article), vocabulary, subjects, model.usage, context)
     finder = _Finder(article, SenseChooser(context, vocabulary, subjects, model.senses))
-    for use, choice in choose(pair_up(article, candidates, subjects), model):
+    for use, choice in _choices(article, candidates, subjects, model):
         likely = choice if choice and choice.probability >= LEAST_SCORE else None
         finder.add_use(use, with_formula_evidence(use, likely, subjects))
     for symbol, descriptions in candidates.described.items():
@@ -49,6 +51,20 @@ def find_identifiers(
         for one in sorted(sure, key=lambda one: is_vague(one.name)):
             finder.add_stated(symbol, Candidate(one.name, "text", one.probability, description=one))
     return join_tensors(sorted(finder.identifiers(), key=lambda identifier: identifier.name is None))
+
+
+def _choices(
+    article: Article, candidates: Candidates, subjects: tuple[str, ...], model: IdentifierModel
+) -> list[tuple[Use, Choice | None]]:
+    """The best name for each use, in the order of the text. A few symbols are scored at a time, to bound memory."""
+    uses = list(find_uses(article, candidates))
+    chosen: dict[int, Choice | None] = {}
+    by_symbol = grouped((use.symbol, at) for at, use in enumerate(uses))
+    for batch in batches(by_symbol.values(), _USES_AT_ONCE, len):
+        places = sorted(at for of_symbol in batch for at in of_symbol)
+        pairs = pair_up(article, [uses[at] for at in places], candidates, subjects)
+        chosen.update(zip(places, (choice for _, choice in choose(pairs, model)), strict=True))
+    return [(use, chosen[at]) for at, use in enumerate(uses)]
 
 
 class _Finder:

@@ -75,8 +75,8 @@ def find_uses(article: Article, candidates: Candidates) -> Iterator[Use]:
                     yield Use(symbol, index, formula, None, symbol == formula.defines)
 
 
-def pair_up(article: Article, candidates: Candidates, subjects: tuple[str, ...]) -> Pairs:
-    uses = list(find_uses(article, candidates))
+def pair_up(article: Article, uses: list[Use], candidates: Candidates, subjects: tuple[str, ...]) -> Pairs:
+    """`uses` must hold all the uses of each symbol among them."""
     listed: list[Candidate] = []
     fixed: list[tuple[float, ...]] = []
     known: dict[str, tuple[list[Candidate], range, list[tuple[int, str]]]] = {}
