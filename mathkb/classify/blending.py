@@ -2,6 +2,8 @@
 
 Each learner scores papers that it has not seen. A logistic regression on those scores then gives honest
 probabilities, and since it is linear too, the whole folds into one matrix.
+
+A small neural network blends no better, and would have no exact explanation.
 """
 
 from collections.abc import Sequence

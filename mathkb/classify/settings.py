@@ -21,7 +21,7 @@ _CHOICES = {"level": Level, "features": Group, "encoding": Encoding, "learner": 
 class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     level: Level = "archive"
     multi_label: bool = False
-    features: tuple[Group, ...] = ("words", "symbols")
+    features: tuple[Group, ...] = ("words", "symbols")  # on abstracts, concepts add time and no accuracy
     encoding: Encoding = "tfidf"
     learner: Learner = "blend"
     text: Text = "auto"  # full, if nearly all the training papers have a body

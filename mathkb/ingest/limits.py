@@ -1,4 +1,4 @@
-"""How much mathkb takes in. Each limit lies well above what real papers need; docs/inputs.md lists them."""
+"""How much mathkb takes in. Each limit lies well above what real papers need."""
 
 from typing import IO
 

@@ -1,4 +1,8 @@
-"""The backup format: gzipped JSON lines, which need no graph server to read. docs/scale.md describes them."""
+"""The backup format: gzipped UTF-8 with one JSON object a line, which needs no graph server to read.
+
+A line's `type` is the tag of one of the records below. The header comes first, then the articles by id. A key at its
+default may be left out. An entry is what the machine found; the graph follows from it and the assertions.
+"""
 
 import gzip
 import os

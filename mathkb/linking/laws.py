@@ -1,4 +1,18 @@
-"""The built-in laws, and the formulas that define common quantities. docs/formulas.md describes their files."""
+r"""Reads the built-in laws under data/laws, and the formulas that define common quantities in quantities.txt there.
+
+A blank line ends an entry:
+
+    Q860615: Helmholtz equation
+    about: the wave equation at one frequency
+    subjects: math; physics
+    shape: \nabla^2u+k^2u=0
+    form: \nabla^2u+k^2u=-f
+    symbols: u, A, \psi = amplitude; k, \kappa = wavenumber; f = source term
+
+A `shape` links in any letters, and a `form` in its usual letters or with the right meanings. Rearranged forms and
+natural units need no line. A letter that two laws give one meaning is accepted for it in all. `also` gives other names,
+and `part of` and `case of` the QID of another entry. Run `pytest tests/formulas` after an edit.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator

@@ -1,4 +1,10 @@
-"""Precision and recall of links against a labelled set. Each label gets one answer, the first that is listed."""
+"""Precision and recall of links against a labelled set. Each label gets one answer, the first that is listed.
+
+identifier_name                      the QID or the name is the label's, case, articles and plurals aside
+identifier_qid, formula_qid          the QID is; a quantity is no answer in a set that labels no formula with one
+mention_qid, mention_title           the QID is, for labels with `systems` or `relevance`; else the Wikipedia title
+description_exact, description_head  the stated name, or its head, is that of a label with `start` and `end`
+"""
 
 import re
 from collections import Counter, defaultdict

@@ -1,4 +1,9 @@
-"""The default extractor: a small model of wording, references and algebra, trained on labelled graphs."""
+"""The default extractor: a small model of wording, references and algebra, trained on labelled graphs.
+
+Each equation is paired with a bounded number of others, so cost grows in step with the paper. Boosted trees score each
+pair, and a second pass scores the promising ones again, knowing their rivals. Numbered equations that unnumbered steps
+join get a direct edge too.
+"""
 
 from functools import cached_property
 

@@ -50,7 +50,11 @@ _ENOUGH_MANUAL_MARKS = 10  # a class's manual quotes commands all the time, and 
 
 
 def main_files(files: Mapping[str, bytes]) -> list[str]:
-    """The files that are whole documents, the likeliest paper first. Those that another takes in are left out."""
+    """The files that are whole documents, the likeliest paper first. Those that another takes in are left out.
+
+    First comes what arXiv's 00README marks, then what has a title, abstract or sections, then what looks least like a
+    template, supplement, letter or drawing, and then the longest.
+    """
     texts = {path: _code(data) for path, data in files.items() if _may_be_tex(path)}
     parts = {path: included_files(files, path) for path, text in texts.items() if _may_be_main(text)}
     wholes = {path: "\n".join([texts[path], *(texts.get(part, "") for part in parts[path])]) for path in parts}

@@ -1,4 +1,9 @@
-"""Markdown with maths: as people type it, in MyST, Quarto and the other dialects, and as converters write it."""
+"""Markdown with maths: as people type it, in MyST, Quarto and the other dialects, and as converters write it.
+
+Conditional content is read for the file's first `format`, or else the first that it asks about. Between `$$`, an align
+is one unnumbered equation, unless it has tags or the file numbers environments there. Displays with nothing between
+them are rows of one alignment. Of a notebook, text cells and LaTeX or Markdown outputs are read.
+"""
 
 import re
 from functools import cache

@@ -1,4 +1,8 @@
-"""What symbols usually mean: a written table of conventions, and counts of what papers call each symbol."""
+"""What symbols usually mean: a written table of conventions, and counts of what papers call each symbol.
+
+A row of the table is `symbols | name | strength | cues`, under a header that names its subjects. A cue is TeX that
+gives the reading away: `;` is or, `&` is and, and `#` is the symbol. The ranker learns each strength's worth.
+"""
 
 import re
 from collections import defaultdict

@@ -1,4 +1,16 @@
-"""Reads the concept tables under data/concepts. docs/vocabulary.md describes their format."""
+r"""Reads the concept tables under data/concepts.
+
+A model wrote their names, symbols, subjects and descriptions for this project. QIDs and Wikipedia titles come from
+extracts of Wikidata and OpenAlex (CC0). Run `pytest tests/vocabulary` after an edit.
+
+    [quantity: all-physics]
+    Q41273 | ?momentum; linear momentum | p; \mathbf{p}; P | mass times velocity | | Momentum
+
+A header gives the kind (concept, quantity or constant) and the subjects: arXiv archives, or a group from subjects.py.
+The columns are the QID, names, usual symbols, a description in your own words, broader concepts (subclass:QID,
+instance:QID, part:QID) and the Wikipedia title. `?name` links only in a paper of those subjects, `~name` only as a
+symbol's meaning or a keyword, and `NAME` only where the prose has it in capitals.
+"""
 
 from collections.abc import Iterator, Sequence
 from operator import attrgetter
