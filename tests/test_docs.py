@@ -20,7 +20,13 @@ from tests.classify.corpora import records, write_papers, write_records
 from tests.commands import mathkb
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [
+    ROOT / "README.md",
+    ROOT / "CHANGELOG.md",
+    *sorted((ROOT / "docs").glob("*.md")),
+    ROOT / "labels" / "README.md",
+]
+RELEASED_EXAMPLES = sorted((ROOT / "tests" / "fixtures").glob("examples-*.md"))
 
 
 def blocks(page, language):
@@ -28,7 +34,7 @@ def blocks(page, language):
 
 
 def pages_with(language):
-    return [pytest.param(page, id=page.name) for page in PAGES if blocks(page, language)]
+    return [pytest.param(page, id=page.name) for page in (*PAGES, *RELEASED_EXAMPLES) if blocks(page, language)]
 
 
 @pytest.fixture(scope="module")
