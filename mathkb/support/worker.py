@@ -16,6 +16,8 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
 
+from threadpoolctl import threadpool_limits
+
 from mathkb.errors import InputError, MathKBError
 
 _MEMORY_BYTES = 4 << 30
@@ -24,6 +26,7 @@ _POLL_SECONDS = 0.1
 # Analysis makes many small objects and few cycles; at the usual threshold, collecting takes a fifth of its time.
 _GC_THRESHOLD = 100_000
 _OPEN_FILES = Path("/proc/self/fd")
+_THREAD_VARIABLES = ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 _starting = threading.Lock()
 
 
@@ -77,7 +80,7 @@ def can_fork() -> bool:
     return sys.platform == "linux" and threading.active_count() == 1 and _OPEN_FILES.is_dir()
 
 
-def explained(error: Exception) -> MathKBError:
+def explained(error: BaseException) -> MathKBError:
     """Any error that a paper caused, as one that tells the user what to do."""
     if isinstance(error, MathKBError):
         return error
@@ -99,7 +102,7 @@ def _start(connection: Connection, fork: bool) -> multiprocessing.Process:
         context = get_context("loky")  # unlike multiprocessing's spawn, it does not import the user's script again
     process: multiprocessing.Process = context.Process(target=_serve, args=(connection, os.getpid(), fork), daemon=True)
     # With a safe path, no module is imported from the current folder, which may hold other people's files.
-    added = {name: "1" for name in ("PYTHONSAFEPATH", "OPENBLAS_NUM_THREADS") if name not in os.environ}
+    added = {} if "PYTHONSAFEPATH" in os.environ else {"PYTHONSAFEPATH": "1"}
     this = multiprocessing.current_process()
     was_daemon, this.daemon = this.daemon, False  # a daemon, such as a Dask worker, may not start processes
     os.environ.update(added)
@@ -125,6 +128,7 @@ def _serve(connection: Connection, parent: int, forked: bool) -> None:
         if sys.platform != "win32":  # there a parent's id never changes
             signal.signal(signal.SIGPROF, signal.SIG_DFL)
             threading.Thread(target=_exit_with, args=(parent,), daemon=True).start()
+        _limit_threads()
         _limit_memory()
         while connection.poll(_IDLE_SECONDS):
             function, timeout = connection.recv()
@@ -132,7 +136,7 @@ def _serve(connection: Connection, parent: int, forked: bool) -> None:
                 signal.setitimer(signal.ITIMER_PROF, min(2 * timeout + 5, 1e6) if timeout else 0)
             try:
                 connection.send([function()])
-            except Exception as error:
+            except BaseException as error:  # a panic of a library written in Rust is no Exception
                 connection.send(explained(error))
     finally:
         os._exit(0)
@@ -154,6 +158,12 @@ def _exit_with(parent: int) -> None:
     while os.getppid() == parent:
         time.sleep(2 * _POLL_SECONDS)
     os._exit(0)
+
+
+def _limit_threads() -> None:
+    """One thread for linear algebra. Every core has a worker already, and the libraries' idle threads spin."""
+    os.environ.update(dict.fromkeys(_THREAD_VARIABLES, "1"))  # for the libraries that are yet to be loaded
+    threadpool_limits(1)
 
 
 def _limit_memory() -> None:

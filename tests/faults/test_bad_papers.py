@@ -9,6 +9,7 @@ from itertools import count, islice
 from operator import call
 
 import pytest
+from threadpoolctl import threadpool_limits
 
 from mathkb import KnowledgeBase
 from mathkb.errors import InputError, RequestError
@@ -96,6 +97,21 @@ def test_a_forked_worker_holds_no_socket_or_file_of_its_parent(tmp_path):
         worker.kill()
         inode = os.fstat(ours.fileno()).st_ino
     assert held and not any(f"socket:[{inode}]" in name or "write.lock" in name for name in held)
+
+
+@pytest.mark.parametrize("fork", [True, False])
+def test_a_worker_does_linear_algebra_in_one_thread(fork, monkeypatch):
+    monkeypatch.setenv("OPENBLAS_NUM_THREADS", "2")
+    with threadpool_limits(2):
+        worker = Worker(fork=fork)
+    threads = worker.call(troubles.threads_for_linear_algebra, None)
+    worker.kill()
+    assert threads == {1}
+
+
+def test_an_error_that_is_no_exception_is_named():
+    [result] = Workers().map(sys.exit, [("paper", "a panic")])
+    assert "SystemExit: a panic" in result.message
 
 
 def test_a_worker_killed_in_the_middle_of_a_reply_costs_only_its_paper():

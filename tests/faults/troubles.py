@@ -9,6 +9,7 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 
 from msgspec.structs import replace
+from threadpoolctl import threadpool_info
 
 from mathkb.ingest import find_sources
 from mathkb.kb.ingestion import Ingestion
@@ -59,6 +60,12 @@ def _load(sample):
 
 def open_files():
     return {str(path.resolve()) for path in Path("/proc/self/fd").iterdir() if path.name != "2"}
+
+
+def threads_for_linear_algebra():
+    import scipy.linalg  # noqa: F401 (it brings a library of its own)
+
+    return {library["num_threads"] for library in threadpool_info()}
 
 
 def die_while_replying():
