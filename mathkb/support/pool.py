@@ -15,7 +15,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from mathkb.errors import MathKBError
+from mathkb.errors import MathKBError, UsageError
 from mathkb.support.worker import Worker, can_fork
 
 SECONDS_PER_PAPER = 120.0
@@ -37,6 +37,8 @@ class Task(Struct, frozen=True):
 
 def run(task: Task, items: Iterable[tuple[str, Any]], jobs: int | None) -> Generator[Any]:
     """The result for each named item, in order. Items are taken only as fast as results are."""
+    if jobs is not None and jobs < 1:
+        raise UsageError(f"jobs is {jobs}; give 1 or more, or None for one worker on each core")
     pending = iter(items)
     first = list(islice(pending, jobs or _cores()))
     with closing(_Pool(task)) as pool:
@@ -103,6 +105,7 @@ class _Pool:
     def _result(self, place: int, name: str, item: Any) -> Any:
         task = self._task
         reason = f"given up, as {_ATTEMPTS} workers died on it, perhaps for want of memory; split the paper"
+        worker = None
         for _ in range(_ATTEMPTS):
             try:
                 worker = self._prepared_worker(place)
@@ -117,6 +120,8 @@ class _Pool:
                 if isinstance(error, TimeoutError):
                     reason = f"given up after {task.timeout:g} seconds; allow more with --timeout"
                     break
+        if worker is None:
+            raise MathKBError(f"{_ATTEMPTS} workers died while starting, perhaps for want of memory; use fewer --jobs")
         return task.failed(name, MathKBError(reason))
 
     def _prepared_worker(self, place: int) -> Worker:
@@ -139,7 +144,10 @@ def _take_spare() -> Worker | None:
 
 
 def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    """Those that this process may use: a container's quota counts, as does its affinity."""
+    from loky import cpu_count
+
+    return int(cpu_count())
 
 
 if sys.platform != "win32":

@@ -5,6 +5,7 @@ import socket
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from itertools import count, islice
 from operator import call
 
@@ -12,7 +13,7 @@ import pytest
 from threadpoolctl import threadpool_limits
 
 from mathkb import KnowledgeBase
-from mathkb.errors import InputError, RequestError
+from mathkb.errors import InputError, MathKBError, RequestError, UsageError
 from mathkb.pipeline.workers import Workers
 from mathkb.store.transaction import Transaction
 from mathkb.support.worker import Worker
@@ -107,6 +108,17 @@ def test_a_worker_does_linear_algebra_in_one_thread(fork, monkeypatch):
     threads = worker.call(troubles.threads_for_linear_algebra, None)
     worker.kill()
     assert threads == {1}
+
+
+def test_workers_that_cannot_start_stop_the_run_and_blame_no_paper(monkeypatch):
+    monkeypatch.setattr("mathkb.support.pool.can_fork", bool)
+    with pytest.raises(MathKBError, match="3 workers died while starting"):
+        next(Workers(prepare=partial(os._exit, 1)).map(abs, [("paper", 1)]))
+
+
+def test_a_negative_number_of_jobs_is_refused():
+    with pytest.raises(UsageError, match="jobs is -1"):
+        next(Workers(jobs=-1).map(abs, [("paper", 1)]))
 
 
 def test_an_error_that_is_no_exception_is_named():
