@@ -1,3 +1,5 @@
+import subprocess
+import sys
 import time
 
 import pytest
@@ -50,3 +52,19 @@ def test_a_time_limit_can_stand_in_for_a_number_of_attempts():
     conflict = TemporaryError(StoreError("conflict"), Backoff(0.005, attempts=None, timeout=0.05))
     with pytest.raises(StoreError):
         retry(failing(*[conflict] * 1000))
+
+
+def test_a_retry_prints_nothing_where_structlog_is_installed(tmp_path):
+    (tmp_path / "structlog.py").write_text("print('stamina has turned to structlog')")
+    script = f"""
+import sys
+sys.path.append({str(tmp_path)!r})
+from mathkb.support.retry import Backoff, TemporaryError, retry
+errors = [TemporaryError(Exception(), Backoff(0.001))]
+def call():
+    if errors:
+        raise errors.pop()
+retry(call)
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=False)
+    assert (done.stdout, done.stderr, done.returncode) == ("", "", 0)

@@ -1,7 +1,9 @@
 """The one retry policy: waits double, and are never shorter than the service asked for."""
 
 import logging
+import sys
 from collections.abc import Callable
+from types import ModuleType
 from typing import NamedTuple, TypeVar
 
 from mathkb.errors import MathKBError
@@ -35,7 +37,7 @@ def retry(call: Callable[[], T]) -> T:
         return call()
     except TemporaryError as error:
         first = error
-    import stamina  # only now, as importing it takes longer than a quick query
+    stamina = _stamina()
 
     def next_wait(error: BaseException) -> float | bool:
         if not isinstance(error, TemporaryError) or error.asked_wait > backoff.longest_wait:
@@ -59,3 +61,13 @@ def retry(call: Callable[[], T]) -> T:
     except TemporaryError as error:
         raise error.final from error.__cause__
     return result
+
+
+def _stamina() -> ModuleType:
+    """Imported at the first failure, as that takes longer than a quick query."""
+    is_ours_alone = "stamina" not in sys.modules
+    import stamina
+
+    if is_ours_alone:  # wherever structlog is installed, it would otherwise log each retry to standard output
+        stamina.instrumentation.set_on_retry_hooks([stamina.instrumentation.LoggingOnRetryHook])
+    return stamina
