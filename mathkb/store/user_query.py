@@ -52,7 +52,7 @@ class UserQuery:
         self._database = database
         self._bookmarks = bookmarks
         self._embedded = embedded
-        self._connection_id: str | None = None
+        self._connection_id: str | None = None  # known once its transaction is open on an embedded server
         self._outcome: Future[QueryResult] = Future()
         self._abandoned = False
 
@@ -87,7 +87,7 @@ class UserQuery:
     def abandon(self) -> None:
         """Stop the work on it, if any is left."""
         self._abandoned = True
-        if self._embedded and self._is_unfinished():
+        if self._connection_id and self._is_unfinished():
             self._terminate()
 
     def _execute(self, cypher: str, parameters: dict[str, Any], timeout: float, limit: int | None) -> None:
@@ -105,6 +105,8 @@ class UserQuery:
                 self._connection_id = _connection_id(transaction)
             elif transaction.run("EXPLAIN\n" + _PLAN_PREFIX.sub("", cypher), parameters).consume().query_type != "r":
                 raise QueryError(guard.READ_ONLY)
+            if self._abandoned:  # before there was a transaction to end
+                raise QueryError("the query was given up before it began; run it again")
             result = transaction.run(cypher, parameters)
             columns = tuple(result.keys())
             rows = []

@@ -124,6 +124,18 @@ def test_a_slow_query_times_out_and_the_server_drops_it(connection):
     wait_until_idle(connection)
 
 
+def test_a_query_whose_time_is_up_before_it_begins_is_not_left_running(embedded_db):
+    with connect(embedded_db, create=True) as connection:
+        others = set(threading.enumerate())
+        for milliseconds in (0.1, 1, 2, 3, 5, 8, 12, 20, 30):
+            with pytest.raises(QueryError, match="timed out"):
+                connection.user_query(f"{ENDLESS} RETURN sum(a + b)", timeout=milliseconds / 1000)
+        for thread in set(threading.enumerate()) - others:
+            thread.join(60)
+            assert not thread.is_alive()
+        wait_until_idle(connection)
+
+
 @pytest.mark.parametrize("cypher", ["SHOW INDEXES", "CALL db.labels()", "PROFILE RETURN 'LOAD CSV' AS a"])
 def test_harmless_queries_run(connection, cypher):
     assert connection.user_query(cypher).columns
