@@ -4,7 +4,7 @@ import pytest
 
 from mathkb.errors import InputError
 from mathkb.ingest import limits
-from mathkb.ingest.pdf import calls, damage
+from mathkb.ingest.pdf import damage, objects
 from tests.pdf.writer import FONTS, PICTURE, SENTENCE, article, equation, page, paragraph, pdf, text
 
 
@@ -42,6 +42,19 @@ def test_numbers(number):
 )
 def test_the_same_page_however_it_is_held(data):
     assert (article(data).title, formulas(data)) == ("A Study of Springs", [("1", "F=kx")])
+
+
+@pytest.mark.parametrize(
+    "overlay", ["", "".join(text(30, 700 - 12 * row, str(row + 1)) for row in range(50))], ids=["bare", "line-numbers"]
+)
+def test_a_short_page_that_is_wrapped_in_a_form_is_read(overlay):
+    pages = (page() + paragraph(130, x=330), paragraph(700, lines=2) + equation(663, "(2)") + paragraph(638, lines=2))
+    assert [number for number, _ in formulas(pdf(*pages, as_form=True, over_form=overlay))] == ["1", "2"]
+
+
+def test_a_figure_that_is_a_form_stays_closed():
+    figure = "".join(f"100 {200 + n} m 150 280 200 180 380 {270 + n} c S\n" for n in range(9)) + paragraph(150, lines=1)
+    assert prose(pdf(figure, as_form=True, over_form=page())) == prose(pdf(page()))
 
 
 def test_columns_that_are_drawn_line_by_line_are_read_one_after_the_other():
@@ -107,6 +120,7 @@ def test_one_scanned_page_is_left_out():
             pdf(page(), trailer=f"/Encrypt<</Filter/Standard/V 1/R 2/P -1/O({'o' * 32})/U({'u' * 32})>>/ID[(a)(a)]"),
             "encrypted",
         ),
+        (pdf(), "damaged"),  # after an encrypted one, whose error PDFium still holds
         (pdf("100 100 m 200 300 l S " + text(100, 90, "time")), "no running text"),
         (pdf(*[""] * (limits.MAX_PDF_PAGES + 1)), "the limit is 2,000"),
         (pdf(page()) + bytes(limits.MAX_PAPER_BYTES), "limit of 64 MB"),
@@ -127,7 +141,7 @@ def test_a_damaged_page_gives_a_warning():
 
 
 def test_a_page_of_too_many_paths_is_left_out(monkeypatch):
-    monkeypatch.setattr(calls, "MAX_PAGE_OBJECTS", 1000)
+    monkeypatch.setattr(objects, "MAX_PAGE_OBJECTS", 1000)
     found = article(pdf(page(), "1 1 m 9 9 l S\n" * 1001))
     assert found.warnings == ("page 2 left out: it draws more than 1,000 objects",)
 

@@ -32,7 +32,7 @@ def page(title="A Study of Springs", right=None, number="(1)"):
     return text(72, 740, title, "B", 16) + paragraph(700) + equation(615, number, right) + paragraph(590)
 
 
-def pdf(*pages, fonts=FONTS, trailer="", catalog="", more_of_page="", as_form=False):
+def pdf(*pages, fonts=FONTS, trailer="", catalog="", more_of_page="", as_form=False, over_form=""):
     resources = (
         "<</Font<<" + "".join(f"/{key}<</Type/Font/Subtype/Type1{font}>>" for key, font in fonts.items()) + ">>%s>>"
     )
@@ -42,7 +42,7 @@ def pdf(*pages, fonts=FONTS, trailer="", catalog="", more_of_page="", as_form=Fa
         forms = ""
         if as_form:
             objects.append(_stream(content, f"/Subtype/Form/BBox[0 0 612 792]/Resources{resources % ''}"))
-            content, forms = "/Page Do", f"/XObject<</Page {len(objects)} 0 R>>"
+            content, forms = f"/Page Do\n{over_form}", f"/XObject<</Page {len(objects)} 0 R>>"
         objects.append(_stream(content))
         objects.append(
             f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Contents {len(objects)} 0 R"

@@ -16,15 +16,16 @@ import pypdfium2.raw as raw
 
 from mathkb.errors import InputError
 from mathkb.ingest.limits import MAX_PAGE_CHARACTERS, MAX_PDF_PAGES
-from mathkb.ingest.pdf.calls import INT, POINTER, address_of, each, filled, objects_of
+from mathkb.ingest.pdf.calls import INT, POINTER, address_of, each, filled
 from mathkb.ingest.pdf.content import Characters, Drawings, Floats, Integers, PageContent, UnreadablePageError, upright
 from mathkb.ingest.pdf.encodings import built_in_names, stated_names, without_stated_unicode
 from mathkb.ingest.pdf.fonts import SUBSET, Font
+from mathkb.ingest.pdf.objects import objects_of
 
 _LOCK = threading.Lock()  # PDFium must not be entered from two threads
 _MAX_OPEN_PAGES = 24
 _CLEAR_TEXT = 1 << 14  # bytes at the start of a font program that hold its encoding
-_LOAD_ERRORS = {
+_ENCRYPTED = {
     raw.FPDF_ERR_PASSWORD: "this PDF is encrypted; save a copy without the password and give that",
     raw.FPDF_ERR_SECURITY: "this PDF is encrypted in a way that mathkb cannot open; save a plain copy and give that",
 }
@@ -37,7 +38,9 @@ def opened(data: bytes) -> Iterator["PdfFile"]:
         try:
             pdf = pdfium.PdfDocument(data)
         except pdfium.PdfiumError as error:
-            raise InputError(_LOAD_ERRORS.get(error.err_code, _DAMAGED)) from error
+            # For a file with no pages PDFium sets no code, so that of an earlier file is still there.
+            cause = _ENCRYPTED.get(error.err_code) if b"/Encrypt" in data else None
+            raise InputError(cause or _DAMAGED) from error
         try:
             if len(pdf) > MAX_PDF_PAGES:
                 raise InputError(f"it has {len(pdf):,} pages, and the limit is {MAX_PDF_PAGES:,}; give it in parts")
