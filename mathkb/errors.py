@@ -43,6 +43,6 @@ def did_you_mean(wanted: str, choices: Iterable[str]) -> str:
     """A bracketed suggestion to put in a message, or nothing if no choice is near."""
     from difflib import get_close_matches
 
-    spellings = {choice.casefold(): choice for choice in choices}
+    spellings = {choice.casefold(): choice for choice in choices if choice}
     near = [spellings[match] for match in get_close_matches(wanted.casefold(), spellings, n=3)]
     return f" (did you mean {' or '.join(near)}?)" if near else ""
