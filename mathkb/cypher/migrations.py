@@ -10,6 +10,7 @@ from typing import Any
 from mathkb.model.ids import parse_arxiv_id
 from mathkb.support.batches import grouped
 from mathkb.support.digest import digest
+from mathkb.support.similarity import similarity
 
 Raw = dict[str, Any]
 
@@ -75,13 +76,11 @@ def _format_1_places(given: Raw, equations: list[Raw]) -> dict[str, str]:
 def _format_1_edits(
     lost: list[Raw], equations: list[Raw], contents: list[str], known: set[str]
 ) -> Iterator[tuple[Any, ...]]:
-    from rapidfuzz.fuzz import ratio
-
     for equation, before, own, after in zip(equations, contents, contents[1:], contents[2:], strict=False):
         for pin in lost if own not in known else ():
             between = pin.get("between", ["", ""])
             in_place = pin["anchor"] == equation["anchor"] or before == between[0] or after == between[1]
-            alike = ratio(pin["latex"].translate(_LAYOUT), equation["latex"].translate(_LAYOUT))
+            alike = similarity(pin["latex"].translate(_LAYOUT), equation["latex"].translate(_LAYOUT))
             if alike >= (65 if in_place else 85):
                 yield -alike, not in_place, pin["anchor"], equation["anchor"], equation["key"]
 

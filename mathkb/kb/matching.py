@@ -11,13 +11,13 @@ from operator import attrgetter
 from typing import TypeVar
 
 from msgspec.structs import replace
-from rapidfuzz.fuzz import ratio
 
 from mathkb.formula import parse
 from mathkb.model import DISPLAY, Article, Equation, Statement
 from mathkb.model.entry import Trace
 from mathkb.support.batches import grouped
 from mathkb.support.digest import digest
+from mathkb.support.similarity import similarity
 
 Item = TypeVar("Item", Equation, Statement)
 
@@ -145,7 +145,7 @@ class _Matcher:
                     yield old, new
 
     def _fit(self, old: Trace, new: Trace) -> float:
-        words = ratio(old.lead, new.lead)
+        words = similarity(old.lead, new.lead)
         sides = ((old.before, new.before), (old.after, new.after))
         neighbours = sum(was is not None and self.found.get(now or "") == was for was, now in sides)
         return (words / 40 if words >= _ALIKE_LEAD else 0) + 3 * bool({*old.labels} & {*new.labels}) + neighbours
@@ -186,8 +186,8 @@ def _near(trace: Trace, unmatched: Mapping[str, Trace]) -> Iterator[Trace]:
 def _likeness(old: Trace, new: Trace) -> float:
     """From 0 to 100: of a formula's characters, or of a statement's words."""
     if old.is_statement:
-        return ratio(old.text.split(), new.text.split())
-    return ratio(_content(old).replace(" ", ""), _content(new).replace(" ", ""))
+        return similarity(old.text.split(), new.text.split())
+    return similarity(_content(old).replace(" ", ""), _content(new).replace(" ", ""))
 
 
 def _may_be_edit(old: Trace, new: Trace, *, by_label: bool = False) -> bool:
@@ -196,7 +196,7 @@ def _may_be_edit(old: Trace, new: Trace, *, by_label: bool = False) -> bool:
     if old.is_statement or new.is_statement:
         least = _ALIKE if same_label or (old.lead and old.lead == new.lead) else _ALIKE_STATEMENT
         return old.is_statement == new.is_statement and _likeness(old, new) >= least
-    if _likeness(old, new) < _ALIKE or not (same_label or ratio(old.lead, new.lead) >= _ALIKE_LEAD):
+    if _likeness(old, new) < _ALIKE or not (same_label or similarity(old.lead, new.lead) >= _ALIKE_LEAD):
         return False
     was, now = parse(old.text), parse(new.text)
     if 2 * len(_letters(was.symbols) & _letters(now.symbols)) < min(len(_letters(one.symbols)) for one in (was, now)):

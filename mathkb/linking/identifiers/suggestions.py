@@ -1,12 +1,14 @@
 """The concepts that a person may have in mind when correcting a link."""
 
-from rapidfuzz import fuzz, process
+from heapq import nlargest
+from operator import itemgetter
 
 from mathkb.linking.identifiers.names import name_of
 from mathkb.linking.identifiers.senses import parts_of
 from mathkb.linking.vocabulary import Vocabulary, name_key
 from mathkb.linking.vocabulary.subjects import archives, fit
 from mathkb.model import Link
+from mathkb.support.similarity import similarity_to
 
 _LONGEST_TEXT = 200
 _LEAST_SIMILARITY = 75
@@ -30,11 +32,13 @@ def suggestions(text: str, vocabulary: Vocabulary, subjects: tuple[str, ...], li
         for name in vocabulary.index
         if f" {key}" in f" {name}"
     )
-    similar = process.extract(
-        key, list(vocabulary.index), scorer=fuzz.ratio, score_cutoff=_LEAST_SIMILARITY, limit=limit
+    similar = nlargest(
+        limit, zip(vocabulary.index, map(similarity_to(key), vocabulary.index), strict=True), key=itemgetter(1)
     )
     matches += (
-        (name, 0.95 * (similarity / 100) ** 2, f"a name is spelt like “{text}”") for name, similarity, _ in similar
+        (name, 0.95 * (similarity / 100) ** 2, f"a name is spelt like “{text}”")
+        for name, similarity in similar
+        if similarity >= _LEAST_SIMILARITY
     )
 
     paper = archives(subjects)

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from msgspec import Struct
-from simplemma import lemmatize
 
 from mathkb.linking.phrases.backends import LOOKUPS, WikipediaPage
 from mathkb.linking.phrases.options import PhraseOptions
 from mathkb.linking.phrases.scanner import prose
 from mathkb.linking.vocabulary import Vocabulary
 from mathkb.model import Article, Link, Mention
+from mathkb.support.plurals import singular
 
 _WORD = r"[^\W\d_]{1,40}(?:[-–'’][^\W\d_]{1,40}){0,4}"
 _RUN = re.compile(rf"{_WORD}(?:\s+{_WORD})*")
@@ -76,6 +76,6 @@ def _ngrams(article: Article, options: PhraseOptions) -> Iterator[_Gram]:
 
 def _forms(words: list[str], lemmatise: bool) -> tuple[str, ...]:
     """Only a phrase's last word is inflected, and only its first may owe its capital to the sentence."""
-    spellings = [words, [*words[:-1], lemmatize(words[-1], lang="en")]] if lemmatise else [words]
+    spellings = [words, [*words[:-1], singular(words[-1])]] if lemmatise else [words]
     texts = [" ".join(spelling) for spelling in reversed(spellings)]
     return tuple(dict.fromkeys(form for text in texts for form in (text[0].lower() + text[1:], text)))

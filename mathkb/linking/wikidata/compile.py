@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import cache
+from pathlib import Path
 
 from msgspec.structs import astuple
-from simplemma import is_known
 
 from mathkb.linking.vocabulary.senses import Reach, Sense, index_senses
 from mathkb.linking.vocabulary.spelling import words
@@ -13,6 +14,8 @@ from mathkb.linking.vocabulary.subjects import archives
 from mathkb.linking.wikidata import items as wd
 from mathkb.linking.wikidata.items import Item
 from mathkb.model import Concept
+
+LONG_WORD = 8  # letters; any shorter word is taken to be an everyday one
 
 _BRACKET = re.compile(r"\s+\(([^()]*)\)$")
 _NO_NAME = re.compile(r"[\\$=^{<>#]")
@@ -113,4 +116,10 @@ def _is_everyday(name: str) -> bool:
     first, *rest = words(name) or [""]
     if rest:
         return bool(_PLAIN_START.fullmatch(first) or _PLAIN_END.fullmatch(rest[-1]))
-    return len(first) < 8 or name.isupper() or bool(_ADJECTIVE.search(first)) or is_known(first, lang="en")
+    return len(first) < LONG_WORD or name.isupper() or bool(_ADJECTIVE.search(first)) or first in _dictionary()
+
+
+@cache
+def _dictionary() -> frozenset[str]:
+    """Made by scripts/learn_dictionary.py."""
+    return frozenset((Path(__file__).parent.parent / "data" / "dictionary.txt").read_text(encoding="utf-8").split())
