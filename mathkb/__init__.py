@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from mathkb.pipeline.analyze import analyze, analyze_all
 
 __all__ = ["KnowledgeBase", "MathKBError", "analyze", "analyze_all"]
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 _HOMES = {
     "KnowledgeBase": "kb",
