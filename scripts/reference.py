@@ -5,8 +5,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import typer.main
-
 from mathkb.cli import COMMANDS, build_app
 from mathkb.cypher import named_queries
 from mathkb.cypher.declarations import Property
@@ -41,12 +39,14 @@ def schema() -> Iterator[str]:
 
 
 def commands(group: Any = None, prefix: str = "mathkb") -> Iterator[str]:
-    group = group or typer.main.get_command(build_app(list(COMMANDS)))
+    group = group or build_app(list(COMMANDS))
     for name, command in group.commands.items():
         if hasattr(command, "commands"):
             yield from commands(command, f"{prefix} {name}")
         else:
-            context = command.context_class(command, info_name=f"{prefix} {name}", terminal_width=110)
+            context = command.context_class(
+                command, info_name=f"{prefix} {name}", terminal_width=110, show_default=True
+            )
             lines = [line.rstrip() for line in command.get_help(context).splitlines() if "--help  " not in line]
             yield f"### {prefix} {name}\n\n```text\n" + "\n".join(lines).removesuffix("\n\nOptions:") + "\n```\n"
 

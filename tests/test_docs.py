@@ -10,7 +10,6 @@ from pathlib import Path
 
 import pytest
 import rdflib
-import typer.main
 
 from mathkb import KnowledgeBase
 from mathkb.cli import COMMANDS, build_app
@@ -90,7 +89,7 @@ def test_commands_and_options_that_a_page_names_exist(page):
     lines += re.findall(r"^(?:\S+/bin/)?mathkb (.+)", "".join(re.findall(r"(?ms)^```.*?^```", text)), re.MULTILINE)
     for line in lines:
         words = shlex.split(line.split(" | ")[0].split("   ")[0], comments=True)
-        command = typer.main.get_command(build_app(list(COMMANDS)))
+        command = build_app(list(COMMANDS))
         while hasattr(command, "commands") and words and words[0].islower() and words[0][0] != "-":
             assert words[0] in command.commands, line
             command = command.commands[words.pop(0)]

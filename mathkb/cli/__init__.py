@@ -1,17 +1,17 @@
 """The command line. Each command parses its arguments, calls the Python API and prints."""
 
-import inspect
 import io
 import sys
 from importlib import import_module
-from typing import Annotated
+from typing import Any
 
-import typer
+import click
 
-from mathkb.cli.output import fail, say
+from mathkb import __version__
+from mathkb.cli.output import fail
 from mathkb.errors import MathKBError, UsageError
 
-# name → "module:attribute" in this package, where the attribute is a function or a Typer group
+# name → "module:attribute" in this package, where the attribute is a command or a group
 COMMANDS = {
     "demo": "demo:demo",
     "ingest": "ingesting:ingest",
@@ -58,17 +58,33 @@ COMMANDS = {
 }
 
 
-def build_app(names: list[str]) -> typer.Typer:
-    app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
-    app.callback()(_root)
+_HELP = """Turn papers into a knowledge graph of equations, symbols and derivations, linked to Wikidata.
+
+Start with `mathkb demo`."""
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        """In the order of their use, not of the alphabet."""
+        return list(self.commands)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except KeyboardInterrupt:  # click's own status is 1, which is also that of a failure
+            sys.exit(130)
+
+
+def build_app(names: list[str]) -> click.Group:
+    app = _Commands(help=_HELP, context_settings={"show_default": True})
+    click.version_option(__version__, message="mathkb %(version)s", help="Print the version.")(app)
     for name in names:
         module, attribute = COMMANDS[name].split(":")
-        command = getattr(import_module(f"{__name__}.{module}"), attribute)
-        if isinstance(command, typer.Typer):
-            app.add_typer(command, name=name)
-        else:
-            # Left to itself, the list of commands cuts each summary off at the edge of the page.
-            app.command(name, short_help=(inspect.getdoc(command) or "").partition("\n")[0])(command)
+        app.add_command(getattr(import_module(f"{__name__}.{module}"), attribute), name)
+    for group in (app, *app.commands.values()):
+        for command in getattr(group, "commands", {}).values():
+            # Left to itself, a list of commands cuts each summary off at the edge of the page.
+            command.short_help = command.help.partition("\n")[0]
     return app
 
 
@@ -96,20 +112,3 @@ def _command_first(arguments: list[str]) -> list[str]:
         start += 2 if arguments[start] == "--db" else 1
     end = arguments.index("--") if "--" in arguments[start:] else len(arguments)
     return [*arguments[start:end], *arguments[:start], *arguments[end:]]
-
-
-def _print_version(wanted: bool) -> None:
-    if wanted:
-        from mathkb import __version__
-
-        say(f"mathkb {__version__}")
-        raise typer.Exit
-
-
-def _root(
-    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
-) -> None:
-    """Turn papers into a knowledge graph of equations, symbols and derivations, linked to Wikidata.
-
-    Start with `mathkb demo`.
-    """

@@ -1,11 +1,11 @@
 """Commands that show what is stored."""
 
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
-import typer
+import click
 
 from mathkb.cli.citations import source_rows
-from mathkb.cli.options import RESULT_NAMES, ArticleId, Db, Json, Offset, opened
+from mathkb.cli.options import RESULT_NAMES, article_argument, db_option, json_option, offset_option, opened
 from mathkb.cli.output import note, print_json, print_rows, print_table, say, say_hanging, warn
 from mathkb.support.wording import plural
 
@@ -13,16 +13,16 @@ if TYPE_CHECKING:
     from mathkb.model.paper import Paper
     from mathkb.model.results import Result
 
-CategoryCode = Annotated[str | None, typer.Option(metavar="CODE", help="Only this arXiv category or MSC class.")]
+category_option = click.option("--category", metavar="CODE", help="Only this arXiv category or MSC class.")
 
 
-def articles(
-    category: CategoryCode = None,
-    limit: Annotated[int, typer.Option(min=0, help="At most this many; 0 for all.")] = 0,
-    offset: Offset = 0,
-    db: Db = None,
-    as_json: Json = False,
-) -> None:
+@click.command()
+@category_option
+@click.option("--limit", type=click.IntRange(min=0), default=0, metavar="N", help="At most this many; 0 for all.")
+@offset_option
+@db_option
+@json_option
+def articles(category: str | None, limit: int, offset: int, db: str | None, as_json: bool) -> None:
     """List the stored articles."""
     with opened(db) as kb:
         found = kb.articles(category=category, limit=limit or None, offset=offset)
@@ -31,12 +31,12 @@ def articles(
         note("No articles match." if category or offset else "No articles. Add some with `mathkb ingest PATH`.")
 
 
-def show(
-    article: ArticleId,
-    equation: Annotated[str | None, typer.Argument(metavar="[EQUATION]", help=RESULT_NAMES)] = None,
-    db: Db = None,
-    as_json: Json = False,
-) -> None:
+@click.command()
+@article_argument
+@click.argument("equation", required=False, metavar="[EQUATION]", help=RESULT_NAMES)
+@db_option
+@json_option
+def show(article: str, equation: str | None, db: str | None, as_json: bool) -> None:
     """Show an article's equations and statements, or the symbols and edges of one."""
     with opened(db) as kb:
         if as_json:

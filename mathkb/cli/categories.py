@@ -1,21 +1,17 @@
 """Commands that look at the store's subject classes."""
 
-from typing import Annotated
+import click
 
-import typer
-
-from mathkb.cli.options import Db, Json, Limit, Offset, opened, row_limit
+from mathkb.cli.options import db_option, json_option, limit_option, offset_option, opened, row_limit
 from mathkb.cli.output import note, note_if_more, print_json, print_rows, print_table, say
 from mathkb.support.wording import plural
 
 
-def categories(
-    refresh: Annotated[
-        bool, typer.Option("--refresh", help="First work out their telling concepts and counterparts anew.")
-    ] = False,
-    db: Db = None,
-    as_json: Json = False,
-) -> None:
+@click.command()
+@click.option("--refresh", is_flag=True, help="First work out their telling concepts and counterparts anew.")
+@db_option
+@json_option
+def categories(refresh: bool, db: str | None, as_json: bool) -> None:
     """List the articles' arXiv and MSC classes."""
     with opened(db) as kb:
         if refresh:
@@ -23,13 +19,13 @@ def categories(
         print_rows(kb.categories(), as_json)
 
 
-def category(
-    code: Annotated[str, typer.Argument(metavar="CODE", help="Such as math, math.AP, 35 or 35Q55.")],
-    limit: Limit = None,
-    offset: Offset = 0,
-    db: Db = None,
-    as_json: Json = False,
-) -> None:
+@click.command()
+@click.argument("code", metavar="CODE", help="Such as math, math.AP, 35 or 35Q55.")
+@limit_option
+@offset_option
+@db_option
+@json_option
+def category(code: str, limit: int | None, offset: int, db: str | None, as_json: bool) -> None:
     """Show a class with its telling concepts, its counterparts in the other scheme and its articles."""
     most = row_limit(limit, as_json)
     with opened(db) as kb:

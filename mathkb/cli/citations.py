@@ -1,10 +1,19 @@
 """Commands that look across papers: at their bibliographies, and at the formulas that they share."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
-from mathkb.cli.options import RESULT_NAMES, ArticleId, Db, Json, Limit, Offset, opened, row_limit
+from mathkb.cli.options import (
+    RESULT_NAMES,
+    article_argument,
+    db_option,
+    json_option,
+    limit_option,
+    offset_option,
+    opened,
+    row_limit,
+)
 from mathkb.cli.output import note, note_if_more, print_rows, print_table, say, say_hanging
 from mathkb.support.batches import grouped
 from mathkb.support.wording import plural
@@ -14,19 +23,23 @@ if TYPE_CHECKING:
     from mathkb.kb.shared_formulas import Twin
     from mathkb.model.paper import ResultSource
 
-AnyArticle = Annotated[str | None, typer.Argument(metavar="[ARTICLE]", help="Leave out for the whole library.")]
+any_article_argument = click.argument(
+    "article", required=False, metavar="[ARTICLE]", help="Leave out for the whole library."
+)
 
 _MARGIN = " " * 6
 _TWINS_SHOWN = 8
 
 
+@click.command()
+@any_article_argument
+@click.option("--absent", is_flag=True, help="Only the absent works that its results rest on.")
+@limit_option
+@offset_option
+@db_option
+@json_option
 def references(
-    article: AnyArticle = None,
-    absent: Annotated[bool, typer.Option("--absent", help="Only the absent works that its results rest on.")] = False,
-    limit: Limit = None,
-    offset: Offset = 0,
-    db: Db = None,
-    as_json: Json = False,
+    article: str | None, absent: bool, limit: int | None, offset: int, db: str | None, as_json: bool
 ) -> None:
     """List what an article cites, or the absent works that the library leans on."""
     is_bibliography = article is not None and not absent
@@ -46,7 +59,13 @@ def references(
     note_if_more([*entries, *works], limit)
 
 
-def cited_by(article: ArticleId, limit: Limit = None, offset: Offset = 0, db: Db = None, as_json: Json = False) -> None:
+@click.command()
+@article_argument
+@limit_option
+@offset_option
+@db_option
+@json_option
+def cited_by(article: str, limit: int | None, offset: int, db: str | None, as_json: bool) -> None:
     """List the articles that cite one, with their results that rest on it."""
     limit = row_limit(limit, as_json)
     with opened(db) as kb:
@@ -62,13 +81,15 @@ def cited_by(article: ArticleId, limit: Limit = None, offset: Offset = 0, db: Db
     note_if_more(entries, limit)
 
 
+@click.command()
+@any_article_argument
+@click.argument("equation", required=False, metavar="[EQUATION]", help=RESULT_NAMES)
+@limit_option
+@offset_option
+@db_option
+@json_option
 def formulas(
-    article: AnyArticle = None,
-    equation: Annotated[str | None, typer.Argument(metavar="[EQUATION]", help=RESULT_NAMES)] = None,
-    limit: Limit = None,
-    offset: Offset = 0,
-    db: Db = None,
-    as_json: Json = False,
+    article: str | None, equation: str | None, limit: int | None, offset: int, db: str | None, as_json: bool
 ) -> None:
     """List the formulas that articles share, or the twins of one equation."""
     limit = row_limit(limit, as_json)

@@ -1,12 +1,12 @@
 """`mathkb classify`: subject classes, and the reasons for them."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
-from mathkb.cli.corpora import Corpus, Inputs
-from mathkb.cli.options import Db, Jobs, Json
+from mathkb.cli.corpora import Corpus, inputs_argument
+from mathkb.cli.options import PATH, db_option, jobs_option, json_option
 from mathkb.cli.output import note, print_json, print_rows, print_table, say, warn
 from mathkb.errors import UsageError
 from mathkb.support.wording import plural
@@ -14,39 +14,63 @@ from mathkb.support.wording import plural
 if TYPE_CHECKING:
     from mathkb.classify import Explanation
 
-app = typer.Typer(help="Predict and explain arXiv and MSC classes.", no_args_is_help=True, rich_markup_mode=None)
+app = click.Group(help="Predict and explain arXiv and MSC classes.")
 
-ModelName = Annotated[str, typer.Argument(metavar="MODEL", help="A model file, or `default` for the shipped one.")]
-Level = Annotated[str, typer.Option(metavar="NAME", help="archive (math), category (math.AP) or msc (35).")]
-MultiLabel = Annotated[bool, typer.Option("--multi-label", help="Every stated class, not only the primary one.")]
-Features = Annotated[str, typer.Option(metavar="LIST", help="Any of words, symbols, names and concepts, with commas.")]
-Encoding = Annotated[str, typer.Option(metavar="NAME", help="tfidf or doc2vec.")]
-Learner = Annotated[str, typer.Option("--learner", "--classifier", metavar="NAME", help="blend, logistic or svc.")]
-Text = Annotated[str, typer.Option(metavar="NAME", help="abstract, full, or auto: full if the papers have bodies.")]
-MaxFeatures = Annotated[int | None, typer.Option(min=1, help="Keep only this many, for a smaller model.")]
-Method = Annotated[str, typer.Option(metavar="NAME", help="exact, lime or shap.")]
-Seed = Annotated[int, typer.Option(min=0, help="Decides the random choices.")]
+model_argument = click.argument("model", metavar="MODEL", help="A model file, or `default` for the shipped one.")
+level_option = click.option(
+    "--level", default="archive", metavar="NAME", help="archive (math), category (math.AP) or msc (35)."
+)
+multi_label_option = click.option("--multi-label", is_flag=True, help="Every stated class, not only the primary one.")
+features_option = click.option(
+    "--features",
+    default="words,symbols",
+    metavar="LIST",
+    help="Any of words, symbols, names and concepts, with commas.",
+)
+encoding_option = click.option("--encoding", default="tfidf", metavar="NAME", help="tfidf or doc2vec.")
+learner_option = click.option(
+    "--learner", "--classifier", default="blend", metavar="NAME", help="blend, logistic or svc."
+)
+text_option = click.option(
+    "--text", default="auto", metavar="NAME", help="abstract, full, or auto: full if the papers have bodies."
+)
+max_features_option = click.option(
+    "--max-features", type=click.IntRange(min=1), metavar="N", help="Keep only this many, for a smaller model."
+)
+method_option = click.option("--method", default="exact", metavar="NAME", help="exact, lime or shap.")
+seed_option = click.option(
+    "--seed", type=click.IntRange(min=0), default=0, metavar="N", help="Decides the random choices."
+)
 
-_FEATURES = "words,symbols"
 _NOTHING_KNOWN = "it has no text that the model knows; give its title and abstract, in the model's language"
 
 
 @app.command()
+@click.option("--output", "-o", type=PATH, required=True, metavar="MODEL", help="The model file to write.")
+@inputs_argument
+@level_option
+@multi_label_option
+@features_option
+@encoding_option
+@learner_option
+@text_option
+@max_features_option
+@click.option("--exclude", multiple=True, metavar="RECORDS|PATH", help="Leave these papers out, to test on them later.")
+@db_option
+@jobs_option
 def train(
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="MODEL", help="The model file to write.")],
-    inputs: Inputs = None,
-    level: Level = "archive",
-    multi_label: MultiLabel = False,
-    features: Features = _FEATURES,
-    encoding: Encoding = "tfidf",
-    learner: Learner = "blend",
-    text: Text = "auto",
-    max_features: MaxFeatures = None,
-    exclude: Annotated[
-        list[str] | None, typer.Option(metavar="RECORDS|PATH", help="Leave these papers out, to test on them later.")
-    ] = None,
-    db: Db = None,
-    jobs: Jobs = None,
+    output: Path,
+    inputs: tuple[str, ...],
+    level: str,
+    multi_label: bool,
+    features: str,
+    encoding: str,
+    learner: str,
+    text: str,
+    max_features: int | None,
+    exclude: tuple[str, ...],
+    db: str | None,
+    jobs: int | None,
 ) -> None:
     """Fit a classifier to the papers that have a stated class."""
     from mathkb import classify
@@ -63,7 +87,7 @@ def train(
     )
     if output.is_dir() or not output.absolute().parent.is_dir():
         raise UsageError(f"{output} cannot be written; name a file in a folder that exists")
-    if output.resolve() in (Path(name).resolve() for name in [*(inputs or ()), *(exclude or ())]):
+    if output.resolve() in (Path(name).resolve() for name in (*inputs, *exclude)):
         raise UsageError(f"{output} is one of the inputs; give the model a name of its own")
     with Corpus(inputs, db, jobs) as corpus:
         articles = corpus.merged()
@@ -76,15 +100,17 @@ def train(
 
 
 @app.command()
-def predict(
-    model: ModelName,
-    inputs: Inputs = None,
-    top: Annotated[
-        int | None, typer.Option(min=1, help="This many labels. Default: 5, or if multi-label those that apply.")
-    ] = None,
-    db: Db = None,
-    jobs: Jobs = None,
-) -> None:
+@model_argument
+@inputs_argument
+@click.option(
+    "--top",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="This many labels. Default: 5, or if multi-label those that apply.",
+)
+@db_option
+@jobs_option
+def predict(model: str, inputs: tuple[str, ...], top: int | None, db: str | None, jobs: int | None) -> None:
     """Print one JSON line a paper: its id, and its labels with their probabilities, best first."""
     from mathkb.classify import load_model
 
@@ -98,15 +124,23 @@ def predict(
 
 
 @app.command()
+@model_argument
+@inputs_argument
+@click.option("--label", metavar="CLASS", help="Default: the likeliest class.")
+@method_option
+@click.option("--top", type=click.IntRange(min=0), default=10, metavar="N", help="This many reasons; 0 for all.")
+@json_option
+@db_option
+@jobs_option
 def explain(
-    model: ModelName,
-    inputs: Inputs = None,
-    label: Annotated[str | None, typer.Option(metavar="CLASS", help="Default: the likeliest class.")] = None,
-    method: Method = "exact",
-    top: Annotated[int, typer.Option(min=0, help="This many reasons; 0 for all.")] = 10,
-    as_json: Json = False,
-    db: Db = None,
-    jobs: Jobs = None,
+    model: str,
+    inputs: tuple[str, ...],
+    label: str | None,
+    method: str,
+    top: int,
+    as_json: bool,
+    db: str | None,
+    jobs: int | None,
 ) -> None:
     """Show the words, identifiers and concepts that speak for and against a paper's class."""
     from mathkb import classify
@@ -127,23 +161,35 @@ def explain(
 
 
 @app.command()
+@inputs_argument
+@click.option("--model", metavar="MODEL", help="Score this model on all the papers instead.")
+@level_option
+@multi_label_option
+@features_option
+@encoding_option
+@learner_option
+@text_option
+@max_features_option
+@click.option("--baseline/--no-baseline", default=True, help="Also run default TF-IDF with logistic regression.")
+@seed_option
+@json_option
+@db_option
+@jobs_option
 def evaluate(
-    inputs: Inputs = None,
-    model: Annotated[
-        str | None, typer.Option("--model", metavar="MODEL", help="Score this model on all the papers instead.")
-    ] = None,
-    level: Level = "archive",
-    multi_label: MultiLabel = False,
-    features: Features = _FEATURES,
-    encoding: Encoding = "tfidf",
-    learner: Learner = "blend",
-    text: Text = "auto",
-    max_features: MaxFeatures = None,
-    baseline: Annotated[bool, typer.Option(help="Also run default TF-IDF with logistic regression.")] = True,
-    seed: Seed = 0,
-    as_json: Json = False,
-    db: Db = None,
-    jobs: Jobs = None,
+    inputs: tuple[str, ...],
+    model: str | None,
+    level: str,
+    multi_label: bool,
+    features: str,
+    encoding: str,
+    learner: str,
+    text: str,
+    max_features: int | None,
+    baseline: bool,
+    seed: int,
+    as_json: bool,
+    db: str | None,
+    jobs: int | None,
 ) -> None:
     """Train on four random fifths of the papers, and score the other."""
     from mathkb.classify import Settings, load_model, scoring
@@ -167,15 +213,23 @@ def evaluate(
 
 
 @app.command()
+@model_argument
+@inputs_argument
+@method_option
+@click.option("--papers", type=click.IntRange(min=1), default=500, metavar="N", help="Check the first so many.")
+@seed_option
+@json_option
+@db_option
+@jobs_option
 def faithfulness(
-    model: ModelName,
-    inputs: Inputs = None,
-    method: Method = "exact",
-    papers: Annotated[int, typer.Option(min=1, help="Check the first so many.")] = 500,
-    seed: Seed = 0,
-    as_json: Json = False,
-    db: Db = None,
-    jobs: Jobs = None,
+    model: str,
+    inputs: tuple[str, ...],
+    method: str,
+    papers: int,
+    seed: int,
+    as_json: bool,
+    db: str | None,
+    jobs: int | None,
 ) -> None:
     """Compare how far the score falls without the ten best reasons, and without ten random ones."""
     from itertools import islice

@@ -1,28 +1,28 @@
 """Commands that look at concepts across papers."""
 
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Literal
 
-import typer
+import click
 
-from mathkb.cli.options import Db, Json, Limit, Offset, opened, row_limit
+from mathkb.cli.options import db_option, json_option, limit_option, offset_option, opened, row_limit
 from mathkb.cli.output import note, note_if_more, print_rows, print_table, say
 from mathkb.errors import UsageError
 
 if TYPE_CHECKING:
     from mathkb.kb.records import ConceptReport
 
-ConceptName = Annotated[str, typer.Argument(metavar="QID|NAME", help='Such as Q170282 or "Hooke\'s law".')]
+concept_argument = click.argument("name", metavar="QID|NAME", help='Such as Q170282 or "Hooke\'s law".')
 
 _NAMES_PER_LINE = 15
 
 
+@click.command()
+@click.argument("article", required=False, metavar="[ARTICLE]", help="Only this article's.")
+@click.option("--kind", type=click.Choice(["law", "quantity", "constant", "concept"]), help="Only those of this kind.")
+@db_option
+@json_option
 def concepts(
-    article: Annotated[str | None, typer.Argument(metavar="[ARTICLE]", help="Only this article's.")] = None,
-    kind: Annotated[
-        Literal["law", "quantity", "constant", "concept"] | None, typer.Option(help="Only those of this kind.")
-    ] = None,
-    db: Db = None,
-    as_json: Json = False,
+    article: str | None, kind: Literal["law", "quantity", "constant", "concept"] | None, db: str | None, as_json: bool
 ) -> None:
     """List the linked Wikidata concepts."""
     with opened(db) as kb:
@@ -32,7 +32,13 @@ def concepts(
         note("No concepts are linked.")
 
 
-def concept(name: ConceptName, limit: Limit = None, offset: Offset = 0, db: Db = None, as_json: Json = False) -> None:
+@click.command()
+@concept_argument
+@limit_option
+@offset_option
+@db_option
+@json_option
+def concept(name: str, limit: int | None, offset: int, db: str | None, as_json: bool) -> None:
     """Show a concept or term with its symbols, neighbours and equations."""
     most = row_limit(limit, as_json)
     with opened(db) as kb:
@@ -44,9 +50,13 @@ def concept(name: ConceptName, limit: Limit = None, offset: Offset = 0, db: Db =
     note_if_more(report.equations, most)
 
 
-def depends_on(
-    name: ConceptName, limit: Limit = None, offset: Offset = 0, db: Db = None, as_json: Json = False
-) -> None:
+@click.command()
+@concept_argument
+@limit_option
+@offset_option
+@db_option
+@json_option
+def depends_on(name: str, limit: int | None, offset: int, db: str | None, as_json: bool) -> None:
     """List the results that rest on a law, quantity or term, with their routes."""
     most = row_limit(limit, as_json)
     with opened(db) as kb:
@@ -65,7 +75,12 @@ def depends_on(
     note_if_more(found, most)
 
 
-def terms(limit: Limit = None, offset: Offset = 0, db: Db = None, as_json: Json = False) -> None:
+@click.command()
+@limit_option
+@offset_option
+@db_option
+@json_option
+def terms(limit: int | None, offset: int, db: str | None, as_json: bool) -> None:
     """List the notions that the papers name and the vocabulary lacks."""
     most = row_limit(limit, as_json)
     with opened(db) as kb:
@@ -74,12 +89,12 @@ def terms(limit: Limit = None, offset: Offset = 0, db: Db = None, as_json: Json 
     note_if_more(found, most)
 
 
-def link_term(
-    term: Annotated[str, typer.Argument(metavar="TERM", help="One from `mathkb terms`.")],
-    concept: Annotated[str | None, typer.Argument(metavar="[QID|NAME]")] = None,
-    remove: Annotated[bool, typer.Option("--remove", help="Take its item away.")] = False,
-    db: Db = None,
-) -> None:
+@click.command()
+@click.argument("term", metavar="TERM", help="One from `mathkb terms`.")
+@click.argument("concept", required=False, metavar="[QID|NAME]")
+@click.option("--remove", is_flag=True, help="Take its item away.")
+@db_option
+def link_term(term: str, concept: str | None, remove: bool, db: str | None) -> None:
     """Give a term its Wikidata item, for the whole library."""
     if remove == (concept is not None):
         raise UsageError("give either the term's QID or --remove")

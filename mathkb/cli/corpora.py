@@ -1,11 +1,12 @@
 """The papers that `classify` and `study` work on: files, or else the store."""
 
 import os
-from collections.abc import Iterator
+import sys
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
 from mathkb.cli.options import opened
 from mathkb.cli.output import fail
@@ -16,20 +17,19 @@ if TYPE_CHECKING:
     from mathkb.ingest import Failure
     from mathkb.model import Article
 
-Inputs = Annotated[
-    list[str] | None,
-    typer.Argument(
-        metavar="[RECORDS|PATH]...",
-        help="Record files, papers or folders. Or ids of stored articles; with none, the whole store.",
-    ),
-]
+inputs_argument = click.argument(
+    "inputs",
+    nargs=-1,
+    metavar="[RECORDS|PATH]...",
+    help="Record files, papers or folders. Or ids of stored articles; with none, the whole store.",
+)
 
 
 class Corpus:
     """An input that cannot be read is reported and passed over; the command then ends with status 1."""
 
-    def __init__(self, inputs: list[str] | None, db: str | None, jobs: int | None) -> None:
-        self._inputs = inputs or []
+    def __init__(self, inputs: Iterable[str], db: str | None, jobs: int | None) -> None:
+        self._inputs = list(inputs)
         self._db = db
         self._jobs = jobs
         self._failures = 0
@@ -39,7 +39,7 @@ class Corpus:
 
     def __exit__(self, error: type[BaseException] | None, *_: object) -> None:
         if self._failures and error is None:
-            raise typer.Exit(1)
+            sys.exit(1)
 
     def __iter__(self) -> Iterator["Article"]:
         from mathkb.classify import read_articles
@@ -52,7 +52,7 @@ class Corpus:
 
         articles = list(self._stored()) if self._from_store() else read_corpus(self._inputs, self._failed, self._jobs)
         if self._failures and not articles:
-            raise typer.Exit(1)
+            sys.exit(1)
         return articles
 
     def _from_store(self) -> bool:

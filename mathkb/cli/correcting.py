@@ -1,43 +1,60 @@
 """Commands that correct edges and links."""
 
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Literal
 
-import typer
+import click
 
-from mathkb.cli.lineage import Consequence, Premise
-from mathkb.cli.options import ArticleId, Db, Json, opened
+from mathkb.cli.lineage import consequence_argument, premise_argument
+from mathkb.cli.options import article_argument, db_option, json_option, opened
 from mathkb.cli.output import note, print_rows, print_table, say, warn
 from mathkb.errors import UsageError
 
 if TYPE_CHECKING:
     from mathkb.kb.records import Correction
 
-OneArticle = Annotated[str | None, typer.Argument(metavar="[ARTICLE]", help="Only this article's.")]
+one_article_argument = click.argument("article", required=False, metavar="[ARTICLE]", help="Only this article's.")
 
 
-def accept(article: ArticleId, premise: Premise, result: Consequence, db: Db = None) -> None:
+@click.command()
+@article_argument
+@premise_argument
+@consequence_argument
+@db_option
+def accept(article: str, premise: str, result: str, db: str | None) -> None:
     """Confirm or add the edge from a premise to a result."""
     with opened(db) as kb:
         _confirm(kb.accept(article, premise, result))
 
 
-def reject(article: ArticleId, premise: Premise, result: Consequence, db: Db = None) -> None:
+@click.command()
+@article_argument
+@premise_argument
+@consequence_argument
+@db_option
+def reject(article: str, premise: str, result: str, db: str | None) -> None:
     """Say that a result was not derived from a premise."""
     with opened(db) as kb:
         _confirm(kb.reject(article, premise, result))
 
 
+@click.command()
+@article_argument
+@click.argument("concept", required=False, metavar="[QID|NAME]", help="Leave out for suggestions.")
+@click.option("--symbol", metavar="TEX", help="Link this symbol.")
+@click.option("--equation", metavar="E", help="Link this equation; with --symbol, the symbol as used in it.")
+@click.option("--role", type=click.Choice(["law", "quantity"]), help="Default: by the concept's kind.")
+@click.option("--remove", is_flag=True, help="Remove the link.")
+@db_option
+@json_option
 def link(
-    article: ArticleId,
-    concept: Annotated[str | None, typer.Argument(metavar="[QID|NAME]", help="Leave out for suggestions.")] = None,
-    symbol: Annotated[str | None, typer.Option(metavar="TEX", help="Link this symbol.")] = None,
-    equation: Annotated[
-        str | None, typer.Option(metavar="E", help="Link this equation; with --symbol, the symbol as used in it.")
-    ] = None,
-    role: Annotated[Literal["law", "quantity"] | None, typer.Option(help="Default: by the concept's kind.")] = None,
-    remove: Annotated[bool, typer.Option("--remove", help="Remove the link.")] = False,
-    db: Db = None,
-    as_json: Json = False,
+    article: str,
+    concept: str | None,
+    symbol: str | None,
+    equation: str | None,
+    role: Literal["law", "quantity"] | None,
+    remove: bool,
+    db: str | None,
+    as_json: bool,
 ) -> None:
     """Choose or remove the concept of a symbol or an equation."""
     if concept is None and remove:
@@ -51,12 +68,12 @@ def link(
             _confirm(kb.link(article, concept, equation=equation, symbol=symbol, role=role), as_json)
 
 
-def review(
-    article: OneArticle = None,
-    limit: Annotated[int, typer.Option(min=1, help="At most this many.")] = 20,
-    db: Db = None,
-    as_json: Json = False,
-) -> None:
+@click.command()
+@one_article_argument
+@click.option("--limit", type=click.IntRange(min=1), default=20, metavar="N", help="At most this many.")
+@db_option
+@json_option
+def review(article: str | None, limit: int, db: str | None, as_json: bool) -> None:
     """List the least certain edges and links."""
     with opened(db) as kb:
         queue = kb.review(article, limit=limit)
@@ -73,7 +90,11 @@ def review(
         note("Nothing is left to review.")
 
 
-def corrections(article: OneArticle = None, db: Db = None, as_json: Json = False) -> None:
+@click.command()
+@one_article_argument
+@db_option
+@json_option
+def corrections(article: str | None, db: str | None, as_json: bool) -> None:
     """List your corrections."""
     with opened(db) as kb:
         made = kb.corrections(article)
@@ -94,11 +115,11 @@ def corrections(article: OneArticle = None, db: Db = None, as_json: Json = False
         note("No corrections have been made.")
 
 
-def undo(
-    article: OneArticle = None,
-    correction: Annotated[str | None, typer.Option("--id", help="One from `mathkb corrections`.")] = None,
-    db: Db = None,
-) -> None:
+@click.command()
+@one_article_argument
+@click.option("--id", "correction", help="One from `mathkb corrections`.")
+@db_option
+def undo(article: str | None, correction: str | None, db: str | None) -> None:
     """Take back the latest correction, or the one named."""
     with opened(db) as kb:
         undone = kb.undo(article, correction=correction)

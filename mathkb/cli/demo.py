@@ -3,9 +3,8 @@
 import shlex
 import time
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from mathkb.cli.concepts import print_concept
 from mathkb.cli.ingesting import summary
@@ -19,9 +18,9 @@ _OWN_STORE = "mathkb-demo"
 _LAW = "Hooke's law"
 
 
-def demo(
-    db: Annotated[str, typer.Option(metavar="FOLDER|URI", help="A folder, or a Neo4j URI.")] = _OWN_STORE,
-) -> None:
+@click.command()
+@click.option("--db", default=_OWN_STORE, metavar="FOLDER|URI", help="A folder, or a Neo4j URI.")
+def demo(db: str) -> None:
     """Build a small knowledge graph and show what it can answer."""
     from msgspec.structs import replace
 

@@ -1,65 +1,84 @@
 """`mathkb evaluate`: scores against labels."""
 
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Literal, get_args
 
-import typer
+import click
 
 from mathkb.cli.link_scores import evaluate_links
-from mathkb.cli.options import ExtractorName, ExtractorOptions, Json, key_values
+from mathkb.cli.options import PATH, extractor_option, json_option, key_values, parameters_option
 from mathkb.cli.output import print_rows, warn
 from mathkb.errors import UsageError
 from mathkb.support.wording import plural
 
-app = typer.Typer(help="Score a stage against labels.", no_args_is_help=True, rich_markup_mode=None)
-app.callback()(lambda: None)  # keeps it a group, however few commands it has
+app = click.Group(help="Score a stage against labels.")
 
-Labels = Annotated[list[Path], typer.Argument(metavar="LABELS.json...", help="Label files, as import-edges reads.")]
-Papers = Annotated[
-    list[Path] | None,
-    typer.Option(metavar="PATH", help="The labelled papers; repeatable. Default: the first label file's folder."),
-]
-Extra = Annotated[
-    list[Path] | None,
-    typer.Option(metavar="LABELS.json", help="More labels to learn from, at a third of the weight; repeatable."),
-]
+labels_argument = click.argument(
+    "labels", type=PATH, nargs=-1, required=True, metavar="LABELS.json...", help="Label files, as import-edges reads."
+)
+papers_option = click.option(
+    "--papers",
+    type=PATH,
+    multiple=True,
+    metavar="PATH",
+    help="The labelled papers; repeatable. Default: the first label file's folder.",
+)
+extra_option = click.option(
+    "--extra",
+    type=PATH,
+    multiple=True,
+    metavar="LABELS.json",
+    help="More labels to learn from, at a third of the weight; repeatable.",
+)
 
 
-class Scorer(StrEnum):
-    STRICT = "strict"
-    PAPER = "paper"
+Scorer = Literal["strict", "paper"]
 
-
-class Report(StrEnum):
-    OVERALL = "overall"
-    ARTICLES = "articles"
-    CALIBRATION = "calibration"
-    THRESHOLD = "threshold"
-    TRAINING_SHARE = "training-share"
+_REPORTS = ("overall", "articles", "calibration", "threshold", "training-share")
 
 
 @app.command()
+@labels_argument
+@papers_option
+@extractor_option
+@parameters_option
+@click.option(
+    "--scorer",
+    type=click.Choice(get_args(Scorer)),
+    default="strict",
+    help="The paper's also counts 'no outgoing edge'.",
+)
+@click.option(
+    "--report",
+    type=click.Choice(_REPORTS),
+    default="overall",
+    help="A row for each label file, article, band of scores, threshold or training share.",
+)
+@click.option(
+    "--folds", type=click.IntRange(min=2), metavar="N", help="Cross-validate by article, retraining each time."
+)
+@extra_option
+@click.option("--seed", type=int, default=0, metavar="N", help="Decides which articles share a fold.")
+@click.option(
+    "--predictions", type=PATH, metavar="FILE", help="Score this output of `analyze` in place of an extractor."
+)
+@click.option("--against", type=PATH, metavar="FILE", help="Compare with these predictions, on their articles alone.")
+@click.option("--plot", type=PATH, metavar="FILE", help="Draw the threshold or training report.")
+@json_option
 def edges(
-    labels: Labels,
-    papers: Papers = None,
-    extractor: ExtractorName = "default",
-    option: ExtractorOptions = None,
-    scorer: Annotated[Scorer, typer.Option(help="The paper's also counts 'no outgoing edge'.")] = Scorer.STRICT,
-    report: Annotated[
-        Report, typer.Option(help="A row for each label file, article, band of scores, threshold or training share.")
-    ] = Report.OVERALL,
-    folds: Annotated[int | None, typer.Option(min=2, help="Cross-validate by article, retraining each time.")] = None,
-    extra: Extra = None,
-    seed: Annotated[int, typer.Option(help="Decides which articles share a fold.")] = 0,
-    predictions: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Score this output of `analyze` in place of an extractor.")
-    ] = None,
-    against: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Compare with these predictions, on their articles alone.")
-    ] = None,
-    plot: Annotated[Path | None, typer.Option(metavar="FILE", help="Draw the threshold or training report.")] = None,
-    as_json: Json = False,
+    labels: tuple[Path, ...],
+    papers: tuple[Path, ...],
+    extractor: str | None,
+    option: tuple[str, ...],
+    scorer: Scorer,
+    report: str,
+    folds: int | None,
+    extra: tuple[Path, ...],
+    seed: int,
+    predictions: Path | None,
+    against: Path | None,
+    plot: Path | None,
+    as_json: bool,
 ) -> None:
     """Score derivation edges and key equations."""
     from msgspec.structs import asdict
@@ -70,43 +89,43 @@ def edges(
     from mathkb.extractors import get_extractor
     from mathkb.extractors.predictions import read_predictions
 
-    sweeps = report in (Report.THRESHOLD, Report.TRAINING_SHARE)
+    sweeps = report in ("threshold", "training-share")
     if plot and not sweeps:
         raise UsageError("--plot draws a sweep; add --report threshold or --report training-share")
     if sweeps and (predictions or against):
         raise UsageError(f"--report {report} runs an extractor; leave out --predictions and --against")
-    if extra and not folds and report != Report.TRAINING_SHARE:
+    if extra and not folds and report != "training-share":
         raise UsageError("--extra gives labels for cross-validation; add --folds 5")
     rival = {against.stem: read_predictions(against)} if against else {}
     if predictions:
         systems = {predictions.stem: read_predictions(predictions)} | rival
-        print_rows(compare(read_label_sets(labels), systems, report.value, scorer.value), as_json)
+        print_rows(compare(read_label_sets(labels), systems, report, scorer), as_json)
         return
 
     method = get_extractor(extractor or "default", **key_values(option))
-    experiment = Experiment(load_dataset(labels, papers or [labels[0].parent], extra or ()), folds, seed)
+    experiment = Experiment(load_dataset(labels, papers or [labels[0].parent], extra), folds, seed)
     for warning in experiment.dataset.warnings:
         warn(warning)
-    if report != Report.TRAINING_SHARE and (seen := experiment.seen_by(method)):
+    if report != "training-share" and (seen := experiment.seen_by(method)):
         warn(f"the model was trained on {plural(len(seen), 'article')} of these, which flatters it; add --folds 5")
     if sweeps:
-        sweep = experiment.sweep_threshold if report == Report.THRESHOLD else experiment.sweep_training_share
-        curve = sweep(method, scorer.value)
+        sweep = experiment.sweep_threshold if report == "threshold" else experiment.sweep_training_share
+        curve = sweep(method, scorer)
         print_rows(
-            [{report.value.replace("-", "_"): value, "labels": name} | asdict(at) for name, value, at in curve], as_json
+            [{report.replace("-", "_"): value, "labels": name} | asdict(at) for name, value, at in curve], as_json
         )
         if plot:
-            plot_curve(curve, report.value, plot)
+            plot_curve(curve, report, plot)
         return
     found = experiment.predict(method)
     for article, extraction in found.items():
         for warning in extraction.warnings:
             warn(f"{article}: {warning}")
-    rows = compare(experiment.scored, {method.name: found, **rival}, report.value, scorer.value)
-    if report == Report.OVERALL and not against:
+    rows = compare(experiment.scored, {method.name: found, **rival}, report, scorer)
+    if report == "overall" and not against:
         for row, label_set in zip(rows, experiment.scored, strict=True):
             row["key_from_gold"] = experiment.key_equations_from_gold(label_set)
     print_rows(rows, as_json)
 
 
-app.command("links")(evaluate_links)
+app.add_command(evaluate_links, "links")

@@ -1,38 +1,57 @@
 """Commands that read papers and labels."""
 
+import sys
 import time
 from collections.abc import Iterator, Sized
 from contextlib import contextmanager
+from functools import partial
 from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
 from mathkb.cli.interrupts import interruptible
-from mathkb.cli.options import ArticleId, Db, ExtractorName, ExtractorOptions, Jobs, Json, Timeout, key_values, opened
+from mathkb.cli.options import (
+    PATH,
+    article_argument,
+    db_option,
+    extractor_option,
+    jobs_option,
+    json_option,
+    key_values,
+    opened,
+    parameters_option,
+    timeout_option,
+)
 from mathkb.cli.output import fail, note, print_json, print_rows, say, warn
 from mathkb.cli.progress import progress_bar
-from mathkb.cli.wikidata import Lemmatise, Ngram, Titles
+from mathkb.cli.wikidata import lemmatise_option, ngram_option, titles_option
 from mathkb.errors import UsageError
 from mathkb.support.wording import plural
 
 if TYPE_CHECKING:
     from mathkb.kb.records import ImportReport, IngestReport, Outcome, Progress
 
-_PAPERS = typer.Argument(
-    metavar="PATH|ARXIV_ID...", help="Files, folders, archives, metadata files, arXiv ids, or - for standard input."
+
+_papers_argument = partial(
+    click.argument,
+    "inputs",
+    nargs=-1,
+    metavar="PATH|ARXIV_ID...",
+    help="Files, folders, archives, metadata files, arXiv ids, or - for standard input.",
 )
-Papers = Annotated[list[str], _PAPERS]
 
-BackEnd = Annotated[
-    str, typer.Option(metavar="NAME", help="How phrases are linked: vocabulary, titles, pywikibot or sparql.")
-]
+back_end_option = click.option(
+    "--phrases",
+    default="vocabulary",
+    metavar="NAME",
+    help="How phrases are linked: vocabulary, titles, pywikibot or sparql.",
+)
 
-Scheduler = Annotated[
-    str | None,
-    typer.Option(metavar="URL", help="Analyse on this Dask cluster, such as tcp://HOST:8786, in place of --jobs."),
-]
+scheduler_option = click.option(
+    "--scheduler", metavar="URL", help="Analyse on this Dask cluster, such as tcp://HOST:8786, in place of --jobs."
+)
 
 _KEPT = "the finished papers are kept, so run the same command again to go on"
 _WARNINGS_PER_PAPER = 3
@@ -40,27 +59,45 @@ _NO_BIBLIOGRAPHY = "the bibliography was left out: the paper's folder"
 _NAMES_PER_LINE = 8
 
 
+@click.command()
+@_papers_argument()
+@click.option("--references-of", metavar="ARTICLE", help="Fetch the arXiv papers that its results rest on.")
+@click.option(
+    "--limit",
+    type=click.IntRange(min=1),
+    default=10,
+    metavar="N",
+    help="With --references-of, fetch at most this many.",
+)
+@extractor_option
+@parameters_option
+@back_end_option
+@ngram_option
+@lemmatise_option
+@titles_option
+@jobs_option
+@scheduler_option
+@timeout_option
+@click.option("--force", is_flag=True, help="Replace even an unchanged, newer, richer or fuller article.")
+@db_option
+@json_option
 @interruptible(_KEPT)
 def ingest(
-    inputs: Annotated[list[str] | None, _PAPERS] = None,
-    references_of: Annotated[
-        str | None, typer.Option(metavar="ARTICLE", help="Fetch the arXiv papers that its results rest on.")
-    ] = None,
-    limit: Annotated[int, typer.Option(min=1, help="With --references-of, fetch at most this many.")] = 10,
-    extractor: ExtractorName = None,
-    option: ExtractorOptions = None,
-    phrases: BackEnd = "vocabulary",
-    ngram: Ngram = 3,
-    lemmatise: Lemmatise = True,
-    titles: Titles = None,
-    jobs: Jobs = None,
-    scheduler: Scheduler = None,
-    timeout: Timeout = None,
-    force: Annotated[
-        bool, typer.Option("--force", help="Replace even an unchanged, newer, richer or fuller article.")
-    ] = False,
-    db: Db = None,
-    as_json: Json = False,
+    inputs: tuple[str, ...],
+    references_of: str | None,
+    limit: int,
+    extractor: str | None,
+    option: tuple[str, ...],
+    phrases: str,
+    ngram: int,
+    lemmatise: bool,
+    titles: Path | None,
+    jobs: int | None,
+    scheduler: str | None,
+    timeout: float | None,
+    force: bool,
+    db: str | None,
+    as_json: bool,
 ) -> None:
     """Read papers into the store.
 
@@ -75,7 +112,7 @@ def ingest(
     linker = phrase_options(phrases, ngram, lemmatise, titles=titles)
     _, workers = set_up(extractor or "default", options, linker, jobs, timeout, scheduler)
     workers.check()  # a wrong call must not leave an empty store behind
-    inputs = inputs or _references_to_fetch(db, references_of or "", limit)
+    inputs = inputs or tuple(_references_to_fetch(db, references_of or "", limit))
     outcomes: list[Outcome] | None = [] if as_json else None
     with opened(db, create=True) as kb, _showing_progress(outcomes) as progress:
         report = kb.ingest(
@@ -93,20 +130,30 @@ def ingest(
         print_rows(outcomes, as_json=True)
     else:
         say(summary(report, time.monotonic() - began))
-    raise typer.Exit(1 if report.failed else 0)
+    sys.exit(1 if report.failed else 0)
 
 
+@click.command()
+@_papers_argument(required=True)
+@extractor_option
+@parameters_option
+@back_end_option
+@ngram_option
+@lemmatise_option
+@titles_option
+@jobs_option
+@timeout_option
 @interruptible()
 def analyze(
-    inputs: Papers,
-    extractor: ExtractorName = None,
-    option: ExtractorOptions = None,
-    phrases: BackEnd = "vocabulary",
-    ngram: Ngram = 3,
-    lemmatise: Lemmatise = True,
-    titles: Titles = None,
-    jobs: Jobs = None,
-    timeout: Timeout = None,
+    inputs: tuple[str, ...],
+    extractor: str | None,
+    option: tuple[str, ...],
+    phrases: str,
+    ngram: int,
+    lemmatise: bool,
+    titles: Path | None,
+    jobs: int | None,
+    timeout: float | None,
 ) -> None:
     """Print each paper's edges and links as a JSON line, with no store."""
     from mathkb.ingest import Failure
@@ -124,14 +171,14 @@ def analyze(
             failed = True
         else:
             print_json(as_record(result))
-    raise typer.Exit(1 if failed else 0)
+    sys.exit(1 if failed else 0)
 
 
-def import_edges(
-    labels: Annotated[Path, typer.Argument(metavar="LABELS.json")],
-    name: Annotated[str | None, typer.Option(help="What to call the set. Default: the file's stem.")] = None,
-    db: Db = None,
-) -> None:
+@click.command()
+@click.argument("labels", type=PATH, metavar="LABELS.json")
+@click.option("--name", help="What to call the set. Default: the file's stem.")
+@db_option
+def import_edges(labels: Path, name: str | None, db: str | None) -> None:
     """Load gold derivation graphs for stored articles."""
     with opened(db) as kb:
         report = kb.import_edges(labels, name)
@@ -139,17 +186,27 @@ def import_edges(
     say(f"Imported {plural(report.edges, 'gold edge')} of {plural(len(report.articles), 'article')} as {report.name}.")
 
 
+@click.command()
+@click.option("--extractor", metavar="NAME", help="Also find the edges anew, this way.")
+@parameters_option
+@back_end_option
+@ngram_option
+@lemmatise_option
+@titles_option
+@jobs_option
+@click.option("--force", is_flag=True, help="Relink even the articles that are up to date.")
+@db_option
 @interruptible(_KEPT)
 def relink(
-    extractor: Annotated[str | None, typer.Option(metavar="NAME", help="Also find the edges anew, this way.")] = None,
-    option: ExtractorOptions = None,
-    phrases: BackEnd = "vocabulary",
-    ngram: Ngram = 3,
-    lemmatise: Lemmatise = True,
-    titles: Titles = None,
-    jobs: Jobs = None,
-    force: Annotated[bool, typer.Option("--force", help="Relink even the articles that are up to date.")] = False,
-    db: Db = None,
+    extractor: str | None,
+    option: tuple[str, ...],
+    phrases: str,
+    ngram: int,
+    lemmatise: bool,
+    titles: Path | None,
+    jobs: int | None,
+    force: bool,
+    db: str | None,
 ) -> None:
     """Link stored articles again, after a change of vocabulary."""
     from mathkb.linking.phrases.options import phrase_options
@@ -162,14 +219,14 @@ def relink(
         )
     done = f"Relinked {plural(len(report.replaced), 'article')} in {time.monotonic() - began:.1f} s."
     say(done if report.replaced or report.failed else "Every article is up to date.")
-    raise typer.Exit(1 if report.failed else 0)
+    sys.exit(1 if report.failed else 0)
 
 
-def remove(
-    article: ArticleId,
-    forget: Annotated[bool, typer.Option("--forget", help="Delete its gold labels and corrections too.")] = False,
-    db: Db = None,
-) -> None:
+@click.command()
+@article_argument
+@click.option("--forget", is_flag=True, help="Delete its gold labels and corrections too.")
+@db_option
+def remove(article: str, forget: bool, db: str | None) -> None:
     """Delete an article from the store."""
     with opened(db) as kb:
         removed = kb.remove(article, forget=forget)

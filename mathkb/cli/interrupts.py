@@ -7,8 +7,6 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-import typer
-
 from mathkb.cli.output import note
 
 _SIGNALS = (signal.SIGINT, signal.SIGTERM)
@@ -68,7 +66,7 @@ def interruptible(consequence: str | None = None) -> Iterator[None]:
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes it once more at exit
         else:
             raise
-        raise typer.Exit(code) from None
+        sys.exit(code)
     finally:
         if not code:
             for number, handler in handlers.items():

@@ -1,12 +1,21 @@
 """Commands that follow derivation edges."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
 from mathkb.cli.citations import source_rows
-from mathkb.cli.options import RESULT_NAMES, ArticleId, Db, EquationName, Json, Offset, Source, opened
+from mathkb.cli.options import (
+    RESULT_NAMES,
+    article_argument,
+    db_option,
+    equation_argument,
+    json_option,
+    offset_option,
+    opened,
+    source_option,
+)
 from mathkb.cli.output import note, note_if_more, print_rows, print_table, say, say_hanging
 
 if TYPE_CHECKING:
@@ -14,29 +23,42 @@ if TYPE_CHECKING:
     from mathkb.model.paper import Claim, ResultSource
     from mathkb.model.results import Result
 
-Local = Annotated[bool, typer.Option("--local", help="Stay within the paper.")]
-Depth = Annotated[int | None, typer.Option(min=1, help="Follow at most this many steps.")]
-StepLimit = Annotated[
-    int | None, typer.Option(min=0, help="At most this many steps; 0 for all. Default: all with --json, else 1000.")
-]
-Premise = Annotated[str, typer.Argument(metavar="FROM", help=f"The premise. {RESULT_NAMES}")]
-Consequence = Annotated[str, typer.Argument(metavar="TO", help="The result.")]
+local_option = click.option("--local", is_flag=True, help="Stay within the paper.")
+depth_option = click.option("--depth", type=click.IntRange(min=1), metavar="N", help="Follow at most this many steps.")
+step_limit_option = click.option(
+    "--limit",
+    type=click.IntRange(min=0),
+    metavar="N",
+    help="At most this many steps; 0 for all. Default: all with --json, else 1000.",
+)
+premise_argument = click.argument("premise", metavar="FROM", help=f"The premise. {RESULT_NAMES}")
+consequence_argument = click.argument("result", metavar="TO", help="The result.")
 
 _COLUMNS = ("depth", "article", "type", "number", "latex")
 _STEPS_FOR_A_READER = 1000
 _WIDEST_INDENT = 80  # a chain of hundreds of steps must still fit a terminal
 
 
+@click.command()
+@article_argument
+@equation_argument
+@depth_option
+@source_option
+@local_option
+@step_limit_option
+@offset_option
+@db_option
+@json_option
 def ancestors(
-    article: ArticleId,
-    equation: EquationName,
-    depth: Depth = None,
-    source: Source = None,
-    local: Local = False,
-    limit: StepLimit = None,
-    offset: Offset = 0,
-    db: Db = None,
-    as_json: Json = False,
+    article: str,
+    equation: str,
+    depth: int | None,
+    source: str | None,
+    local: bool,
+    limit: int | None,
+    offset: int,
+    db: str | None,
+    as_json: bool,
 ) -> None:
     """Show what an equation or theorem rests on."""
     limit = _step_limit(limit, as_json)
@@ -50,16 +72,26 @@ def ancestors(
     note_if_more(steps, limit)
 
 
+@click.command()
+@article_argument
+@equation_argument
+@depth_option
+@source_option
+@local_option
+@step_limit_option
+@offset_option
+@db_option
+@json_option
 def descendants(
-    article: ArticleId,
-    equation: EquationName,
-    depth: Depth = None,
-    source: Source = None,
-    local: Local = False,
-    limit: StepLimit = None,
-    offset: Offset = 0,
-    db: Db = None,
-    as_json: Json = False,
+    article: str,
+    equation: str,
+    depth: int | None,
+    source: str | None,
+    local: bool,
+    limit: int | None,
+    offset: int,
+    db: str | None,
+    as_json: bool,
 ) -> None:
     """Show what rests on an equation or theorem."""
     limit = _step_limit(limit, as_json)
@@ -72,14 +104,19 @@ def descendants(
     note_if_more(steps, limit)
 
 
-def path(
-    article: ArticleId, start: Premise, end: Consequence, source: Source = None, db: Db = None, as_json: Json = False
-) -> None:
+@click.command()
+@article_argument
+@premise_argument
+@consequence_argument
+@source_option
+@db_option
+@json_option
+def path(article: str, premise: str, result: str, source: str | None, db: str | None, as_json: bool) -> None:
     """Show the shortest chain of steps between two equations or theorems."""
     with opened(db) as kb:
-        steps = kb.path(article, start, end, source=source)
+        steps = kb.path(article, premise, result, source=source)
     if not steps:
-        note(f"No chain of steps was found between {start} and {end}.")
+        note(f"No chain of steps was found between {premise} and {result}.")
     if as_json:
         print_rows(steps, as_json)
         return

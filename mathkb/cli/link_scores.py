@@ -2,23 +2,22 @@
 
 from itertools import chain
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
-from mathkb.cli.options import Json, opened
+from mathkb.cli.options import PATH, json_option, opened
 from mathkb.cli.output import note, print_rows
 from mathkb.support.wording import plural
 
 
-def evaluate_links(
-    sets: Annotated[list[Path], typer.Argument(metavar="SET_DIR...", help="Folders with docs.jsonl and labels.jsonl.")],
-    built_in: Annotated[bool, typer.Option("--built-in", help="Leave out any imported vocabulary.")] = False,
-    window: Annotated[
-        bool, typer.Option("--window", help="Link formulas by the published baseline: a name within ten words.")
-    ] = False,
-    as_json: Json = False,
-) -> None:
+@click.command()
+@click.argument(
+    "sets", type=PATH, nargs=-1, required=True, metavar="SET_DIR...", help="Folders with docs.jsonl and labels.jsonl."
+)
+@click.option("--built-in", is_flag=True, help="Leave out any imported vocabulary.")
+@click.option("--window", is_flag=True, help="Link formulas by the published baseline: a name within ten words.")
+@json_option
+def evaluate_links(sets: tuple[Path, ...], built_in: bool, window: bool, as_json: bool) -> None:
     """Score the meanings of symbols, and the Wikidata links of symbols, formulas and phrases."""
     from mathkb.evaluation.links.scores import score_set
     from mathkb.linking.vocabulary import built_in_vocabulary, load_vocabulary
@@ -28,17 +27,15 @@ def evaluate_links(
     print_rows(chain.from_iterable(scores), as_json)
 
 
-def train_identifiers(
-    data: Annotated[Path, typer.Argument(metavar="DATA_DIR", help="The folder that holds corpus/.")],
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE.json", help="The model file to write.")],
-    labels: Annotated[Path, typer.Option(metavar="FOLDER", help="Holds symbols.jsonl and senses.jsonl.")] = Path(
-        "labels"
-    ),
-    db: Annotated[
-        str | None, typer.Option("--db", metavar="FOLDER|URI", help="Learn from this store's corrections too.")
-    ] = None,
-    curve: Annotated[bool, typer.Option("--curve", help="Print the learning curve too.")] = False,
-) -> None:
+@click.command()
+@click.argument("data", type=PATH, metavar="DATA_DIR", help="The folder that holds corpus/.")
+@click.option("--output", "-o", type=PATH, required=True, metavar="FILE.json", help="The model file to write.")
+@click.option(
+    "--labels", type=PATH, default=Path("labels"), metavar="FOLDER", help="Holds symbols.jsonl and senses.jsonl."
+)
+@click.option("--db", metavar="FOLDER|URI", help="Learn from this store's corrections too.")
+@click.option("--curve", is_flag=True, help="Print the learning curve too.")
+def train_identifiers(data: Path, output: Path, labels: Path, db: str | None, curve: bool) -> None:
     """Rebuild the model that chooses what symbols mean."""
     from mathkb.evaluation.links.corrections import labels_from_corrections
     from mathkb.evaluation.links.equations import LabelledPaper

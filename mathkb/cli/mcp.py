@@ -4,26 +4,34 @@ import os
 import signal
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
-from mathkb.cli.options import Db, opened
+from mathkb.cli.options import db_option, opened
 from mathkb.errors import UsageError
 
 if TYPE_CHECKING:
     from mathkb.kb import KnowledgeBase
 
 
-def mcp(
-    max_tokens: Annotated[
-        int, typer.Option(min=3000, metavar="N", help="No reply is longer; the rest comes in pages.")
-    ] = 8000,
-    timeout: Annotated[
-        float, typer.Option(min=0.01, max=3600, metavar="SECONDS", help="Give up on a call after this long.")
-    ] = 30,
-    db: Db = None,
-) -> None:
+@click.command()
+@click.option(
+    "--max-tokens",
+    type=click.IntRange(min=3000),
+    default=8000,
+    metavar="N",
+    help="No reply is longer; the rest comes in pages.",
+)
+@click.option(
+    "--timeout",
+    type=click.FloatRange(min=0.01, max=3600),
+    default=30,
+    metavar="SECONDS",
+    help="Give up on a call after this long.",
+)
+@db_option
+def mcp(max_tokens: int, timeout: float, db: str | None) -> None:
     """Let an assistant read the library: an MCP server on standard input and output."""
     with opened(db) as kb:
         # On Windows its first import hangs while another thread waits on piped input (numpy#24290).

@@ -1,52 +1,58 @@
 """Arguments and options that several commands share."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
 from mathkb.errors import UsageError
 
 if TYPE_CHECKING:
     from mathkb.kb import KnowledgeBase
 
-Db = Annotated[
-    str | None,
-    typer.Option(
-        "--db",
-        metavar="FOLDER|URI",
-        help="The store: a folder, or a bolt:// or neo4j:// URI. Default: $MATHKB_DB, else ./mathkb-data.",
-    ),
-]
-Json = Annotated[bool, typer.Option("--json", help="Print one JSON array.")]
-ArticleId = Annotated[str, typer.Argument(metavar="ARTICLE", help="An article's id, in any spelling.")]
+PATH = click.Path(path_type=Path)
+
+db_option = click.option(
+    "--db",
+    metavar="FOLDER|URI",
+    help="The store: a folder, or a bolt:// or neo4j:// URI. Default: $MATHKB_DB, else ./mathkb-data.",
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON array.")
+article_argument = click.argument("article", metavar="ARTICLE", help="An article's id, in any spelling.")
 RESULT_NAMES = 'A printed number, a statement such as "Theorem 2", an anchor, a \\label or an @KEY.'
-EquationName = Annotated[str, typer.Argument(metavar="EQUATION", help=RESULT_NAMES)]
-Jobs = Annotated[int | None, typer.Option("--jobs", "-j", min=1, help="Worker processes. Default: one for each core.")]
-ExtractorName = Annotated[
-    str | None,
-    typer.Option(
-        "--extractor",
-        metavar="NAME",
-        help="How edges are found: default, brute-force, token-similarity, naive-bayes, llm or hybrid.",
-    ),
-]
-ExtractorOptions = Annotated[
-    list[str] | None, typer.Option("--option", metavar="KEY=VALUE", help="A parameter of the extractor; repeatable.")
-]
-Source = Annotated[
-    str | None,
-    typer.Option("--source", metavar="NAME", help="Follow one extractor or label set in place of the believed edges."),
-]
-Timeout = Annotated[
-    float | None, typer.Option(min=0.01, metavar="SECONDS", help="Give up on a paper after this long. Default: 120.")
-]
-Limit = Annotated[
-    int | None, typer.Option(min=0, help="At most this many rows; 0 for all. Default: all with --json, else 50.")
-]
-Offset = Annotated[int, typer.Option(min=0, help="Skip this many rows.")]
-Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace what is already there.")]
+equation_argument = click.argument("equation", metavar="EQUATION", help=RESULT_NAMES)
+jobs_option = click.option(
+    "--jobs", "-j", type=click.IntRange(min=1), metavar="N", help="Worker processes. Default: one for each core."
+)
+extractor_option = click.option(
+    "--extractor",
+    metavar="NAME",
+    help="How edges are found: default, brute-force, token-similarity, naive-bayes, llm or hybrid.",
+)
+parameters_option = click.option(
+    "--option", multiple=True, metavar="KEY=VALUE", help="A parameter of the extractor; repeatable."
+)
+source_option = click.option(
+    "--source", metavar="NAME", help="Follow one extractor or label set in place of the believed edges."
+)
+timeout_option = click.option(
+    "--timeout",
+    type=click.FloatRange(min=0.01),
+    metavar="SECONDS",
+    help="Give up on a paper after this long. Default: 120.",
+)
+limit_option = click.option(
+    "--limit",
+    type=click.IntRange(min=0),
+    metavar="N",
+    help="At most this many rows; 0 for all. Default: all with --json, else 50.",
+)
+offset_option = click.option(
+    "--offset", type=click.IntRange(min=0), default=0, metavar="N", help="Skip this many rows."
+)
+overwrite_option = click.option("--overwrite", is_flag=True, help="Replace what is already there.")
 
 _ROWS_FOR_A_READER = 50
 
@@ -57,9 +63,9 @@ def row_limit(limit: int | None, as_json: bool) -> int | None:
     return limit or None
 
 
-def key_values(pairs: list[str] | None) -> dict[str, str]:
+def key_values(pairs: Iterable[str]) -> dict[str, str]:
     parsed = {}
-    for pair in pairs or ():
+    for pair in pairs:
         key, equals, value = pair.partition("=")
         if not equals or not key.strip():
             raise UsageError(f"{pair!r} is not KEY=VALUE; put an equals sign between the name and its value")

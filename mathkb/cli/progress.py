@@ -2,9 +2,11 @@
 
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stderr
 
 Show = Callable[[str, int, int | None], None]  # caption, done, total
+
+_PLAIN = "{desc}  {elapsed}"
 
 
 @contextmanager
@@ -12,10 +14,15 @@ def progress_bar() -> Iterator[Show]:
     if not sys.stderr.isatty():
         yield lambda caption, done, total: None
         return
-    from rich.console import Console
-    from rich.progress import BarColumn, Progress, TimeElapsedColumn
+    from tqdm import tqdm
+    from tqdm.contrib import DummyTqdmFile
 
-    columns = (BarColumn(), "{task.description}", TimeElapsedColumn())
-    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
-        task = bar.add_task("starting", total=None)
-        yield lambda caption, done, total: bar.update(task, description=caption, completed=done, total=total)
+    def show(caption: str, done: int, total: int | None) -> None:
+        bar.desc, bar.total, bar.bar_format = caption, total, "|{bar:30}| " * bool(total) + _PLAIN
+        bar.update(done - bar.n)
+
+    with (
+        tqdm(desc="starting", bar_format=_PLAIN, leave=False, miniters=0, dynamic_ncols=True) as bar,
+        redirect_stderr(DummyTqdmFile(sys.stderr)),  # so that warnings go above the bar
+    ):
+        yield show

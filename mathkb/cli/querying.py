@@ -4,11 +4,11 @@ import json
 import re
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
-import typer
+import click
 
-from mathkb.cli.options import Db, Json, key_values, opened
+from mathkb.cli.options import PATH, db_option, json_option, key_values, opened
 from mathkb.cli.output import SafeOutput, note, print_rows, print_table, say, warn
 from mathkb.errors import UsageError
 
@@ -26,24 +26,31 @@ _COUNTS = re.compile(
 _NUMBER = re.compile(r"(?!\d{4}\.\d{4,5}$)-?(?:0|[1-9]\d*)(?:\.\d+)?")
 
 
+@click.command()
+@click.argument("cypher", required=False, metavar="[CYPHER]", help="One read-only statement.")
+@click.option("--file", type=PATH, help="Read the statement from this file, or - for standard input.")
+@click.option("--name", help="Run one of `mathkb queries`.")
+@click.option(
+    "--param",
+    multiple=True,
+    metavar="K=V",
+    help="A parameter: a number where the statement counts with it, else text. K:=V takes JSON. Repeatable.",
+)
+@click.option("--timeout", type=float, default=30, metavar="SECONDS", help="Give up after this long.")
+@click.option("--limit", type=click.IntRange(min=1), metavar="N", help="At most this many rows.")
+@click.option("--csv", "as_csv", is_flag=True, help="Print CSV.")
+@db_option
+@json_option
 def query(
-    cypher: Annotated[str | None, typer.Argument(metavar="[CYPHER]", help="One read-only statement.")] = None,
-    file: Annotated[
-        Path | None, typer.Option(help="Read the statement from this file, or - for standard input.")
-    ] = None,
-    name: Annotated[str | None, typer.Option(help="Run one of `mathkb queries`.")] = None,
-    param: Annotated[
-        list[str] | None,
-        typer.Option(
-            metavar="K=V",
-            help="A parameter: a number where the statement counts with it, else text. K:=V takes JSON. Repeatable.",
-        ),
-    ] = None,
-    timeout: Annotated[float, typer.Option(metavar="SECONDS", help="Give up after this long.")] = 30,
-    limit: Annotated[int | None, typer.Option(min=1, help="At most this many rows.")] = None,
-    as_csv: Annotated[bool, typer.Option("--csv", help="Print CSV.")] = False,
-    db: Db = None,
-    as_json: Json = False,
+    cypher: str | None,
+    file: Path | None,
+    name: str | None,
+    param: tuple[str, ...],
+    timeout: float,
+    limit: int | None,
+    as_csv: bool,
+    db: str | None,
+    as_json: bool,
 ) -> None:
     """Run read-only Cypher."""
     if sum(given is not None for given in (cypher, file, name)) != 1:
@@ -76,10 +83,10 @@ def query(
             warn(warning)
 
 
-def queries(
-    name: Annotated[str | None, typer.Argument(metavar="[NAME]", help="Print this one, for Neo4j Browser.")] = None,
-    as_json: Json = False,
-) -> None:
+@click.command()
+@click.argument("name", required=False, metavar="[NAME]", help="Print this one, for Neo4j Browser.")
+@json_option
+def queries(name: str | None, as_json: bool) -> None:
     """List the named queries, or print one."""
     from mathkb.cypher import named_queries, named_query
 

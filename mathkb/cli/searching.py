@@ -1,23 +1,29 @@
 """The search command."""
 
-from typing import Annotated
+import click
 
-import typer
-
-from mathkb.cli.articles import CategoryCode
-from mathkb.cli.options import Db, Json, Offset, opened
+from mathkb.cli.articles import category_option
+from mathkb.cli.options import db_option, json_option, offset_option, opened
 from mathkb.cli.output import note, note_if_more, print_rows, print_table, say
 from mathkb.errors import UsageError
 
 
+@click.command()
+@click.argument("words", nargs=-1, metavar="[TEXT]", help="Words that must all occur.")
+@click.option("--formula", metavar="TEX", help="Find this formula, in any notation.")
+@category_option
+@click.option("--limit", type=click.IntRange(min=0), default=20, metavar="N", help="At most this many; 0 for all.")
+@offset_option
+@db_option
+@json_option
 def search(
-    words: Annotated[list[str] | None, typer.Argument(metavar="[TEXT]", help="Words that must all occur.")] = None,
-    formula: Annotated[str | None, typer.Option(metavar="TEX", help="Find this formula, in any notation.")] = None,
-    category: CategoryCode = None,
-    limit: Annotated[int, typer.Option(min=0, help="At most this many; 0 for all.")] = 20,
-    offset: Offset = 0,
-    db: Db = None,
-    as_json: Json = False,
+    words: tuple[str, ...],
+    formula: str | None,
+    category: str | None,
+    limit: int,
+    offset: int,
+    db: str | None,
+    as_json: bool,
 ) -> None:
     """Find articles and symbols by words, or equations by formula."""
     if bool(words) == (formula is not None):

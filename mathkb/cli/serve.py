@@ -2,26 +2,27 @@
 
 import secrets
 from contextlib import suppress
-from typing import Annotated
 
-import typer
+import click
 
-from mathkb.cli.options import Db, opened
+from mathkb.cli.options import db_option, opened
 from mathkb.cli.output import say
 
 
-def serve(
-    port: Annotated[int, typer.Option(min=0, max=65535, help="0 for any that is free.")] = 8000,
-    host: Annotated[str, typer.Option(metavar="ADDRESS", help="Any but loopback needs --token.")] = "127.0.0.1",
-    token: Annotated[
-        str | None,
-        typer.Option(metavar="SECRET", envvar="MATHKB_TOKEN", help="What every visitor must give. Default: a new one."),
-    ] = None,
-    allow_host: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help="A further name of this machine; repeatable.")
-    ] = None,
-    db: Db = None,
-) -> None:
+@click.command()
+@click.option(
+    "--port", type=click.IntRange(min=0, max=65535), default=8000, metavar="N", help="0 for any that is free."
+)
+@click.option("--host", default="127.0.0.1", metavar="ADDRESS", help="Any but loopback needs --token.")
+@click.option(
+    "--token",
+    metavar="SECRET",
+    envvar="MATHKB_TOKEN",
+    help="What every visitor must give. Default: $MATHKB_TOKEN, else a new one.",
+)
+@click.option("--allow-host", multiple=True, metavar="NAME", help="A further name of this machine; repeatable.")
+@db_option
+def serve(port: int, host: str, token: str | None, allow_host: tuple[str, ...], db: str | None) -> None:
     """Read, search and correct the papers in a browser."""
     from msgspec.structs import replace
 
@@ -31,7 +32,7 @@ def serve(
     from mathkb.web import server
     from mathkb.web.settings import Settings
 
-    settings = Settings(host, token, tuple(allow_host or ()))  # to let other machines in, one must choose a token
+    settings = Settings(host, token, allow_host)  # to let other machines in, one must choose a token
     settings = replace(settings, token=token or secrets.token_urlsafe(24))
     with server.listen(host, port) as listener, opened(db, create=True) as kb, suppress(KeyboardInterrupt):
         # A token that the user chose may be in use elsewhere, so it stays out of logs.

@@ -3,23 +3,22 @@
 import threading
 from contextlib import suppress
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from mathkb.cli.interrupts import interruptible
-from mathkb.cli.options import Db, Json, Overwrite, opened
+from mathkb.cli.options import PATH, db_option, json_option, opened, overwrite_option
 from mathkb.cli.output import note, print_rows, print_table, say
 from mathkb.support.wording import plural
 
-BackupFile = Annotated[Path, typer.Argument(metavar="FILE", help="Such as library.jsonl.gz.")]
+backup_file_argument = click.argument("file", type=PATH, metavar="FILE", help="Such as library.jsonl.gz.")
 
 
-def connect(
-    wait: Annotated[bool, typer.Option("--wait", help="Keep an embedded server running until Ctrl-C.")] = False,
-    db: Db = None,
-    as_json: Json = False,
-) -> None:
+@click.command()
+@click.option("--wait", is_flag=True, help="Keep an embedded server running until Ctrl-C.")
+@db_option
+@json_option
+def connect(wait: bool, db: str | None, as_json: bool) -> None:
     """Print the address and read-only login for other Bolt clients."""
     with opened(db) as kb:
         login = kb.login()
@@ -34,7 +33,9 @@ def connect(
                 threading.Event().wait()
 
 
-def stop(db: Db = None) -> None:
+@click.command()
+@db_option
+def stop(db: str | None) -> None:
     """Stop the embedded server now. It also stops by itself when idle."""
     from mathkb.store import embedded
     from mathkb.store.address import locate
@@ -47,8 +48,12 @@ def stop(db: Db = None) -> None:
         say("Stopped." if embedded.stop(place) else "No server was running.")
 
 
+@click.command()
+@backup_file_argument
+@overwrite_option
+@db_option
 @interruptible("no backup was written")
-def backup(file: BackupFile, overwrite: Overwrite = False, db: Db = None) -> None:
+def backup(file: Path, overwrite: bool, db: str | None) -> None:
     """Write the whole knowledge base to one file."""
     with opened(db) as kb:
         contents = kb.backup(file, overwrite=overwrite)
@@ -56,8 +61,12 @@ def backup(file: BackupFile, overwrite: Overwrite = False, db: Db = None) -> Non
     tell(f"Wrote {plural(contents.articles, 'article')} and {plural(contents.assertions, 'assertion')} to {file}.")
 
 
+@click.command()
+@backup_file_argument
+@overwrite_option
+@db_option
 @interruptible("the restored articles are kept, so run the same command again to go on")
-def restore(file: BackupFile, overwrite: Overwrite = False, db: Db = None) -> None:
+def restore(file: Path, overwrite: bool, db: str | None) -> None:
     """Load a backup into either kind of store."""
     from mathkb.kb.backup_file import open_backup
 

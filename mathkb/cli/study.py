@@ -1,14 +1,15 @@
 """`mathkb study`: the studies of explainable classification, on the user's papers."""
 
+import sys
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
-from mathkb.cli.classify import Level, Seed
-from mathkb.cli.corpora import Corpus, Inputs
-from mathkb.cli.options import Db, Jobs, Json
+from mathkb.cli.classify import level_option, seed_option
+from mathkb.cli.corpora import Corpus, inputs_argument
+from mathkb.cli.options import PATH, db_option, jobs_option, json_option
 from mathkb.cli.output import fail, note, print_json, print_rows, say, warn
 from mathkb.errors import InputError
 from mathkb.support.extras import how_to_install
@@ -22,36 +23,57 @@ _NAMES = (
 )
 
 
+@click.command()
+@click.argument("names", metavar="NAME", help=_NAMES)
+@inputs_argument
+@click.option(
+    "--output",
+    "-o",
+    type=PATH,
+    default=Path("mathkb-studies"),
+    metavar="FOLDER",
+    help="For the CSV files, plots and report.html.",
+)
+@level_option
+@click.option("--classes", default="", metavar="LIST", help="Only these classes, with commas.")
+@click.option("--matrix", type=PATH, metavar="FILE", help="Correspondence: MSC × arXiv counts.")
+@click.option("--names", "name_table", type=PATH, metavar="FILE", help="Enrichment: a table of symbol, name and count.")
+@click.option("--concepts", type=PATH, metavar="FILE", help="Category concepts: a table of category and concept.")
+@click.option("--labels", type=PATH, metavar="FOLDER", help="Text linking: labelled phrases.")
+@click.option("--titles", type=PATH, metavar="FILE", help="Text linking: Wikipedia's titles.")
+@click.option("--backend", default="", metavar="LIST", help="Text linking: also pywikibot or sparql, live.")
+@click.option("--contact", help="Your e-mail address or URL, for a live back end.")
+@click.option("--symbol", default="t", metavar="TEX", help="Distributions: the symbol to plot.")
+@click.option("--name", default="time", metavar="NAME", help="Distributions: the name to plot.")
+@click.option("--encoding", default="tfidf", metavar="LIST", help="Explainability: tfidf, doc2vec.")
+@click.option("--learner", default="logistic,svc", metavar="LIST", help="Explainability: logistic, svc, blend.")
+@click.option("--method", default="exact", metavar="LIST", help="Explainability: exact, lime, shap.")
+@seed_option
+@json_option
+@db_option
+@jobs_option
 def study(
-    names: Annotated[str, typer.Argument(metavar="NAME", help=_NAMES)],
-    inputs: Inputs = None,
-    output: Annotated[
-        Path, typer.Option("--output", "-o", metavar="FOLDER", help="For the CSV files, plots and report.html.")
-    ] = Path("mathkb-studies"),
-    level: Level = "archive",
-    classes: Annotated[str, typer.Option(metavar="LIST", help="Only these classes, with commas.")] = "",
-    matrix: Annotated[Path | None, typer.Option(metavar="FILE", help="Correspondence: MSC × arXiv counts.")] = None,
-    name_table: Annotated[
-        Path | None, typer.Option("--names", metavar="FILE", help="Enrichment: a table of symbol, name and count.")
-    ] = None,
-    concepts: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Category concepts: a table of category and concept.")
-    ] = None,
-    labels: Annotated[Path | None, typer.Option(metavar="FOLDER", help="Text linking: labelled phrases.")] = None,
-    titles: Annotated[Path | None, typer.Option(metavar="FILE", help="Text linking: Wikipedia's titles.")] = None,
-    backend: Annotated[str, typer.Option(metavar="LIST", help="Text linking: also pywikibot or sparql, live.")] = "",
-    contact: Annotated[str | None, typer.Option(help="Your e-mail address or URL, for a live back end.")] = None,
-    symbol: Annotated[str, typer.Option(metavar="TEX", help="Distributions: the symbol to plot.")] = "t",
-    name: Annotated[str, typer.Option("--name", metavar="NAME", help="Distributions: the name to plot.")] = "time",
-    encoding: Annotated[str, typer.Option(metavar="LIST", help="Explainability: tfidf, doc2vec.")] = "tfidf",
-    learner: Annotated[
-        str, typer.Option(metavar="LIST", help="Explainability: logistic, svc, blend.")
-    ] = "logistic,svc",
-    method: Annotated[str, typer.Option(metavar="LIST", help="Explainability: exact, lime, shap.")] = "exact",
-    seed: Seed = 0,
-    as_json: Json = False,
-    db: Db = None,
-    jobs: Jobs = None,
+    names: str,
+    inputs: tuple[str, ...],
+    output: Path,
+    level: str,
+    classes: str,
+    matrix: Path | None,
+    name_table: Path | None,
+    concepts: Path | None,
+    labels: Path | None,
+    titles: Path | None,
+    backend: str,
+    contact: str | None,
+    symbol: str,
+    name: str,
+    encoding: str,
+    learner: str,
+    method: str,
+    seed: int,
+    as_json: bool,
+    db: str | None,
+    jobs: int | None,
 ) -> None:
     """Run a study on papers, records or the store. It prints its tables, and joins the report in the output folder."""
     from mathkb import studies
@@ -96,7 +118,7 @@ def study(
         if results:
             note(f"The report is {page}, with the CSV files and plots in the folders beside it.")
     if len(results) < len(chosen):
-        raise typer.Exit(1)
+        sys.exit(1)
 
 
 def _listed(text: str) -> tuple[str, ...]:

@@ -1,26 +1,26 @@
 """`mathkb train`: fits a model to labels."""
 
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
-from mathkb.cli.evaluate import Extra, Labels, Papers
+from mathkb.cli.evaluate import extra_option, labels_argument, papers_option
 from mathkb.cli.link_scores import train_identifiers
+from mathkb.cli.options import PATH
 from mathkb.cli.output import note, warn
 from mathkb.support.wording import plural
 
-app = typer.Typer(help="Fit a model to labels.", no_args_is_help=True, rich_markup_mode=None)
-app.callback()(lambda: None)  # keeps it a group, however few commands it has
+app = click.Group(help="Fit a model to labels.")
 
 
 @app.command()
+@labels_argument
+@click.option("--output", "-o", type=PATH, required=True, metavar="FILE.npz", help="The model file to write.")
+@papers_option
+@extra_option
+@click.option("--extractor", default="default", metavar="NAME", help="default or naive-bayes.")
 def edges(
-    labels: Labels,
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE.npz", help="The model file to write.")],
-    papers: Papers = None,
-    extra: Extra = None,
-    extractor: Annotated[str, typer.Option(metavar="NAME", help="default or naive-bayes.")] = "default",
+    labels: tuple[Path, ...], output: Path, papers: tuple[Path, ...], extra: tuple[Path, ...], extractor: str
 ) -> None:
     """Fit an edge extractor to labelled graphs. Where label files disagree on a pair, their mean is learnt."""
     from mathkb.evaluation.edges.examples import load_dataset
@@ -28,7 +28,7 @@ def edges(
     from mathkb.extractors import get_extractor
 
     method = get_extractor(extractor)
-    dataset = load_dataset(labels, papers or [labels[0].parent], extra or ())
+    dataset = load_dataset(labels, papers or [labels[0].parent], extra)
     for warning in dataset.warnings:
         warn(warning)
     fitted = train(method, dataset.examples(), output)
@@ -36,4 +36,4 @@ def edges(
     note(f"Trained on {plural(len(dataset.articles), 'article')}. Use it with: {use}")
 
 
-app.command("identifiers")(train_identifiers)
+app.add_command(train_identifiers, "identifiers")

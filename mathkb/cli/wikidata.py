@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
+from mathkb.cli.options import PATH
 from mathkb.cli.output import note, print_json, print_table, say
 from mathkb.cli.progress import progress_bar
 from mathkb.errors import UsageError
@@ -15,24 +16,30 @@ from mathkb.support.wording import plural
 if TYPE_CHECKING:
     from mathkb.linking.vocabulary.stored import Provenance
 
-app = typer.Typer(help="Import, sync or inspect the vocabulary of Wikidata items.", no_args_is_help=True)
+app = click.Group(help="Import, sync or inspect the vocabulary of Wikidata items.")
 
-Contact = Annotated[
-    str | None, typer.Option(help="Your e-mail address or page, for Wikimedia. Default: $MATHKB_CONTACT.")
-]
-Language = Annotated[str, typer.Option(help="The language of labels and aliases; English names are kept too.")]
-Ngram = Annotated[int, typer.Option(help="The most words in a phrase that is looked up.")]
-Lemmatise = Annotated[bool, typer.Option(help="Look up a phrase's singular too.")]
-Titles = Annotated[Path | None, typer.Option(metavar="FILE", help="Wikipedia's all-titles-in-ns0 dump.")]
+contact_option = click.option("--contact", help="Your e-mail address or page, for Wikimedia. Default: $MATHKB_CONTACT.")
+language_option = click.option(
+    "--language", default="en", help="The language of labels and aliases; English names are kept too."
+)
+ngram_option = click.option(
+    "--ngram", type=int, default=3, metavar="N", help="The most words in a phrase that is looked up."
+)
+lemmatise_option = click.option("--lemmatise/--no-lemmatise", default=True, help="Look up a phrase's singular too.")
+titles_option = click.option("--titles", type=PATH, metavar="FILE", help="Wikipedia's all-titles-in-ns0 dump.")
 
 
 @app.command("import")
-def import_(
-    files: Annotated[
-        list[Path], typer.Argument(metavar="FILE...", help="Wikidata JSON dumps or concept lists, compressed or not.")
-    ],
-    language: Language = "en",
-) -> None:
+@click.argument(
+    "files",
+    type=PATH,
+    nargs=-1,
+    required=True,
+    metavar="FILE...",
+    help="Wikidata JSON dumps or concept lists, compressed or not.",
+)
+@language_option
+def import_(files: tuple[Path, ...], language: str) -> None:
     """Replace the imported vocabulary with the items of some files."""
     from mathkb.linking.wikidata.local import import_file
 
@@ -42,13 +49,12 @@ def import_(
 
 
 @app.command()
-def sync(
-    contact: Contact = None,
-    sparql_url: Annotated[str | None, typer.Option(help="The query service. Default: $MATHKB_SPARQL_URL.")] = None,
-    api_url: Annotated[str | None, typer.Option(help="The Action API. Default: $MATHKB_WIKIDATA_API.")] = None,
-    language: Language = "en",
-    restart: Annotated[bool, typer.Option("--restart", help="Do not resume an unfinished sync.")] = False,
-) -> None:
+@contact_option
+@click.option("--sparql-url", help="The query service. Default: $MATHKB_SPARQL_URL.")
+@click.option("--api-url", help="The Action API. Default: $MATHKB_WIKIDATA_API.")
+@language_option
+@click.option("--restart", is_flag=True, help="Do not resume an unfinished sync.")
+def sync(contact: str | None, sparql_url: str | None, api_url: str | None, language: str, restart: bool) -> None:
     """Replace the imported vocabulary with one read from the live service. A stopped sync resumes."""
     from mathkb.linking.wikidata.service import Service
     from mathkb.linking.wikidata.sync import sync
@@ -60,7 +66,8 @@ def sync(
 
 
 @app.command()
-def status(as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False) -> None:
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+def status(as_json: bool) -> None:
     """Show the vocabulary's size, source and date."""
     from mathkb.linking.wikidata.local import status
 
@@ -90,18 +97,27 @@ def remove() -> None:
 
 
 @app.command()
+@click.argument("paper", type=PATH, required=False, help="A paper's file.")
+@click.option("--text", help="A text to link, in place of a paper.")
+@click.option("--backend", multiple=True, metavar="NAME", help="vocabulary, titles, pywikibot or sparql; repeatable.")
+@ngram_option
+@lemmatise_option
+@click.option(
+    "--keep-stop-words/--no-keep-stop-words", default=False, help="Let phrases start or end with words such as 'the'."
+)
+@titles_option
+@contact_option
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON array.")
 def phrases(
-    paper: Annotated[Path | None, typer.Argument(help="A paper's file.")] = None,
-    text: Annotated[str | None, typer.Option(help="A text to link, in place of a paper.")] = None,
-    backend: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help="vocabulary, titles, pywikibot or sparql; repeatable.")
-    ] = None,
-    ngram: Ngram = 3,
-    lemmatise: Lemmatise = True,
-    keep_stop_words: Annotated[bool, typer.Option(help="Let phrases start or end with words such as 'the'.")] = False,
-    titles: Titles = None,
-    contact: Contact = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON array.")] = False,
+    paper: Path | None,
+    text: str | None,
+    backend: tuple[str, ...],
+    ngram: int,
+    lemmatise: bool,
+    keep_stop_words: bool,
+    titles: Path | None,
+    contact: str | None,
+    as_json: bool,
 ) -> None:
     """Link the phrases of a paper or a text with one back end, or compare several."""
     from mathkb import ingest

@@ -1,9 +1,11 @@
+import inspect
 import json
 import shlex
 
 import pytest
 import rdflib
 
+from mathkb.cli import COMMANDS, build_app
 from mathkb.demo import PAPERS
 from tests.commands import mathkb, rows
 from tests.papers import latexml, write
@@ -76,6 +78,13 @@ def test_shared_options_may_come_before_the_command(demo):
 
 def test_the_list_of_commands_cuts_no_summary():
     assert "..." not in mathkb("--help").stdout.partition("Commands:")[2]
+
+
+def test_every_command_takes_the_parameters_that_it_declares():
+    app = build_app(list(COMMANDS))
+    for group in app.commands.values():
+        for command in getattr(group, "commands", {"": group}).values():
+            assert [one.name for one in command.params] == list(inspect.signature(command.callback).parameters)
 
 
 def test_a_list_that_is_cut_short_says_so(demo):

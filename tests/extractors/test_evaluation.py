@@ -5,7 +5,7 @@ import tarfile
 from pathlib import Path
 
 import pytest
-from typer.testing import CliRunner
+from click.testing import CliRunner
 
 from mathkb.cli import build_app
 from mathkb.errors import InputError, UsageError

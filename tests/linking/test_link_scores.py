@@ -3,7 +3,7 @@ import subprocess
 import sys
 
 import pytest
-from typer.testing import CliRunner
+from click.testing import CliRunner
 
 from mathkb.cli.evaluate import app
 from mathkb.errors import InputError

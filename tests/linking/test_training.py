@@ -2,7 +2,7 @@ import json
 import tarfile
 
 import pytest
-from typer.testing import CliRunner
+from click.testing import CliRunner
 
 from mathkb.cli.train import app
 from mathkb.errors import InputError

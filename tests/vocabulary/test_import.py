@@ -4,7 +4,7 @@ import json
 import lzma
 
 import pytest
-from typer.testing import CliRunner
+from click.testing import CliRunner
 
 from mathkb.cli.wikidata import app
 from mathkb.errors import InputError
