@@ -52,6 +52,13 @@ def test_a_short_page_that_is_wrapped_in_a_form_is_read(overlay):
     assert [number for number, _ in formulas(pdf(*pages, as_form=True, over_form=overlay))] == ["1", "2"]
 
 
+@pytest.mark.parametrize("matrix", ["0 1 -1 0 800 0", "-1 0 0 -1 612 792", "0 -1 1 0 0 612"])
+def test_a_page_that_is_drawn_sideways_keeps_the_space_after_an_f(matrix):
+    # The words are placed by their widths, with a narrow gap and no space character, as TeX places them.
+    words = "BT /R 10 Tf 72 500 Td [(This)-200(is)-200(one)-200(of)-200(the)-200(laws.)] TJ ET\n"
+    assert prose(pdf(f"{matrix} cm {page()}{words}")).endswith("This is one of the laws.")
+
+
 def test_a_figure_that_is_a_form_stays_closed():
     figure = "".join(f"100 {200 + n} m 150 280 200 180 380 {270 + n} c S\n" for n in range(9)) + paragraph(150, lines=1)
     assert prose(pdf(figure, as_form=True, over_form=page())) == prose(pdf(page()))

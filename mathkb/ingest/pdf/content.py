@@ -38,22 +38,17 @@ class Drawings(Struct):
 
 
 class PageContent(Struct):
+    """A page, turned so that most of its text is upright."""
+
     width: float
     height: float
     characters: Characters
     drawings: Drawings
 
 
-def upright(page: PageContent) -> PageContent:
-    """The page turned so that most of its text is upright, as a reader would turn a landscape table."""
-    characters = page.characters
-    turn = int(np.bincount(characters.turns[characters.turns >= 0], minlength=1).argmax())
+def turned(places: Floats, turn: int) -> Floats:
+    """Points or bounds, turned back by so many quarter turns, as a reader would turn a landscape table."""
+    order, signs = ([1, 0], [1, -1]) if places.shape[1] == 2 else ([1, 2, 3, 0], [1, -1, 1, -1])
     for _ in range(turn):
-        characters.origins = characters.origins[:, ::-1] * [1, -1]
-        characters.ink, page.drawings.bounds = (
-            box[:, [1, 2, 3, 0]] * [1, -1, 1, -1] for box in (characters.ink, page.drawings.bounds)
-        )
-        characters.rights = characters.ink[:, 2] + USUAL_BEARING * characters.sizes
-        characters.turns = np.where(characters.turns < 0, -1, (characters.turns - 1) % 4)
-        page.width, page.height = page.height, page.width
-    return page
+        places = places[:, order] * signs
+    return places

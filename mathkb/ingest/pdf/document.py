@@ -17,7 +17,7 @@ import pypdfium2.raw as raw
 from mathkb.errors import InputError
 from mathkb.ingest.limits import MAX_PAGE_CHARACTERS, MAX_PDF_PAGES
 from mathkb.ingest.pdf.calls import INT, POINTER, address_of, each, filled
-from mathkb.ingest.pdf.content import Characters, Drawings, Floats, Integers, PageContent, UnreadablePageError, upright
+from mathkb.ingest.pdf.content import Characters, Drawings, Floats, Integers, PageContent, UnreadablePageError, turned
 from mathkb.ingest.pdf.encodings import built_in_names, stated_names, without_stated_unicode
 from mathkb.ingest.pdf.fonts import SUBSET, Font
 from mathkb.ingest.pdf.objects import objects_of
@@ -93,16 +93,15 @@ class PdfFile:
             left, bottom, right, top = page.get_bbox()
             handles, kinds, bounds = objects_of(address_of(page), right - left, top - bottom)
             is_text = kinds == raw.FPDF_PAGEOBJ_TEXT
-            orders = np.flatnonzero(~is_text)
-            drawings = Drawings(
-                bounds[orders], orders, kinds[orders] == raw.FPDF_PAGEOBJ_PATH, kinds[orders] == raw.FPDF_PAGEOBJ_IMAGE
-            )
-            text_orders = np.flatnonzero(is_text)
+            text_orders, orders = np.flatnonzero(is_text), np.flatnonzero(~is_text)
             text = page.get_textpage()
-            characters = self._characters(
+            characters, turn = self._characters(
                 index, address_of(text), text.count_chars(), handles[text_orders], text_orders
             )
-            return upright(PageContent(right - left, top - bottom, characters, drawings))
+            is_path, is_image = kinds[orders] == raw.FPDF_PAGEOBJ_PATH, kinds[orders] == raw.FPDF_PAGEOBJ_IMAGE
+            drawings = Drawings(turned(bounds[orders], turn), orders, is_path, is_image)
+            width, height = (top - bottom, right - left) if turn % 2 else (right - left, top - bottom)
+            return PageContent(width, height, characters, drawings)
         except pdfium.PdfiumError as error:
             raise UnreadablePageError("it is damaged") from error
         finally:
@@ -115,8 +114,13 @@ class PdfFile:
                 self._open_pages.pop(0).close()
                 self._font_indexes = {key: at for key, at in self._font_indexes.items() if key[0]}
 
-    def _characters(self, page: int, text: int, count: int, objects: Integers, orders: Integers) -> Characters:
-        """The characters that belong to these text objects. Those that PDFium invents, such as spaces, have none."""
+    def _characters(
+        self, page: int, text: int, count: int, objects: Integers, orders: Integers
+    ) -> tuple[Characters, int]:
+        """The characters of these text objects, and the quarter turns that were undone to set most of them upright.
+
+        Those that PDFium invents, such as spaces, belong to no object.
+        """
         if count > MAX_PAGE_CHARACTERS:
             raise UnreadablePageError(f"it has more than {MAX_PAGE_CHARACTERS:,} characters")
         slots = dict(zip(objects.tolist(), range(len(objects)), strict=True))
@@ -137,26 +141,33 @@ class PdfFile:
         is_unicode = np.array(each("FPDFText_HasUnicodeMapError", INT, text, indexes)) != 1
         for at in np.flatnonzero((codes == 2) & is_unicode):  # PDFium's mark for a hyphen that ends a line
             codes[at] = ord("-") if each("FPDFText_IsHyphen", INT, text, [indexes[at]])[0] else 2
-        origins = filled("FPDFText_GetCharOrigin", text, indexes, np.float64, 2)
-        ink = filled("FPDFText_GetCharBox", text, indexes, np.float64, 4)[:, [0, 2, 1, 3]]
         sizes, turns = np.nan_to_num(sizes, posinf=0)[owner], turns[owner]
+        turn = int(np.bincount(turns[turns >= 0], minlength=1).argmax())
+        turns = np.where(turns < 0, -1, (turns - turn) % 4)
+        origins = turned(filled("FPDFText_GetCharOrigin", text, indexes, np.float64, 2), turn)
+        ink = turned(filled("FPDFText_GetCharBox", text, indexes, np.float64, 4)[:, [0, 2, 1, 3]], turn)
         # Where a font is not embedded and its stand-in lacks a glyph, that has no ink, but must not vanish.
         for at in np.flatnonzero(np.isin(fonts, self._absent_fonts) & (ink[:, 3] - ink[:, 1] < 0.02 * sizes)):
             if not is_unicode[at] or unicodedata.category(chr(min(codes[at], sys.maxunicode)))[0] not in "ZC":
                 ink[at] = np.tile(origins[at], 2) + sizes[at] * np.array([0, 0, 0.5, 0.6])
-        rights = ink[:, 2] + sizes * self._right_bearings(text, kept, (fonts << 22 | codes) * (turns == 0), ink, sizes)
+        glyphs = (fonts << 22 | codes) * (turns == 0)
+        rights = ink[:, 2] + sizes * self._right_bearings(text, kept, glyphs, ink, sizes, turn)
         # An f reaches far past its width, which would hide the space after it. A ligature's is left alone.
         ends = origins[:, 0] + sizes * np.array(self._f_widths)[fonts]
         rights = np.where((codes == ord("f")) & (ends > origins[:, 0]) & (rights < ends + 0.22 * sizes), ends, rights)
         modes = each("FPDFTextObj_GetTextRenderMode", INT, None, handles[:: len(handles) // 9 + 1])
         is_hidden = modes.count(raw.FPDF_TEXTRENDERMODE_INVISIBLE) * 2 > len(modes)
-        return Characters(codes, is_unicode, fonts, sizes, turns, origins, ink, rights, orders[used][owner], is_hidden)
+        orders = orders[used][owner]
+        return Characters(codes, is_unicode, fonts, sizes, turns, origins, ink, rights, orders, is_hidden), turn
 
-    def _right_bearings(self, text: int, indexes: Integers, keys: Integers, ink: Floats, sizes: Floats) -> Floats:
+    def _right_bearings(
+        self, text: int, indexes: Integers, keys: Integers, ink: Floats, sizes: Floats, turn: int
+    ) -> Floats:
         """The space between each character's ink and the end of its width, in ems. It is asked for once a glyph."""
         distinct, firsts, inverse = np.unique(keys, return_index=True, return_inverse=True)
         new = firsts[[key not in self._bearings for key in distinct.tolist()]]
         loose = filled("FPDFText_GetLooseCharBox", text, indexes[new].tolist(), np.float32, 4, is_struct=True)
+        loose = turned(loose[:, [0, 3, 2, 1]], turn)  # PDFium gives its top before its bottom
         bearings = np.clip((loose[:, 2] - ink[new, 2]) / np.maximum(sizes[new], 1e-9), 0, 0.5)
         self._bearings.update(zip(keys[new].tolist(), bearings.tolist(), strict=True))
         return np.array([self._bearings[key] for key in distinct.tolist()])[inverse]
