@@ -51,14 +51,19 @@ def long_paper(equations: int, path: Path) -> Path:
 
 
 def grow(kb: KnowledgeBase, size: int) -> None:
-    """Store the articles that are there again under new ids, until there are `size`. They are not analysed again."""
+    """Store the articles that are there again under new ids, until there are `size`. They are not analysed again.
+
+    A copy has a title of its own, so that citations still lead to the original. Its formulas, terms and references are
+    the original's, so whatever the papers share grows with the library.
+    """
     ids = [listing.id for listing in kb.articles() if not listing.id.startswith("300")]
     originals = [stored.entry for stored in saving.load(kb.store, ids).values()]
 
     def copies() -> Iterator[Entry]:
-        for number, entry in zip(range(len(kb), size), cycle(originals), strict=False):
-            copy = entry.with_article(id=article_id(number), aliases=(), source=f"copy {number}")
-            yield replace(copy, file=article_id(number))
+        for number in range(len(kb), size):
+            entry, id = originals[number % len(originals)], article_id(number)
+            names = {"id": id, "aliases": (), "doi": None, "published": None, "source": f"copy {number}"}
+            yield replace(entry.with_article(**names, title=f"Copy {number} of: {entry.article.title}"), file=id)
 
     for batch in batches(copies(), saving.NODES_PER_TRANSACTION, saving.weight):
         kb.store.write(partial(saving.save, changes=[(StoredArticle(entry), []) for entry in batch]))

@@ -103,8 +103,8 @@ def formulas(
         for formula in shared:
             say_hanging(f"{plural(formula.articles, 'article')}  ", formula.latex)
             print_table(((*_twin_row(twin), twin.title) for twin in formula.equations[:_TWINS_SHOWN]), indent=_MARGIN)
-            if more := formula.equations[_TWINS_SHOWN:]:
-                say(f"{_MARGIN}and {len(more)} more")
+            if formula.total > _TWINS_SHOWN:
+                say(f"{_MARGIN}and {formula.total - _TWINS_SHOWN} more")
     if not twins and not shared:
         note("No other article believably has the same formula; `mathkb search --formula` finds near variants.")
     note_if_more([*twins, *shared], limit)

@@ -28,6 +28,7 @@ class Property(Struct, frozen=True):
     description: str
     type: PropertyType = "string"
     indexed: bool = False
+    set_later: bool = False  # by an index, once its node is written; the writer leaves it alone
 
     @property
     def public(self) -> bool:
@@ -42,7 +43,7 @@ class _Declared(Struct, frozen=True, dict=True, kw_only=True):
 
     @cached_property
     def by_name(self) -> dict[str, Property]:
-        return {found.name: found for found in self.properties}
+        return {found.name: found for found in self.properties if not found.set_later}
 
     @property
     def public_properties(self) -> tuple[Property, ...]:

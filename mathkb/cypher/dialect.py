@@ -1,7 +1,10 @@
-"""The one walk that the embedded server must be given in other words.
+"""The two things that the embedded server must be told in other words.
 
-Neo4j answers the pattern below by a breadth-first search. The embedded server would list every route, and a dense graph
+Neo4j answers the walk below by a breadth-first search. The embedded server would list every route, and a dense graph
 has millions, but it has a procedure for the same search.
+
+Neo4j reads a range of an index only as far as a sorted page needs. The embedded server would sort the whole range, but
+gives it in order if it is not asked to.
 """
 
 import re
@@ -14,11 +17,16 @@ _TEXT_OR_WALK = re.compile(
         \s+ WITH \s+ (?P=end), \s* min\(length\((?P=route)\)\) \s+ AS \s+ (?P<depth>\w+)""",
     re.VERBOSE | re.IGNORECASE,
 )
+_IN_INDEX_ORDER = re.compile(r"(?<=\nWITH )(\w+) /\* indexed \*/ ORDER BY \1\.\w+")
 
 
 @lru_cache(maxsize=256)
 def for_embedded_server(cypher: str) -> str:
-    """Rewrites `MATCH route = (start)-[:A|B*0..]->(end) WITH end, min(length(route)) AS depth`, in either direction."""
+    """Rewrites `MATCH route = (start)-[:A|B*0..]->(end) WITH end, min(length(route)) AS depth`, in either direction.
+
+    Drops an ORDER BY that is marked `/* indexed */`, whose MATCH must have no condition but a range of that property.
+    """
+    cypher = _IN_INDEX_ORDER.sub(r"\1", cypher)
     return _TEXT_OR_WALK.sub(_as_procedure, cypher) if "*0.." in cypher else cypher
 
 

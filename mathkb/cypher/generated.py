@@ -15,8 +15,8 @@ def schema(*, embedded: bool) -> Iterator[str]:
     for label, node in NODES.items():
         unique = f"n.{node.key}" if embedded else f"(n.{node.key}, n.{OWNER})"
         yield f"CREATE CONSTRAINT mathkb_{label} IF NOT EXISTS FOR (n:{label}) REQUIRE {unique} IS UNIQUE"
-        indexed = [found.name for found in node.properties if found.indexed]
-        for name in [node.key, *indexed] if node.public and not embedded else indexed:
+        indexed = [found.name for found in node.properties if found.indexed or (found.name == node.key and node.public)]
+        for name in (name for name in indexed if name != node.key or not embedded):
             yield f"CREATE INDEX mathkb_{label}_{name} IF NOT EXISTS FOR (n:{label}) ON (n.{name})"
     if embedded:  # its walks refuse a type of edge that it has never seen
         yield f"CREATE (n:MathKBStore){''.join(f'-[:{name}]->(n)' for name in EDGES)} DETACH DELETE n"
@@ -118,19 +118,20 @@ def references_with(name: str) -> str:
     return f"UNWIND $values AS value {match} RETURN n.article AS article, n.key AS key"
 
 
-def listings(buckets: tuple[str, ...]) -> str:
-    """A page of the articles that hold $word0, $word1, … in these buckets; those with them in the title first.
+@cache
+def word_search(words: int) -> str:
+    """The open segment's articles that hold $word0, $word1, …, each with how many are in its title; and some shards.
 
     The conditions are spelt out, since the embedded server takes thrice as long over a list of them.
     """
-    held = "".join(f" AND listing.{bucket} CONTAINS $word{at}" for at, bucket in enumerate(buckets))
-    titled = " + ".join(f"CASE WHEN listing.heading CONTAINS $word{at} THEN 1 ELSE 0 END" for at in range(len(buckets)))
+    held = " AND ".join(f"listing.words CONTAINS $word{at}" for at in range(words))
+    titled = " + ".join(f"CASE WHEN listing.heading CONTAINS $word{at} THEN 1 ELSE 0 END" for at in range(words))
+    listings = f"MATCH (listing:MathKBListing {{_segment: segment}}) WHERE {held} RETURN [listing.id, {titled}]"
+    shards = "UNWIND $buckets AS at MATCH (shard:MathKBShard {bucket: at}) RETURN [shard.id, at, shard.data]"
     return (
-        f"MATCH (listing:MathKBListing) WHERE listing.{OWNER} = true{held} "
-        f"WITH listing.id AS id, {titled or 0} AS in_title ORDER BY in_title DESC, id SKIP $offset LIMIT $limit "
-        f"MATCH {_node('listing', 'MathKBListing', 'id')} "
-        "RETURN id, listing.title AS title, listing.equations AS equations, listing.categories AS categories "
-        "ORDER BY in_title DESC, id"
+        f"OPTIONAL MATCH (counter:MathKBStore {{id: 'segment', {OWNER}: true}}) "
+        "WITH coalesce(counter.value, 0) AS segment "
+        f"RETURN COLLECT {{ {listings} }} AS open, COLLECT {{ {shards} }} AS shards"
     )
 
 

@@ -6,12 +6,11 @@ FORMAT_VERSION = 2
 SET_ASIDE = "MathKBSetAside"
 SET_ASIDE_EDGE = "MATHKB_SET_ASIDE"  # holds what a user gave an edge of ours that is gone; its `_type` says which
 
-# Neither a list's items nor a text's words can be indexed on both servers, so both are spread over properties.
+# A list's items cannot be indexed on both servers, so they are spread over properties.
 FORMULA_KEYS = tuple(f"_key{slot}" for slot in range(5))
 # The property of a Reference that holds each kind of lookup key. No entry has two that share one.
 REFERENCE_KEYS = {"arxiv": "_arxiv", "doi": "_doi", "title": "_title", "start": "_authors", "team": "_authors"}
 REFERENCE_KEYS |= {"printed": "_printed", "named": "_printed"}
-WORD_BUCKETS = tuple(f"words{bucket}" for bucket in range(8))
 
 _SCORE = Property("score", "Confidence from 0 to 1; 1 for what a person or a gold set said", "float")
 _EVIDENCE = Property("evidence", "Why: the sentence, or the symbols shared")
@@ -190,21 +189,23 @@ _NODES = (
     ),
     NodeType(
         "MathKBListing",
-        "What listing, searching and skipping need of an article, kept small so that scans are quick.",
+        "What listing, searching and skipping need of an article.",
         properties=(
-            _ARTICLE_KEY,
+            Property("id", "The id of its article", indexed=True),
             Property("title", "As on the article"),
             Property("equations", "How many it has", "integer"),
             Property("edges", "How many edges it has among its results", "integer"),
             Property("key_equation", "The id of its key equation"),
             Property("categories", "Its category codes, the primary one first", "list"),
             Property("heading", "The folded words of its title"),
-            *(Property(name, "Some of the folded words that it can be found by") for name in WORD_BUCKETS),
+            Property("words", "The folded words that it can be found by"),
+            Property("terms", "A line for each of its terms: the folded name, a bar and the id"),
+            Property("_segment", "The part of the word index that holds it", "integer", indexed=True, set_later=True),
             Property("file", "A hash of its source and its reader", indexed=True),
             Property("source", "As on the article"),
             Property("extraction", "The version of the extractor that found its edges"),
             Property("chosen", "Whether the user chose that extractor", "boolean"),
-            Property("least_score", "The score of its least certain edge or link, for the review queue", "float", True),
+            Property("review", "The score of its least certain edge or link, and then its id", indexed=True),
             Property("linker", "The version of the vocabulary and linker that it was linked with"),
         ),
         public=False,
@@ -240,6 +241,29 @@ _NODES = (
         public=False,
     ),
     NodeType(
+        "MathKBShard",
+        "A part of the word index: some of the words or terms of some hundred articles, or the list of those.",
+        properties=(
+            Property("id", "`SEGMENT BUCKET`"),
+            Property("bucket", "Which part of its segment it is", indexed=True),
+            Property("data", "Compressed MessagePack", "bytes"),
+        ),
+        owner="store",
+        public=False,
+    ),
+    NodeType(
+        "MathKBTally",
+        "A count across the library, such as that of the articles with one term or formula.",
+        properties=(
+            Property("id", "`KIND KEY`"),
+            Property("count", "What it is ranked by", "integer"),
+            Property("details", "What was counted, as MessagePack", "bytes"),
+            Property("rank", "Sorts a kind's largest counts first", indexed=True),
+        ),
+        owner="store",
+        public=False,
+    ),
+    NodeType(
         SET_ASIDE,
         "A node that its article no longer has, kept for the properties or edges that a user gave it.",
         properties=(Property("id", "Opaque"), _ARTICLE, Property("_label", "The label that it had"), _KEY),
@@ -249,8 +273,8 @@ _NODES = (
         "MathKBStore",
         "The store itself. Every write updates it first, so that writers take turns.",
         properties=(
-            Property("id", "`store`, or `clock` for the node that tells readers of commits"),
-            Property("value", "The clock's time, in milliseconds", "integer"),
+            Property("id", "`store`; `clock`, which tells readers of commits; or `segment`, for the word index"),
+            Property("value", "The clock's time in milliseconds, or the open segment's number", "integer"),
             Property("format", "The version of this schema", "integer"),
             Property("turn", "Set and removed within each write", "boolean"),
         ),

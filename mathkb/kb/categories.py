@@ -10,14 +10,13 @@ from msgspec.structs import replace
 
 from mathkb.cypher.schema import EDGES
 from mathkb.errors import NotFoundError, did_you_mean
+from mathkb.kb.indexes.counts import category_sizes
 from mathkb.kb.records import CategoryCount, CategoryReport, Counterpart, TellingConcept
 from mathkb.kb.search import Search
-from mathkb.kb.words import class_key, levels_of
-from mathkb.model import Category
+from mathkb.kb.words import class_key
 from mathkb.model.graph import Edge
 from mathkb.model.paper import Paper
 from mathkb.store.transaction import Reader, Transaction
-from mathkb.support.batches import grouped
 
 if TYPE_CHECKING:
     from mathkb.classify import Explanation
@@ -32,14 +31,8 @@ class Categories(Search):
         """Each category in use, with the number of articles in it and in its narrower classes."""
         from mathkb.ingest.category_names import category_name
 
-        rows = {f"{row['scheme']}:{row['code']}": row for row in self.store.rows("categories")}
-        within = grouped(
-            (level, id) for id, row in rows.items() for level in set(levels_of(Category(row["scheme"], row["code"])))
-        )
-        groups = [[id, *ids] for id in rows if (ids := [one for one in within[class_key(id)] if one != id])]
-        for row in self.store.rows("category-sizes", groups=groups) if groups else ():
-            rows[row["id"]]["articles"] = row["articles"]
-        return [CategoryCount(**row, name=category_name(row["code"])) for row in rows.values()]
+        sizes = ((id.partition(":"), size) for id, size in sorted(category_sizes(self.store).items()))
+        return [CategoryCount(scheme, code, size, category_name(code)) for (scheme, _, code), size in sizes]
 
     def category(self, code: str, *, limit: int | None = None, offset: int = 0) -> CategoryReport:
         """A class, with its telling concepts, its counterparts in the other scheme and a page of its articles."""

@@ -6,12 +6,18 @@ from typing import Any
 from msgspec import Struct
 
 from mathkb.cypher.schema import NODES
-from mathkb.kb.papers import Papers, find_id
+from mathkb.kb.indexes import tallies
+from mathkb.kb.indexes.citing import Leaning, leaning_in, leaning_on
+from mathkb.kb.papers import Papers
 from mathkb.model.bibliography import fetch_command
-from mathkb.model.names import folded, surname
 from mathkb.model.paper import ResultSource
 from mathkb.model.results import Result
+from mathkb.store.transaction import Reader
 from mathkb.support.batches import grouped, page
+
+# A page of the library's absent works is chosen among those that have one of the commonest names.
+_LEAST_NAMES = 100
+_NAMES_PER_WORK = 4  # an arXiv id, a DOI, a journal reference and a title
 
 
 class CitedArticle(Struct, frozen=True):
@@ -63,12 +69,12 @@ class AbsentWork(Struct, frozen=True):
 class Citations(Papers):
     def references(self, article: str, *, limit: int | None = None, offset: int = 0) -> list[ReferenceReport]:
         """An article's bibliography, with the paper that each entry refers to and the results that rest on it."""
-        ids = self.store.column("reference-ids", article=self._id_of(article))
+        ids = self.store.column("reference-ids", article=self.article_id(article))
         return self._reports(page(ids, limit, offset))
 
     def cited_by(self, article: str, *, limit: int | None = None, offset: int = 0) -> list[ReferenceReport]:
         """The entries of other articles that refer to one. Those that most results rest on come first."""
-        ids = self.store.column("citing-reference-ids", article=self._id_of(article))
+        ids = self.store.column("citing-reference-ids", article=self.article_id(article))
         return self._reports(page(ids, limit, offset))
 
     def taken_from(self, results: Iterable[Result]) -> list[ResultSource]:
@@ -82,17 +88,13 @@ class Citations(Papers):
         self, article: str | None = None, *, limit: int | None = None, offset: int = 0
     ) -> list[AbsentWork]:
         """The works outside the library that its results, or one article's, rest on; those leaned on most first."""
-        if article is None:
-            rows = self.store.rows("leaned-on")
-        else:
-            rows = self.store.rows("leaned-on-by", article=self._id_of(article))
-        works = map(_absent_work, _same_works(sorted(rows, key=lambda row: row["reference"]["id"])))
-        return page(sorted(works, key=lambda work: (-len(work.articles), -work.results, work.text)), limit, offset)
+        id = None if article is None else self.article_id(article)
 
-    def _id_of(self, article: str) -> str:
-        """The id of a stored article, without loading its text."""
-        id = find_id(self.store, article)
-        return id if id and self.store.rows("listings-among", ids=[id], words=[]) else self.paper(article).id
+        def read(reader: Reader) -> list[AbsentWork]:
+            entries = leaning_in(reader, id) if id else _most_leaned_on(reader, limit and offset + limit)
+            return _absent_works(reader, page(sorted(_same_works(entries), key=_weight), limit, offset))
+
+        return self.store.read(read)
 
     def _reports(self, ids: list[str]) -> list[ReferenceReport]:
         rows = {row["reference"]["id"]: row for row in self.store.rows("references", ids=ids)}
@@ -121,33 +123,50 @@ def _report(row: dict[str, Any]) -> ReferenceReport:
     )
 
 
-def _same_works(rows: list[dict[str, Any]]) -> Iterable[list[dict[str, Any]]]:
+def _most_leaned_on(reader: Reader, wanted: int | None) -> set[Leaning]:
+    """All the entries of those works that most articles cite by one name. None stands for every work."""
+    most = wanted and max(_LEAST_NAMES, _NAMES_PER_WORK * wanted)
+    names = seen = {name for name, _ in page(tallies.ranked(reader, "absent", most or _LEAST_NAMES), most, 0)}
+    found: set[Leaning] = set()
+    while names:
+        found = found.union(*leaning_on(reader, names).values())
+        names = {name for own in {entry.names for entry in found} for name in own} - seen
+        seen = seen | names
+    return found
+
+
+def _same_works(entries: Iterable[Leaning]) -> Iterable[list[Leaning]]:
     """The entries in groups, two being in one if they share an id, a journal reference, or a title and its author."""
-    groups: dict[str, list[dict[str, Any]]] = {}
-    for row in rows:
-        own = [row]
-        for other in {id(group): group for key in _names(row["reference"]) if (group := groups.get(key))}.values():
-            own, other = (other, own) if len(other) > len(own) else (own, other)
-            own += other
-            groups |= {key: own for member in other for key in _names(member["reference"])}
-        groups |= dict.fromkeys(_names(row["reference"]), own)
-    return {id(group): group for group in groups.values()}.values()
-
-
-def _names(said: dict[str, Any]) -> list[str]:
-    titled = said.get("title") and folded(said["title"]) + "".join(map(surname, said.get("authors", [])[:1]))
-    printed = said.get("_printed", "").partition(":")[2]
-    return list(filter(None, (said.get("arxiv"), said.get("doi"), printed, titled))) or [said.get("text", "")]
-
-
-def _absent_work(rows: list[dict[str, Any]]) -> AbsentWork:
-    entries = sorted(
-        (row["reference"] for row in rows), key=lambda said: ("arxiv" not in said, "title" not in said, said["id"])
+    alike = grouped((entry.names, entry) for entry in entries)
+    groups: dict[str, set[tuple[str, ...]]] = {}
+    for names in alike:
+        merged = {names}.union(*(groups.get(name, ()) for name in names))
+        groups |= {name: merged for own in merged for name in own}
+    return (
+        [entry for names in group for entry in alike[names]] for group in {id(g): g for g in groups.values()}.values()
     )
-    text, title, arxiv, doi = (
-        next((said[name] for said in entries if name in said), None) for name in ("text", "title", "arxiv", "doi")
-    )
-    articles = sorted({said["article"] for said in entries})
-    return AbsentWork(
-        text or "", title, arxiv, doi, fetch_command(arxiv), articles, sum(row["results"] for row in rows)
-    )
+
+
+def _weight(entries: list[Leaning]) -> tuple[int, int, Leaning]:
+    return -len({entry.article for entry in entries}), -sum(entry.results for entry in entries), min(entries)
+
+
+def _absent_works(reader: Reader, works: list[list[Leaning]]) -> list[AbsentWork]:
+    telling = [_telling(entries) for entries in works]
+    rows = {row["id"]: row for row in reader.rows("entries-named", ids=[id for ids in telling for id in ids])}
+    found = []
+    for entries, ids in zip(works, telling, strict=True):
+        text, title, arxiv, doi = (
+            next((rows[id][name] for id in ids if id in rows and rows[id][name]), None)
+            for name in ("text", "title", "arxiv", "doi")
+        )
+        articles, results = sorted({entry.article for entry in entries}), sum(entry.results for entry in entries)
+        found.append(AbsentWork(text or "", title, arxiv, doi, fetch_command(arxiv), articles, results))
+    return found
+
+
+def _telling(entries: list[Leaning]) -> list[str]:
+    """The id of the first entry with each mix of names for a work; those with an arXiv id or title first."""
+    first = {names: min(ids) for names, ids in grouped((entry.names, entry.id) for entry in entries).items()}
+    kinds = grouped((frozenset(name.partition(":")[0] for name in names), id) for names, id in first.items())
+    return [id for *_, id in sorted(("arxiv" not in own, "title" not in own, min(ids)) for own, ids in kinds.items())]

@@ -22,8 +22,8 @@ from mathkb.store.transaction import Transaction, our_label
 from mathkb.support.batches import grouped
 
 
-def mend(transaction: Transaction, changes: Sequence[tuple[StoredArticle, Graph, Graph]]) -> None:
-    """Each change is an article that was just written, with its earlier graph and its present one."""
+def mend(transaction: Transaction, changes: Sequence[tuple[StoredArticle, Graph, Graph]]) -> list[str]:
+    """Each change is an article that was just written, as it was and is. Returns those whose edges were looked at."""
     library = Library(transaction, (article for article, _, _ in changes))
     changes = [(article, old, new) for article, old, new in changes if _joined_by(old) != _joined_by(new)]
     written = {article.id for article, _, _ in changes}
@@ -49,6 +49,7 @@ def mend(transaction: Transaction, changes: Sequence[tuple[StoredArticle, Graph,
     writer.write_edges(
         transaction, [edge for plan in plans for edge in plan.stored()], [e for plan in plans for e in plan.wanted()]
     )
+    return list(citing)
 
 
 def _texts(graph: Graph) -> list[tuple[object, ...]]:

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from mathkb.cypher.declarations import OWNER
 from mathkb.cypher.schema import FORMAT_VERSION
-from mathkb.kb import projection, saving
+from mathkb.kb import indexes, projection, saving
 from mathkb.kb.backup_file import UPGRADE_NOTICE, converted
 from mathkb.model.graph import Edge, Graph, Node
 from mathkb.model.overlay import believed
@@ -24,6 +24,7 @@ from mathkb.support.batches import batches, grouped
 
 _EQUATIONS_PER_TRANSACTION = 1500
 _NOW_OURS = {"Article": "aliases", "Equation": "page", "Identifier": "type"}  # properties that format 2 adds
+_NO_LONGER_USED = {"MathKBText": ["data"], "MathKBListing": ["least_score", *(f"words{at}" for at in range(8))]}
 _LARGE_STORE = 200  # articles; its migration takes long enough to be announced
 
 _log = logging.getLogger("mathkb")
@@ -44,7 +45,8 @@ def migrate(store: Store) -> None:
     store.mark_format()
     _log.warning(f"The store now has format {FORMAT_VERSION}. {UPGRADE_NOTICE}")
     for ids in batches(store.column("kept-ids"), 200):
-        store.write(partial(Transaction.update, changes=[Node("MathKBText", id, {"data": None}) for id in ids]))
+        unused = [Node(label, id, dict.fromkeys(names)) for label, names in _NO_LONGER_USED.items() for id in ids]
+        store.write(partial(Transaction.update, changes=unused))
 
 
 def _name_concepts(qids: list[str], transaction: Transaction) -> None:
@@ -70,7 +72,9 @@ def _write(rows: list[dict[str, Any]], wanted: dict[str, Graph], transaction: Tr
         if (name := _NOW_OURS.get(node.label)) in node.properties:
             transaction.update([replace(node, properties={f"own_{name}": node.properties[name]})])
             _log.warning(f"Your property {name} of {node.key} is now own_{name}, since mathkb uses that name.")
-    saving.write(transaction, [(id, _adopted(stored[id], wanted[id]), wanted[id]) for id in ids])
+    graphs = [(id, _adopted(stored[id], wanted[id]), wanted[id]) for id in ids]
+    saving.write(transaction, graphs)
+    indexes.mend(transaction, graphs)
 
 
 def _adopted(stored: Graph, wanted: Graph) -> Graph:

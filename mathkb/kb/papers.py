@@ -53,6 +53,11 @@ class Papers:
             EquationReport.of_paper(paper, one) for one in (every if equation is None else [paper.result(equation)])
         ]
 
+    def article_id(self, article: str) -> str:
+        """The id of a stored article that is named in any spelling. Its text is not loaded."""
+        id = find_id(self.store, article)
+        return id if id and self.store.rows("titles", ids=[id]) else self.paper(article).id
+
 
 def find_id(reader: Reader, article: str) -> str | None:
     """The id of the article, present or removed, that has this name in any spelling."""
@@ -76,6 +81,10 @@ def find_paper(reader: Reader, article: str) -> Paper:
     ids: list[str] = reader.column("article-ids")
     remedy = "`mathkb articles` lists them" if ids else "the store is empty, so run `mathkb ingest` first"
     raise NotFoundError(f"there is no article {article!r}{did_you_mean(canonical_id(article), ids)}; {remedy}")
+
+
+def titles_of(reader: Reader, ids: Iterable[str]) -> dict[str, str]:
+    return {row["id"]: row["title"] or "" for row in reader.rows("titles", ids=sorted(set(ids)))}
 
 
 def read_papers(reader: Reader, ids: Iterable[str]) -> dict[str, Paper]:

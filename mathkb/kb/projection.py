@@ -13,7 +13,7 @@ from mathkb.kb.identity import lookup_keys
 from mathkb.kb.lent_names import NAMED, named_fingerprints
 from mathkb.kb.papers import pack
 from mathkb.kb.reference_nodes import front_matter, reference_elements
-from mathkb.kb.words import in_buckets, searchable, whole_name
+from mathkb.kb.words import category_words, searchable, whole_name
 from mathkb.model import Article, Concept, Equation, Link, Statement, TermUse
 from mathkb.model.entry import Entry, StoredArticle
 from mathkb.model.graph import Edge, Graph, Node
@@ -108,8 +108,8 @@ def _note_least_scores(graph: Graph) -> None:
         if kind == "predicted" or (kind is None and score < 1):
             least[edge.start] = min(score, least.get(edge.start, 0.999))
     for found in graph.nodes:
-        if found.label == "MathKBListing":
-            found.properties["least_score"] = min(least.values(), default=1.0)
+        if found.label == "MathKBListing" and least:
+            found.properties["review"] = f"{min(least.values()):.9f} {found.key}"
         elif found.key in least:
             found.properties["_least_score"] = least[found.key]
 
@@ -263,7 +263,8 @@ def _listing(paper: Paper, entry: Entry) -> Elements:
         key_equation=paper.key_equation and f"{article.id}#{paper.key_equation}",
         categories=list(dict.fromkeys(category.code for category in article.categories)),
         heading=searchable([article.title]),
-        **in_buckets(texts, article.categories),
+        words=searchable(texts) + category_words(article.categories),
+        terms="\n".join(sorted(f"{whole_name(name)}|{id}" for id, name in {(u.id, u.name) for u in paper.terms})),
         file=entry.file,
         source=article.source,
         extraction=entry.extraction,

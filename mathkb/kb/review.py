@@ -23,9 +23,8 @@ class Review(Papers):
         else:
             rows = self.store.rows("least-certain", limit=limit)
             ids = [row["id"] for row in rows]
-            if rows and len(rows) == limit and rows[-1]["score"] < _HIGHEST:
-                # These articles hold enough that is no more certain. A server may round the score that it sends.
-                most = rows[-1]["score"] + 1e-9
+            if rows and len(rows) == limit and (score := float(rows[-1]["review"].partition(" ")[0])) < _HIGHEST:
+                most = score + 1e-9  # these articles hold enough that is no more certain; the score is rounded
         return [_item(row) for row in self.store.rows("review", ids=ids, most=most, limit=limit)]
 
     def suggest(

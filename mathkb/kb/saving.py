@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from msgspec.structs import replace
 
 from mathkb.cypher.schema import BROADER_EDGES, NODES, SET_ASIDE
-from mathkb.kb import joins, lent_names, projection
+from mathkb.kb import indexes, joins, lent_names, projection
 from mathkb.kb.papers import decode_assertions, set_aside_warning, unpack
 from mathkb.model import Article, Concept
 from mathkb.model.entry import Entry, StoredArticle
@@ -56,7 +56,8 @@ def save(
         if id in papers:
             papers[id].warnings[:0] = (set_aside_warning(node.properties) for node in nodes)
     lent_names.mend(transaction, graphs)
-    joins.mend(transaction, [(article, old, new) for (article, _), (_, old, new) in zip(changes, graphs, strict=True)])
+    written = [(article, old, new) for (article, _), (_, old, new) in zip(changes, graphs, strict=True)]
+    indexes.mend(transaction, graphs, joins.mend(transaction, written))
     return papers
 
 

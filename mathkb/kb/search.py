@@ -1,20 +1,21 @@
 """Finds articles by words, concepts by name, and equations by formula."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from mathkb.cypher import generated, internal
+from mathkb.cypher import internal
 from mathkb.cypher.schema import FORMULA_KEYS
 from mathkb.errors import UsageError
-from mathkb.kb.concepts import Concepts, linked_articles
+from mathkb.kb.concepts import TERM, Concepts, linked_articles
+from mathkb.kb.indexes import word_index
 from mathkb.kb.records import ConceptEntry, FormulaHit, Listing, Meaning, Summary, TextHit
-from mathkb.kb.words import search_terms, whole_name
+from mathkb.kb.words import category_word, search_words, stems, whole_name
 from mathkb.model import Category
 from mathkb.model.results import Result
-from mathkb.support.batches import batches, grouped, page
+from mathkb.support.batches import grouped, growing_batches, page
 
 _EVERY_ROW = 10**8  # the embedded server adds SKIP to it, and refuses a sum near 2**31
 _MOST_WORDS = 100
-_ARTICLES_PER_LOOKUP = 200
+_ARTICLES_PER_LOOKUP = _TERMS_PER_LOOKUP = 200
 _CANDIDATES_PER_KEY = 40  # at least; a larger page takes more
 
 
@@ -23,26 +24,26 @@ class Search(Concepts):
         self, text: str = "", *, category: str | None = None, limit: int | None = None, offset: int = 0
     ) -> list[Listing]:
         """The articles by id, or those that hold all the words of `text`, the best first."""
-        terms = search_terms(text, category)
-        if len(terms) > _MOST_WORDS:
+        words, wanted = stems(text) + ([category_word(category)] if category else []), page_parameters(limit, offset)
+        if len(words) > _MOST_WORDS:
             raise UsageError(f"a search takes at most {_MOST_WORDS} words; give the most telling ones")
-        words = {f"word{at}": word for at, (_, word) in enumerate(terms)}
-        rows = self.store.run(
-            generated.listings(tuple(bucket for bucket, _ in terms)), words | page_parameters(limit, offset)
-        )
-        return [Listing(**row) for row in rows]
+        if not words:
+            return [Listing(**row) for row in self.store.rows("listings", **wanted)]
+        return self.listings(word_index.articles_with(self.store, words, sum(wanted.values()))[offset:])
 
     def articles_about(
         self, concept: str, *, category: str | None = None, limit: int | None = None, offset: int = 0
     ) -> list[Listing]:
         """The articles with an equation for a concept, then those with a symbol for it, then those that name it."""
         ids = linked_articles(self.store, [self.find_concept(concept).qid], "EXPRESSES", "DENOTES", "MENTIONS")
-        found = (one for some in batches(ids, _ARTICLES_PER_LOOKUP) for one in self.listings(some, category=category))
+        lookups = growing_batches(ids, min(offset + (limit or _ARTICLES_PER_LOOKUP), _ARTICLES_PER_LOOKUP), 1000)
+        found = (one for some in lookups for one in self.listings(some, category=category))
         return page(found, limit, offset)
 
     def listings(self, ids: Sequence[str], *, category: str | None = None) -> list[Listing]:
         """Those of the articles that are stored, and in the category."""
-        rows = {row["id"]: row for row in self.store.rows("listings-among", ids=ids, words=search_terms("", category))}
+        words = [f" {category_word(category)}"] if category else []
+        rows = {row["id"]: row for row in self.store.rows("listings-among", ids=ids, words=words)}
         return [Listing(**rows[article]) for article in ids if article in rows]
 
     def summaries(self, ids: Sequence[str]) -> list[Summary]:
@@ -60,7 +61,7 @@ class Search(Concepts):
         self, text: str, *, category: str | None = None, limit: int | None = 20, offset: int = 0
     ) -> list[TextHit]:
         """Articles by the words of their title, authors, abstract, headings, meanings and concepts."""
-        words = [word for _, word in search_terms(text)]
+        words = search_words(text)
         if not words:
             raise UsageError(f"there is no word in {text!r} to search for; give words, or a formula with --formula")
         found = self.articles(text, category=category, limit=limit, offset=offset)
@@ -74,10 +75,12 @@ class Search(Concepts):
         self, text: str = "", *, kind: str | None = None, limit: int | None = 20, offset: int = 0
     ) -> list[ConceptEntry]:
         """The store's concepts with the words in a name, the best first. The `kind` term gives terms instead."""
+        if kind == "term" and stems(text):
+            return page(self._terms_with(text, offset + (limit or _TERMS_PER_LOOKUP)), limit, offset)
         cypher = internal("concept-page").replace(":Concept", ":Term" if kind == "term" else ":Concept")
         wanted = {
             "name": whole_name(text),
-            "words": [word for _, word in search_terms(text)],
+            "words": search_words(text),
             "qid": text.strip().upper(),
         }
         rows = self.store.run(
@@ -108,6 +111,13 @@ class Search(Concepts):
             if (score := scores[one.latex]) > formula.SIMILAR
         )
         return page(sorted(hits, key=lambda hit: (-hit.score, hit.article, hit.anchor)), limit, offset)
+
+    def _terms_with(self, text: str, first: int) -> Iterator[ConceptEntry]:
+        name = whole_name(text)
+        found = sorted(word_index.terms_with(self.store, stems(text)), key=lambda term: (term[0] != name, term))
+        for ids in growing_batches(dict.fromkeys(id for _, id in found), min(first, _TERMS_PER_LOOKUP), 1000):
+            names = {row["id"]: row["name"] for row in self.store.rows("terms", ids=ids)}
+            yield from (ConceptEntry(TERM + id, names[id], "term", "") for id in ids if id in names)
 
 
 def formula_keys(latex: str) -> tuple[str, ...]:

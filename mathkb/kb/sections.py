@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from mathkb.errors import NotFoundError, UsageError, did_you_mean
 from mathkb.kb.papers import Papers, ResultName
-from mathkb.kb.words import fold, search_terms, searchable
+from mathkb.kb.words import fold, search_words, searchable
 from mathkb.model.analysis import Identifier
 from mathkb.model.article import DISPLAY, Article, ParagraphKind
 from mathkb.model.paper import Paper
@@ -109,7 +109,7 @@ class Sections(Papers):
 
         First come those that open a statement or section with the words in its title, then those of statements.
         """
-        if not (words := [word for _, word in search_terms(text)]):
+        if not (words := search_words(text)):
             raise UsageError(f"there is no word in {text!r} to search for; give some")
         paper = self.paper(article)
         found, entries, statements = paper.article, _entries(paper), _statements_by_sentence(paper)

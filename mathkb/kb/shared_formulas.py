@@ -1,18 +1,23 @@
 """The formulas that several papers share, as far as it is believable that they mean the same."""
 
-from collections import Counter
+import heapq
+from bisect import insort
 from collections.abc import Iterable, Iterator
+from itertools import islice, repeat
 
 from msgspec import Struct
 
-from mathkb.kb.papers import Papers, ResultName
+from mathkb.kb.indexes import tallies
+from mathkb.kb.indexes.formula_holders import UNDATED, Alike, Holder, holders
+from mathkb.kb.papers import Papers, ResultName, titles_of
 from mathkb.model.entry import Traits
-from mathkb.model.ids import first_appeared
 from mathkb.model.paper import Paper
 from mathkb.model.results import Result
-from mathkb.support.batches import grouped, growing_batches, page
+from mathkb.store.transaction import Reader
+from mathkb.support.batches import growing_batches, page
 
 _CENTRES = 50  # of the notations that one fingerprint has, these many are tried as the one that most papers share
+_EQUATIONS_ON_A_PAGE = 12  # of each formula
 
 
 class Twin(Result, frozen=True):
@@ -27,24 +32,45 @@ class Twin(Result, frozen=True):
 class SharedFormula(Struct, frozen=True):
     latex: str
     articles: int
-    equations: list[Twin]  # the earliest paper's first
+    equations: list[Twin]  # the earliest paper's first; on a page of formulas only the first twelve
+    total: int  # of its equations
 
 
-class _Held(Struct, frozen=True):
-    result: Result
-    title: str
-    date: str | None
+class _Formula(Struct, frozen=True):
+    """One equation, and those that are believably the same as it. It is among the members."""
+
+    centre: Holder
     traits: Traits
+    members: list[Alike]
+    articles: int
+
+    @classmethod
+    def of(cls, centre: Holder, traits: Traits, members: list[Alike]) -> "_Formula":
+        return cls(centre, traits, members, len({one.article for _, alike in members for one in alike}))
+
+    def in_order(self) -> Iterator[tuple[Holder, Traits]]:
+        return heapq.merge(*(zip(alike, repeat(traits)) for traits, alike in self.members), key=lambda pair: pair[0])
 
 
 class SharedFormulas(Papers):
     def formulas(self, article: str | None = None, *, limit: int | None = None, offset: int = 0) -> list[SharedFormula]:
         """The formulas that most articles share; or, in reading order, those that one article shares with others."""
-        if article is None:
-            return page(self._most_shared(None if limit is None else offset + limit), limit, offset)
-        id = self.paper(article).id
-        own = self.store.rows("joinable", article=id)
-        return page(self._shared_by(id, [(row["anchor"], row["fingerprint"]) for row in own]), limit, offset)
+        id = None if article is None else self.article_id(article)
+
+        def read(reader: Reader) -> list[SharedFormula]:
+            if id is None:
+                every: Iterable[_Formula] = _most_shared(reader, None if limit is None else offset + limit)
+            else:
+                own = reader.rows("joinable", article=id)
+                every = _shared_by(reader, id, [(row["anchor"], row["fingerprint"]) for row in own])
+            found, most = page(every, limit, offset), None if limit is None else _EQUATIONS_ON_A_PAGE
+            listed = [(one, [(one.centre, one.traits), *islice(one.in_order(), most)]) for one in found]
+            return [
+                SharedFormula(centre.latex, one.articles, equations, sum(len(alike) for _, alike in one.members))
+                for one, (centre, *equations) in zip(found, _twins(reader, listed), strict=True)
+            ]
+
+        return self.store.read(read)
 
     def twins(
         self, article: str | Paper, equation: ResultName, *, limit: int | None = None, offset: int = 0
@@ -52,79 +78,84 @@ class SharedFormulas(Papers):
         """The equations of other articles that are the same formula as this one, the earliest paper's first."""
         paper = article if isinstance(article, Paper) else self.paper(article)
         anchor = paper.equation(equation).anchor
-        own = [row for row in self.store.rows("joinable", article=paper.id) if row["anchor"] == anchor]
-        shared = self._shared_by(paper.id, [(anchor, row["fingerprint"]) for row in own])
-        return page((twin for one in shared for twin in one.equations if twin.article != paper.id), limit, offset)
 
-    def _shared_by(self, article: str, equations: list[tuple[str, str]]) -> Iterator[SharedFormula]:
-        for some in growing_batches(equations, size=16):
-            alike = self._with_fingerprints(fingerprint for _, fingerprint in some)
-            for anchor, fingerprint in some:
-                held = alike.get(fingerprint, [])
-                for own in (one for one in held if (one.result.article, one.result.anchor) == (article, anchor)):
-                    others = [one for one in held if one.result.article != article and _score(own, one)]
-                    yield from [_shared(own, [own, *others])] if others else []
+        def read(reader: Reader) -> list[Twin]:
+            own = [(anchor, key) for key in reader.column("fingerprint", id=f"{paper.id}#{anchor}")]
+            for formula in _shared_by(reader, paper.id, own):
+                others = (pair for pair in formula.in_order() if pair[0].article != paper.id)
+                return _twins(reader, [(formula, page(others, limit, offset))])[0]
+            return []
 
-    def _most_shared(self, wanted: int | None) -> list[SharedFormula]:
-        """No formula is in more articles than its fingerprint is, so the rarer fingerprints need not be read."""
-        found: list[SharedFormula] = []
-        for rows in growing_batches(self.store.rows("shared-fingerprints"), size=16, largest=256):
-            if wanted and len(found) >= wanted and found[wanted - 1].articles > rows[0]["articles"]:
-                break
-            for held in self._with_fingerprints(row["fingerprint"] for row in rows).values():
-                found += _formulas_among(held)
-            found.sort(key=lambda one: (-one.articles, _order(one.equations[0])))
-        return found
-
-    def _with_fingerprints(self, fingerprints: Iterable[str]) -> dict[str, list[_Held]]:
-        """For each, the equations that may have twins, the earliest first."""
-        held = (
-            (
-                row["fingerprint"],
-                _Held(
-                    result := Result(*row["result"]),
-                    row["title"],
-                    first_appeared(result.article, row["date"]),
-                    Traits(row["needs"], tuple(row["marks"] or ()), tuple(row["offsets"] or ())),
-                ),
-            )
-            for row in self.store.rows("with-fingerprints", fingerprints=sorted(set(fingerprints)))
-        )
-        return grouped(sorted(held, key=lambda pair: (pair[1].date or "9", pair[1].result.order)))
+        return self.store.read(read)
 
 
-def _formulas_among(held: list[_Held]) -> Iterator[SharedFormula]:
+def _shared_by(reader: Reader, article: str, equations: list[tuple[str, str]]) -> Iterator[_Formula]:
+    """Each equation of the article comes as its anchor and its fingerprint."""
+    for some in growing_batches(equations, size=32, largest=256):
+        held = holders(reader, (fingerprint for _, fingerprint in some))
+        for anchor, fingerprint in some:
+            groups = held.get(fingerprint, [])
+            own = ((one, traits) for traits, alike in groups for one in alike if one.article == article)
+            for centre, traits in (pair for pair in own if pair[0].anchor == anchor):
+                near = ((other, alike) for other, alike in groups if _score(traits, other))
+                members = [(other, [one for one in alike if one.article != article]) for other, alike in near]
+                if (formula := _Formula.of(centre, traits, [(traits, [centre]), *members])).articles > 1:
+                    yield formula
+
+
+def _most_shared(reader: Reader, wanted: int | None) -> list[_Formula]:
+    """No formula is in more articles than its fingerprint is, so the rarer fingerprints need not be read."""
+    found: list[_Formula] = []
+    for some in growing_batches(tallies.ranked(reader, "formula", 2 * (wanted or 5000)), size=16, largest=256):
+        held = holders(reader, (fingerprint for fingerprint, _ in some))
+        for fingerprint, articles in some:
+            if wanted and len(found) >= wanted and found[wanted - 1].articles >= articles:
+                return found
+            for formula in _formulas_among(held.get(fingerprint, [])):
+                insort(found, formula, key=lambda one: -one.articles)
+    return found
+
+
+def _formulas_among(groups: list[Alike]) -> Iterator[_Formula]:
     """Splits the equations of one fingerprint: each time, the one with twins in most articles takes those."""
-    first = {one.traits: one for one in reversed(held)}
-    centres = [first[traits] for traits, _ in Counter(one.traits for one in held).most_common(_CENTRES)]
-    twins = {centre: [one for one in held if one is centre or _score(centre, one)] for centre in centres}
+    # The first equation of a group stands apart, as it may be a centre that the others are no twins of.
+    parts = [(traits, part) for traits, alike in groups for part in (alike[:1], alike[1:])]
+    articles = [{one.article for one in alike} for _, alike in parts]
+    twins = {
+        2 * at: {
+            2 * at,
+            *(2 * n + half for n, (other, _) in enumerate(groups) if _score(own, other) for half in (0, 1)),
+        }
+        for at, (own, _) in enumerate(groups[:_CENTRES])
+    }
     while twins:
-        centre = max(twins, key=lambda centre: len({one.result.article for one in twins[centre]}))
-        members = twins[centre]
-        if (formula := _shared(centre, members)).articles < 2:
+        centre = max(twins, key=lambda centre: len(set().union(*(articles[at] for at in twins[centre]))))
+        (traits, (first,)), taken = parts[centre], twins[centre]
+        if (formula := _Formula.of(first, traits, [parts[at] for at in sorted(taken)])).articles < 2:
             return
         yield formula
-        taken = set(members)
-        twins = {other: [one for one in own if one not in taken] for other, own in twins.items() if other not in taken}
+        twins = {other: own - taken for other, own in twins.items() if other not in taken}
 
 
-def _shared(centre: _Held, members: list[_Held]) -> SharedFormula:
+def _twins(reader: Reader, listed: list[tuple[_Formula, list[tuple[Holder, Traits]]]]) -> list[list[Twin]]:
+    """Some equations of each formula, as the graph has them."""
     from mathkb.linking.citations.twins import twin_evidence
 
-    equations = [
-        Twin.of(one.result, one.title, one.date, 1.0, "this one")
-        if one is centre
-        else Twin.of(one.result, one.title, one.date, _score(centre, one), twin_evidence(centre.traits, one.traits))
-        for one in members
-    ]
-    return SharedFormula(centre.result.latex, len({one.article for one in equations}), sorted(equations, key=_order))
+    wanted = {(one.article, one.anchor) for _, some in listed for one, _ in some}
+    rows = reader.column("equations", ids=sorted(map("#".join, wanted)))
+    results = {(row[0], row[1]): Result(*row) for row in rows}
+    titles = titles_of(reader, (article for article, _ in wanted))
+
+    def twin(formula: _Formula, one: Holder, traits: Traits) -> Twin:
+        known = results[one.article, one.anchor], titles[one.article], None if one.date == UNDATED else one.date
+        if one == formula.centre:
+            return Twin.of(*known, 1.0, "this one")
+        return Twin.of(*known, _score(formula.traits, traits), twin_evidence(formula.traits, traits))
+
+    return [[twin(formula, *pair) for pair in some] for formula, some in listed]
 
 
-def _score(one: _Held, other: _Held) -> float | None:
+def _score(one: Traits, other: Traits) -> float | None:
     from mathkb.linking.citations.twins import twin_score
 
-    return twin_score(one.traits, other.traits)
-
-
-def _order(twin: Twin) -> tuple[str, tuple[str, bool, int]]:
-    return twin.date or "9", twin.order
+    return twin_score(one, other)

@@ -1,18 +1,32 @@
 """The library's own terms, and the Wikidata item that a user gives one."""
 
+from collections.abc import Iterator
+
 from mathkb.errors import NotFoundError
 from mathkb.kb.concepts import TERM, Concepts, find_terms
+from mathkb.kb.indexes import tallies
 from mathkb.kb.records import TermEntry
 from mathkb.kb.search import page_parameters
 from mathkb.model import Concept
 from mathkb.model.graph import Edge
-from mathkb.store.transaction import Transaction
+from mathkb.store.transaction import Reader, Transaction
+from mathkb.support.batches import page
 
 
 class Terms(Concepts):
     def terms(self, *, limit: int | None = None, offset: int = 0) -> list[TermEntry]:
         """The notions that the papers define or name and the vocabulary lacks, those in the most articles first."""
-        return [TermEntry(**row) for row in self.store.rows("terms", **page_parameters(limit, offset))]
+
+        def every(reader: Reader) -> Iterator[tuple[str, int]]:
+            yield from tallies.ranked(reader, "term", sum(page_parameters(limit, offset).values()))
+            yield from ((id, 0) for id in reader.column("untallied-terms"))
+
+        def read(reader: Reader) -> list[TermEntry]:
+            counts = dict(page(every(reader), limit, offset))
+            rows = {row["id"]: row for row in reader.rows("terms", ids=list(counts))}
+            return [TermEntry(**rows[id], articles=count) for id, count in counts.items() if id in rows]
+
+        return self.store.read(read)
 
     def link_term(self, term: str, concept: str | None) -> Concept | None:
         """Give a term its Wikidata item for the whole library, in place of any earlier one. None takes it away."""

@@ -1,10 +1,9 @@
-"""The one folding of words under which both servers search with a plain CONTAINS."""
+"""The one folding of words under which articles, concepts and sentences are searched."""
 
 import re
 import unicodedata
 from collections.abc import Iterable
 
-from mathkb.cypher.schema import WORD_BUCKETS
 from mathkb.model import Category
 from mathkb.support.plurals import singular
 
@@ -32,20 +31,24 @@ def searchable(texts: Iterable[str]) -> str:
     return "".join(f" {word}" for word in _words(texts))
 
 
-def in_buckets(texts: Iterable[str], categories: Iterable[Category]) -> dict[str, str]:
-    """The same, parted by first letter, so that a search reads only a small part of each article's words."""
-    buckets: dict[str, list[str]] = {name: [] for name in WORD_BUCKETS}
-    codes = (f"[{code}]" for category in categories for code in levels_of(category))
-    for word in dict.fromkeys([*_words(texts), *codes]):
-        buckets[_bucket_of(word)].append(f" {word}")
-    return {name: "".join(words) for name, words in buckets.items()}
+def category_words(categories: Iterable[Category]) -> str:
+    """The words by which an article is found under its categories and their broader classes."""
+    return "".join(dict.fromkeys(f" {category_word(code)}" for one in categories for code in levels_of(one)))
 
 
-def search_terms(text: str, category: str | None = None) -> list[tuple[str, str]]:
-    """Each bucket, and what it must contain. A word is cut to the stem that its singular and plural share."""
-    words = [singular(word).removesuffix("y" * (len(word) > 3)) for word in fold(text)]
-    words += [f"[{class_key(category)}]"] if category else []
-    return [(_bucket_of(word), f" {word}") for word in dict.fromkeys(words)]
+def category_word(code: str) -> str:
+    """No word of a text has brackets."""
+    return f"[{'_'.join(class_key(code).split())}]"
+
+
+def stems(text: str) -> list[str]:
+    """The words to search for, each cut to the stem that its singular and plural share."""
+    return list(dict.fromkeys(singular(word).removesuffix("y" * (len(word) > 3)) for word in fold(text)))
+
+
+def search_words(text: str) -> list[str]:
+    """The same with a space before each, as `searchable` text must contain them."""
+    return [f" {word}" for word in stems(text)]
 
 
 def class_key(code: str) -> str:
@@ -57,10 +60,6 @@ def _words(texts: Iterable[str]) -> list[str]:
     """Each distinct word, and its singular where that is no beginning of it, as for "matrices"."""
     words = dict.fromkeys(fold(" ".join(texts)))
     return [*words, *(one for word in words if not word.startswith(one := singular(word)) and one not in words)]
-
-
-def _bucket_of(word: str) -> str:
-    return WORD_BUCKETS[ord(word[0]) % len(WORD_BUCKETS)]
 
 
 def levels_of(category: Category) -> tuple[str, ...]:

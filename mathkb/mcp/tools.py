@@ -46,7 +46,7 @@ class Tools:
         equations. No query lists the library."""
         kb, limit, head, note = self._kb, rows_needed(offset, _HITS), f"matches for {query}", ""
         if by == "formula":
-            inside = article and kb.paper(article).id
+            inside = article and kb.article_id(article)
             hits = kb.search_formula(query, limit=None if inside else limit)
             found = [rows.formula_hit(hit) for hit in hits if inside in ("", hit.article)]
             remedy = "Give a whole equation, such as F=-kx, or search for its name by words."
@@ -71,7 +71,7 @@ class Tools:
         Name it as printed, such as (2.3) or Theorem 4, or by its anchor or \\label."""
         found = self._kb.in_context(article, result)
         paper, one = found.paper, found.result
-        twins = self._kb.twins(paper.id, f"@{one.key}", limit=_TWINS) if one.type == EQUATION else []
+        twins = self._kb.twins(paper, f"@{one.key}", limit=_TWINS) if one.type == EQUATION else []
         where = (found.within and f"under {rows.name(found.within)}", found.page and f"page {found.page}")
         head = rows.row(rows.located(one), found.title, *where, rows.heading(found.section), paper.article.title)
         return ToolAnswer(head, rows.result_in_context(found, twins), offset)
