@@ -4,6 +4,7 @@ import base64
 import math
 import re
 import threading
+import time
 import uuid
 from collections.abc import Iterator
 from concurrent.futures import Future
@@ -26,6 +27,8 @@ if TYPE_CHECKING:
     import pandas
 
 _PLAN_PREFIX = re.compile(r"\A\s*(EXPLAIN|PROFILE)\b", re.IGNORECASE)
+_SECONDS_TO_ARRIVE = 3
+_POLL_SECONDS = 0.02
 
 
 class QueryResult(Struct, ShownInNotebook, frozen=True):
@@ -88,7 +91,11 @@ class UserQuery:
         """Stop the work on it, if any is left."""
         self._abandoned = True
         if self._connection_id and self._is_unfinished():
-            self._terminate()
+            with suppress(*DRIVER_ERRORS):
+                # The server lists a query only once it runs, and this one may be on its way.
+                deadline = time.monotonic() + _SECONDS_TO_ARRIVE
+                while not self._terminate() and not self._outcome.done() and time.monotonic() < deadline:
+                    time.sleep(_POLL_SECONDS)
 
     def _execute(self, cypher: str, parameters: dict[str, Any], timeout: float, limit: int | None) -> None:
         batch = 1000 if limit is None else min(1000, limit + 1)
@@ -105,7 +112,7 @@ class UserQuery:
                 self._connection_id = _connection_id(transaction)
             elif transaction.run("EXPLAIN\n" + _PLAN_PREFIX.sub("", cypher), parameters).consume().query_type != "r":
                 raise QueryError(guard.READ_ONLY)
-            if self._abandoned:  # before there was a transaction to end
+            if self._abandoned:  # before its connection was known
                 raise QueryError("the query was given up before it began; run it again")
             result = transaction.run(cypher, parameters)
             columns = tuple(result.keys())
@@ -120,12 +127,15 @@ class UserQuery:
     def _is_unfinished(self) -> bool:
         return not self._outcome.done() or (self._outcome.exception() is None and self._outcome.result().truncated)
 
-    def _terminate(self) -> None:
-        """The embedded server ignores a transaction's timeout, and would work on for nobody."""
-        with suppress(*DRIVER_ERRORS), self._driver.session(database=self._database) as session:
-            for row in session.run("SHOW TRANSACTIONS").data():
-                if row["connectionId"] == self._connection_id:
-                    session.run("TERMINATE TRANSACTIONS $id", id=row["transactionId"]).consume()
+    def _terminate(self) -> bool:
+        """Ends it if it is running. The embedded server ignores a transaction's timeout, and would work on."""
+        with self._driver.session(database=self._database) as session:
+            ours = [
+                row for row in session.run("SHOW TRANSACTIONS").data() if row["connectionId"] == self._connection_id
+            ]
+            for row in ours:
+                session.run("TERMINATE TRANSACTIONS $id", id=row["transactionId"]).consume()
+        return bool(ours)
 
 
 def _connection_id(transaction: neo4j.Transaction) -> str:

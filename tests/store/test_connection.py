@@ -8,6 +8,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
+from queue import SimpleQueue
 
 import neo4j
 import pytest
@@ -124,15 +125,24 @@ def test_a_slow_query_times_out_and_the_server_drops_it(connection):
     wait_until_idle(connection)
 
 
-def test_a_query_whose_time_is_up_before_it_begins_is_not_left_running(embedded_db):
+@pytest.mark.parametrize("held_up", ["SHOW TRANSACTIONS /*", ENDLESS])
+def test_a_query_whose_time_is_up_before_it_begins_is_not_left_running(embedded_db, monkeypatch, held_up):
+    run, threads = neo4j.Transaction.run, SimpleQueue()
+
+    def late(transaction, cypher, *parameters):
+        if cypher.startswith(held_up):
+            threads.put(threading.current_thread())
+            time.sleep(1.2)
+        return run(transaction, cypher, *parameters)
+
     with connect(embedded_db, create=True) as connection:
-        others = set(threading.enumerate())
-        for milliseconds in (0.1, 1, 2, 3, 5, 8, 12, 20, 30):
-            with pytest.raises(QueryError, match="timed out"):
-                connection.user_query(f"{ENDLESS} RETURN sum(a + b)", timeout=milliseconds / 1000)
-        for thread in set(threading.enumerate()) - others:
-            thread.join(60)
-            assert not thread.is_alive()
+        connection.user_query("RETURN 1")  # a cold server could take the whole second to begin
+        monkeypatch.setattr(neo4j.Transaction, "run", late)
+        with pytest.raises(QueryError, match="timed out"):
+            connection.user_query(f"{ENDLESS} RETURN sum(a + b)", timeout=1)
+        thread = threads.get(timeout=60)
+        thread.join(60)
+        assert not thread.is_alive()
         wait_until_idle(connection)
 
 
