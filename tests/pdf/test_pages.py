@@ -59,6 +59,11 @@ def test_a_page_that_is_drawn_sideways_keeps_the_space_after_an_f(matrix):
     assert prose(pdf(f"{matrix} cm {page()}{words}")).endswith("This is one of the laws.")
 
 
+def test_a_list_of_references_needs_no_year():
+    listed = text(72, 480, "References", "B", 12) + text(72, 460, "[1] A. Volta, Springs and their uses, to appear.")
+    assert [entry.label for entry in article(pdf(page() + listed)).bibliography] == ["1"]
+
+
 def test_a_figure_that_is_a_form_stays_closed():
     figure = "".join(f"100 {200 + n} m 150 280 200 180 380 {270 + n} c S\n" for n in range(9)) + paragraph(150, lines=1)
     assert prose(pdf(figure, as_form=True, over_form=page())) == prose(pdf(page()))

@@ -30,11 +30,8 @@ def mark_references(lines: Sequence[Line], style: Style) -> None:
     while at < len(lines):
         line = lines[at]
         is_heading = len(line.text) < 40 and _HEADING.fullmatch(number_and_title(line.text)[1]) and line.text[0] != "r"
-        if (
-            is_heading
-            and at + 1 < len(lines)
-            and any(_LOOKS_CITED.search(other.text) for other in lines[at + 1 : at + 12])
-        ):
+        below = lines[at + 1 : at + 12] if is_heading else ()
+        if below and (below[0].text.startswith("[1]") or any(_LOOKS_CITED.search(other.text) for other in below)):
             line.role = "ignored"
             at = _mark_entries(lines, at + 1, style)
         elif _opens_list(lines, at):
