@@ -75,6 +75,11 @@ def test_a_statement_has_its_text_terms_and_proof():
         ("<lemma 1>A.</> <definition 2>B.</> <proof>P.</>", [[], ["P."]]),
         ("<theorem 1 a>A.</> <lemma 2>B.</> Recall: See @a <proof>Q.</>", [["Q."], []]),
         ("<theorem 1>A.</> <lemma 2>B.</> We now prove Theorem 1. One. Two.", [["One. Two."], []]),
+        (
+            "<theorem 1>A.</> The rest of this section is devoted to the proof of Theorem 1. <lemma 2>B.</> "
+            "<proof>P.</> So.\n# Outlook\n\nMore.",
+            [["B. P. So."], ["P."]],
+        ),
         ("<lemma 1>A.</> <proof>P.</> Text. <proof of claim (a)>Q.</>", [["P."]]),
         ("<theorem 1>A.</> <proof>P. <claim 1>C.</> <proof>Q.</> R.</>", [["P. C. Q. R."], ["Q."]]),
         ("<theorem 1>A.</>\n# Proof of Theorem 1\n\nP.\n# Outlook\n\nMore.", [["P."]]),

@@ -19,6 +19,9 @@ _NAMES_SOMETHING_ELSE = re.compile(r"\b[A-Z]\w+\.? [A-Z]?\.?\d|\bof (?:\w+ )?\("
 _BEGINS_PROOF = re.compile(
     r"(?:Now,? we|We(?: \w+)? now|We are ready|Let us(?: now)?)(?: \w+){0,5}? (?:prove|proof of) [^,]{1,30}\.$"
 )
+_DEVOTES_SECTION = re.compile(
+    r"(?:The (?:rest|remainder) of (?:this|the)|This) (?:sub)?section is (?:devoted|dedicated) to (?:the proof|proving)"
+)
 
 
 class ProofFinder:
@@ -140,12 +143,19 @@ class ProofFinder:
         return []
 
     def _add_unmarked_proofs(self, blocks: Sequence[Block], paragraphs: Sequence[Paragraph]) -> None:
-        """Prose that opens with "We now prove Theorem 2." is a proof, up to the next block or section."""
+        """Prose that opens with "We now prove Theorem 2." is a proof, up to the next block or section.
+
+        After "The rest of this section is devoted to the proof of Theorem 2", it takes in the section's lemmas too.
+        """
         sentences = self._sentences
         for at, sentence in enumerate(sentences):
             paragraph = paragraphs[sentence.paragraph]
-            if paragraph.kind == "text" and _BEGINS_PROOF.match(sentence.text) and (owners := self._announced(at)):
-                following = bisect_left(blocks, at, key=lambda block: block.start)
+            opens = paragraph.kind == "text" and (
+                _BEGINS_PROOF.match(sentence.text) or _DEVOTES_SECTION.match(sentence.text)
+            )
+            if opens and (owners := self._announced(at)):
+                to_the_end = opens.re is _DEVOTES_SECTION
+                following = len(blocks) if to_the_end else bisect_left(blocks, at, key=lambda block: block.start)
                 stop, limit = at, blocks[following].start if following < len(blocks) else len(sentences)
                 while stop < limit and paragraphs[sentences[stop].paragraph].section == paragraph.section:
                     stop += 1
