@@ -47,12 +47,14 @@ class DependentsWalk:
             return [(onto, None) for onto in sorted(filter(self._results.get, places), key=self._order)]
 
         found = dict(starts)
+        named_in_full = dict.fromkeys(starts, 0)  # how many of a route's names already have their article
         for place, (_, via, _) in breadth_first(sorted(starts, key=self._order), onward).items():
             if via is not None:
                 result, last = self._results[place][0], found[via]
-                names = last.route_names
+                names, full = last.route_names, named_in_full[via]
                 if place[0] != via[0]:
-                    names = (*names[:-1], f"{via[0]} {names[-1]}")
+                    names, full = (*names[:full], *(f"{via[0]} {name}" for name in names[full:])), len(names)
+                named_in_full[place] = full
                 route = (last.depth + 1, (*last.route, result.anchor), (*names, result.name))
                 found[place] = Dependent.of(result, *route, last.qid, last.label, last.role)
         return sorted(found.values(), key=lambda one: (one.depth, one.order))

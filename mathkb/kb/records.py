@@ -215,7 +215,7 @@ class Dependent(Result, frozen=True):
 
     depth: int
     route: tuple[str, ...]  # anchors, from the result that holds the concept to this one
-    route_names: tuple[str, ...]  # the same, as a reader calls them; the last in another paper with its article
+    route_names: tuple[str, ...]  # the same, as a reader calls them; those in other papers with their article
     qid: str  # the concept asked for, or the part or case of it that the route starts from
     label: str
     role: str

@@ -50,7 +50,7 @@ def test_a_users_edge_into_another_paper_is_followed_by_every_interface(kb, db, 
     kb.link("gas", "Q999999992", equation=1)
     resting = kb.depends_on("Q999999992")
     assert places(resting) == places(kb.run_named("depends-on", {"qid": "Q999999992"})) and len(resting) == 7
-    assert resting[2].route_names == ("(1)", "gas (2)", "(2)")
+    assert resting[2].route_names == ("gas (1)", "gas (2)", "(2)")
     for part in (kb.subgraph(), kb.subgraph("spring"), kb.subgraph("spring", equation=3)):
         graph = kb.to_networkx(part)
         assert graph.has_edge("Equation:spring#S1.E2", "Equation:gas#S1.E2")
