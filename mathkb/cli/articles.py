@@ -1,19 +1,25 @@
 """Commands that show what is stored."""
 
-from typing import TYPE_CHECKING, Any
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import click
 
-from mathkb.cli.citations import source_rows
+from mathkb.cli.citations import source_notes
 from mathkb.cli.options import RESULT_NAMES, article_argument, db_option, json_option, offset_option, opened
-from mathkb.cli.output import note, print_json, print_rows, print_table, say, say_hanging, warn
+from mathkb.cli.output import note, print_json, print_rows, say, say_hanging, warn
+from mathkb.support.batches import grouped
 from mathkb.support.wording import plural
 
 if TYPE_CHECKING:
+    from mathkb.kb.sections import ResultInContext
+    from mathkb.model import Identifier
     from mathkb.model.paper import Paper
     from mathkb.model.results import Result
 
 category_option = click.option("--category", metavar="CODE", help="Only this arXiv category or MSC class.")
+
+_NOTE_MARGIN = " " * 6
 
 
 @click.command()
@@ -44,11 +50,11 @@ def show(article: str, equation: str | None, db: str | None, as_json: bool) -> N
         elif equation is None:
             _show_article(kb.paper(article))
         else:
-            paper = kb.paper(article)
-            _show_result(paper, paper.result(equation))
+            _show_result(kb.in_context(article, equation))
 
 
-def _show_result(paper: "Paper", result: "Result") -> None:
+def _show_result(found: "ResultInContext") -> None:
+    paper, result = found.paper, found.result
     article, is_equation = paper.article, result.type == "equation"
     item = article.equations[result.position] if is_equation else article.statements[result.position]
     sentence = (
@@ -62,36 +68,53 @@ def _show_result(paper: "Paper", result: "Result") -> None:
     if is_equation:
         say()
         say_hanging("", article.quote(sentence))
-    symbols = [
-        (
-            found.symbol,
-            found.name or found.definition or "?",
-            f"{found.link.qid} {found.link.label}" if found.link else found.type and f"a {found.type}",
-            found.evidence,
-        )
-        for found in paper.symbols_of(result)
-    ]
-    concepts = [(f.role, f"{f.link.qid} {f.link.label}", f.link.score, f.link.evidence) for f in paper.links_of(result)]
-    blocks: dict[str, list[Any]] = {
-        "Symbols": symbols,
-        "Concepts": concepts,
-        "Terms": [(use.role, use.name, use.score, use.evidence) for use in paper.terms_of(result)],
-        "Derived from" if is_equation else "Rests on": _neighbour_rows(paper, result, to_premises=True),
-        "Taken from": [row for source in paper.sources_of(result) for row in source_rows(source)],
-        "Obtained with": [(formula,) for formula in paper.inline_premises.get(result.anchor, ())],
-        "Leads to": _neighbour_rows(paper, result, to_premises=False),
+    if found.symbols:
+        say("\nSymbols")
+        print_symbols(found.symbols, result)
+    links = [(f.role, f"{f.link.label} ({f.link.qid})", f.link) for f in paper.links_of(result)]
+    terms = [(use.role, use.name, use) for use in paper.terms_of(result)]
+    blocks = {
+        "Concepts": [(role, name, [f"{why.score:.2f}: {why.evidence}"]) for role, name, why in links],
+        "Terms": [(role, name, [f"{why.score:.2f}: {why.evidence}"]) for role, name, why in terms],
+        "Derived from" if is_equation else "Rests on": _neighbours(paper, result, to_premises=True),
+        "Taken from": [(source.name, source.text, source_notes(source)) for source in paper.sources_of(result)],
+        "Obtained with": [("", formula, []) for formula in paper.inline_premises.get(result.anchor, ())],
+        "Leads to": _neighbours(paper, result, to_premises=False),
     }
-    for heading, rows in blocks.items():
-        if rows:
+    for heading, entries in blocks.items():
+        if entries:
             say(f"\n{heading}")
-            print_table(rows, indent="  ")
+        for name, text, notes in entries:
+            say_hanging(f"  {name}  " if name else "  ", text, "  ")
+            for line in notes:
+                say_hanging(_NOTE_MARGIN, line)
 
 
-def _neighbour_rows(paper: "Paper", result: "Result", *, to_premises: bool) -> list[tuple[str, str]]:
+def print_symbols(meanings: "Sequence[Identifier]", result: "Result") -> None:
+    """A line for each symbol. The sentence that explains several is quoted once, below them."""
+    by_evidence = grouped((meaning.evidence, meaning) for meaning in meanings)
+    width = max(len(meaning.symbol) for meaning in meanings)
+    for evidence, explained in by_evidence.items():
+        for meaning in explained:
+            say_hanging(f"  {meaning.symbol:<{width}}  ", _meaning_in_words(meaning, result), "  ")
+        if evidence:
+            say_hanging(" " * (width + 6), evidence)
+
+
+def _meaning_in_words(meaning: "Identifier", result: "Result") -> str:
+    link, name = meaning.link, meaning.name
+    if not name and meaning.definition:
+        name = "defined here" if meaning.definition == result.latex else f"defined by {meaning.definition}"
+    if link:
+        return f"{name} ({link.qid} {link.label})" if name and name != link.label else f"{link.label} ({link.qid})"
+    if name and meaning.type and meaning.type not in name:
+        return f"{name} ({meaning.type})"
+    return name or meaning.type or "no meaning was found"
+
+
+def _neighbours(paper: "Paper", result: "Result", *, to_premises: bool) -> list[tuple[str, str, list[str]]]:
     neighbours = paper.neighbours(result.anchor, to_premises=to_premises)
-    return [
-        row for other, claim in neighbours for row in ((other.name_in(paper.id), other.excerpt), ("", claim.reason))
-    ]
+    return [(other.name_in(paper.id), other.excerpt, [claim.reason]) for other, claim in neighbours]
 
 
 def _show_article(paper: "Paper") -> None:
@@ -110,7 +133,7 @@ def _show_article(paper: "Paper") -> None:
         notes += [f"from {', '.join(premise.name_in(paper.id) for premise in premises)}"] if premises else []
         notes += [f"taken from {source.name}" for source in paper.sources_of(result)]
         notes += [f"{found.link.label} ({found.link.qid})" for found in paper.links_of(result)]
-        say_hanging(f"{result.name:<8} ", result.excerpt)
+        say_hanging(f"{result.name:<7}  ", result.excerpt)
         if notes:
             say_hanging(" " * 11, " · ".join(notes))
     for warning in paper.warnings:

@@ -19,7 +19,9 @@ from mathkb.support.batches import grouped
 from mathkb.support.wording import plural
 
 if TYPE_CHECKING:
+    from mathkb.kb import KnowledgeBase
     from mathkb.kb.citations import AbsentWork, ReferenceReport
+    from mathkb.kb.records import FormulaHit
     from mathkb.kb.shared_formulas import Twin
     from mathkb.model.paper import ResultSource
 
@@ -29,6 +31,7 @@ any_article_argument = click.argument(
 
 _MARGIN = " " * 6
 _TWINS_SHOWN = 8
+_HITS_READ = 40
 
 
 @click.command()
@@ -91,11 +94,12 @@ def cited_by(article: str, limit: int | None, offset: int, db: str | None, as_js
 def formulas(
     article: str | None, equation: str | None, limit: int | None, offset: int, db: str | None, as_json: bool
 ) -> None:
-    """List the formulas that articles share, or the twins of one equation."""
+    """List the formulas that articles share, or the twins and near variants of one equation."""
     limit = row_limit(limit, as_json)
     with opened(db) as kb:
         twins = kb.twins(article, equation, limit=limit, offset=offset) if article and equation else []
         shared = [] if equation else kb.formulas(article, limit=limit, offset=offset)
+        alike = _look_alikes(kb, article, equation) if article and equation and not (as_json or offset) else []
     if as_json:
         print_rows([*twins, *shared], as_json)
     else:
@@ -106,17 +110,29 @@ def formulas(
             if formula.total > _TWINS_SHOWN:
                 say(f"{_MARGIN}and {formula.total - _TWINS_SHOWN} more")
     if not twins and not shared:
-        note("No other article believably has the same formula; `mathkb search --formula` finds near variants.")
+        note("No other article believably has the same formula.")
+    if alike:
+        say("\n" * bool(twins) + "These look like it or a part of it, but may mean something else:")
+        print_table(((hit.article, hit.name, f"{hit.score:.2f}", hit.latex) for hit in alike), indent="  ")
+    if not equation and not as_json:
+        note("`mathkb formulas ARTICLE EQUATION` finds near variants too.")
     note_if_more([*twins, *shared], limit)
 
 
-def source_rows(source: "ResultSource") -> list[tuple[str, str]]:
-    """Where a result is taken from, why we think so, and how to get that work."""
+def _look_alikes(kb: "KnowledgeBase", article: str, equation: str) -> "list[FormulaHit]":
+    """The best near variants in other articles, less the twins."""
+    own = kb.result(article, equation)
+    twins = {(twin.article, twin.anchor) for twin in kb.twins(article, equation)}
+    hits = kb.search_formula(own.latex, limit=len(twins) + _HITS_READ)
+    return [hit for hit in hits if hit.article != own.article and (hit.article, hit.anchor) not in twins][:_TWINS_SHOWN]
+
+
+def source_notes(source: "ResultSource") -> list[str]:
+    """Why we think that a result is taken from a work, and how to get that work."""
     whereabouts = (
         f"in the store as {', '.join(source.held)}" if source.held else source.fetch and f"get it: {source.fetch}"
     )
-    notes = (f"{source.score:.2f}: {source.evidence}", whereabouts)
-    return [(source.name, source.text), *(("", text) for text in notes if text)]
+    return [text for text in (f"{source.score:.2f}: {source.evidence}", whereabouts) if text]
 
 
 def _print_entry(entry: "ReferenceReport") -> None:
@@ -131,7 +147,8 @@ def _print_entry(entry: "ReferenceReport") -> None:
 def _print_results(entry: "ReferenceReport") -> None:
     for claims in grouped((result.anchor, result) for result in entry.results).values():
         places = ", ".join(claim.locator for claim in claims if claim.locator) or "it"
-        traced = ", ".join(premise.name_in(entry.article) for premise in claims[0].premises)
+        by_article = grouped((premise.article, premise.name) for premise in claims[0].premises)
+        traced = "; ".join(f"{article} {', '.join(names)}" for article, names in by_article.items())
         say_hanging(_MARGIN, f"{claims[0].name} rests on {places}" + f" → {traced}" * bool(traced))
 
 

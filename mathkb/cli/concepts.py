@@ -1,5 +1,6 @@
 """Commands that look at concepts across papers."""
 
+import shlex
 from typing import TYPE_CHECKING, Literal
 
 import click
@@ -70,8 +71,8 @@ def depends_on(name: str, limit: int | None, offset: int, db: str | None, as_jso
         )
         print_table([("article", "equation", "route", "latex"), *rows])
     if taken_for:
-        laws = "`mathkb query --name laws` lists the laws that the store's equations state"
-        note(f"No stored equation rests on {taken_for.label} ({taken_for.qid}). {laws}.")
+        note(f"No stored result rests on {taken_for.label} ({taken_for.qid}).")
+        note(f"`mathkb concept {shlex.quote(name)}` shows where it is named; `mathkb query --name laws` lists laws.")
     note_if_more(found, most)
 
 

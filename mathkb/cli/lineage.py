@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from mathkb.cli.citations import source_rows
+from mathkb.cli.citations import source_notes
 from mathkb.cli.options import (
     RESULT_NAMES,
     article_argument,
@@ -17,6 +17,8 @@ from mathkb.cli.options import (
     source_option,
 )
 from mathkb.cli.output import note, note_if_more, print_rows, print_table, say, say_hanging
+from mathkb.support.batches import grouped
+from mathkb.support.wording import plural
 
 if TYPE_CHECKING:
     from mathkb.kb.walks import Steps
@@ -36,6 +38,7 @@ consequence_argument = click.argument("result", metavar="TO", help="The result."
 
 _COLUMNS = ("depth", "article", "type", "number", "latex")
 _STEPS_FOR_A_READER = 1000
+_STEPS_AT_A_GLANCE = 10
 _WIDEST_INDENT = 80  # a chain of hundreds of steps must still fit a terminal
 
 
@@ -131,7 +134,7 @@ def _step_limit(limit: int | None, as_json: bool) -> int | None:
 
 
 def print_tree(steps: "Steps", *, to_premises: bool, sources: "Sequence[ResultSource]" = ()) -> None:
-    """Prints every edge. A result that several edges reach is expanded once, where it is nearest the root."""
+    """Prints every edge. A result that several edges reach is shown once, where it is nearest the root."""
     root, onward_from = steps.start, steps.neighbours(to_premises=to_premises)
     reached_via = {(step.article, step.anchor): (step.via_article, step.via) for step in steps}
 
@@ -154,15 +157,31 @@ def print_tree(steps: "Steps", *, to_premises: bool, sources: "Sequence[ResultSo
         parent, other, claim, indent, is_last = pending.pop()
         inner = (indent + ("    " if is_last else "│   "))[-_WIDEST_INDENT:]
         onward = branches(other, inner)
-        expands = onward and reached_via.get((other.article, other.anchor)) == (parent.article, parent.anchor)
-        elsewhere = "  (continued elsewhere in this tree)" if onward and not expands else ""
+        is_nearest = reached_via.get((other.article, other.anchor)) == (parent.article, parent.anchor)
+        expands = onward and is_nearest
         margin = inner + ("│ " if expands else "  ")
         lead = f"{indent}{'└── ' if is_last else '├── '}{other.name_in(root.article)}  "
-        say_hanging(lead, other.excerpt + elsewhere, margin)
+        say_hanging(lead, other.excerpt if is_nearest else "(shown elsewhere in this tree)", margin)
         say_hanging(margin, claim.reason, margin)
-        say_inline(other, margin)
-        pending += onward if expands else []
+        if is_nearest:
+            say_inline(other, margin)
+            pending += onward
     _print_sources(steps, sources)
+    if len(steps) > _STEPS_AT_A_GLANCE:
+        _print_by_article(steps)
+
+
+def _print_by_article(steps: "Steps") -> None:
+    """A large tree runs to many screens, so it ends with the names of all that is in it."""
+    rows = []
+    for article, reached in grouped((step.article, step) for step in steps).items():
+        ordered = sorted(reached, key=lambda step: step.order)
+        statements = [step.name for step in ordered if step.type != "equation"]
+        numbered = [step.name for step in ordered if step.type == "equation" and step.number]
+        others = len(ordered) - len(statements) - len(numbered)
+        rows.append((article, [*statements, *numbered, *[plural(others, "unnumbered equation")] * bool(others)]))
+    say(f"\nThese are {plural(len(steps), 'result')} in {plural(len(rows), 'article')}; --depth 1 gives the nearest.")
+    print_table(rows, indent="  ")
 
 
 def _print_sources(steps: "Steps", sources: "Sequence[ResultSource]") -> None:
@@ -174,4 +193,4 @@ def _print_sources(steps: "Steps", sources: "Sequence[ResultSource]") -> None:
             result = results[source.article, source.result]
             verb = "is taken from" if result.type == "equation" else "rests on"
             say(f"\n{result.name_in(steps.start.article)} {verb} {source.name}")
-            print_table(((text,) for _, text in source_rows(source)), indent="    ")
+            print_table(((text,) for text in (source.text, *source_notes(source))), indent="    ")

@@ -12,6 +12,7 @@ from typing import Any
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _PADDED_UP_TO = 60
 _NARROWEST_COLUMN = 30
+_MOST_LINES_BESIDE = 3  # a longer text goes below a wide lead
 
 
 class _TexWrapper(textwrap.TextWrapper):
@@ -41,9 +42,12 @@ def say_hanging(lead: str, text: str, margin: str | None = None) -> None:
         say((lead + text).rstrip())
         return
     margin = (margin or "").ljust(len(lead))
-    if len(lead) > width - _NARROWEST_COLUMN:
-        say(lead.rstrip())
-        lead = margin = margin.rstrip()[: width // 2] + "    "
+    below = margin.rstrip()[: width // 2] + "    "
+    column = width - len(lead)
+    if column < _NARROWEST_COLUMN or (len(lead) - len(below) > width // 5 and len(text) > _MOST_LINES_BESIDE * column):
+        if lead.strip():
+            say(lead.rstrip())
+        lead = margin = below
     wrapper = _TexWrapper(width, lead, margin, break_long_words=False, break_on_hyphens=False)
     for line in wrapper.wrap(text):
         say(line)

@@ -9,7 +9,7 @@ from mathkb.errors import NotFoundError, UsageError, did_you_mean
 from mathkb.kb.papers import Papers, ResultName
 from mathkb.kb.words import fold, search_words, searchable
 from mathkb.model.analysis import Identifier
-from mathkb.model.article import DISPLAY, Article, ParagraphKind
+from mathkb.model.article import DISPLAY, Article, ParagraphKind, Statement
 from mathkb.model.paper import Paper
 from mathkb.model.results import EQUATION, Result
 from mathkb.support.batches import grouped, page
@@ -101,7 +101,7 @@ class Sections(Papers):
         statement = text.statements[result.position]
         words = _passages(text, range(*statement.sentences))
         proof = _passages(text, (at for extent in statement.proofs for at in range(*extent)))
-        symbols = list(dict.fromkeys(_meanings_in(paper, range(*statement.sentences))))
+        symbols = symbols_in(paper, statement)
         return ResultInContext(paper, result, section, None, statement.name, statement.page, words, proof, symbols)
 
     def search_in(self, article: str, text: str, *, limit: int | None = 20, offset: int = 0) -> list[SentenceHit]:
@@ -199,12 +199,13 @@ def _pieces(article: Article, at: int) -> Iterator[str]:
     yield article.quote(at, start)
 
 
-def _meanings_in(paper: Paper, sentences: range) -> Iterator[Identifier]:
+def symbols_in(paper: Paper, statement: Statement) -> list[Identifier]:
+    """The meanings of the symbols in its displays and its inline formulas."""
     from mathkb.formula import parse
 
-    for at in sentences:
-        sentence = paper.article.sentences[at]
-        inline = dict.fromkeys(symbol for tex in sentence.maths for symbol in parse(tex).symbols)
-        yield from filter(None, (paper.meaning_at(symbol, at) for symbol in inline))
-        for index in sentence.equations:
-            yield from paper.symbols_of(paper.article.equations[index])
+    article, start = paper.article, statement.sentences[0]
+    shown = [one for equation in article.equations_in(statement.sentences) for one in paper.symbols_of(equation)]
+    formulas = (tex for sentence in article.sentences[slice(*statement.sentences)] for tex in sentence.maths)
+    inline = dict.fromkeys(symbol for tex in formulas for symbol in parse(tex).symbols)
+    meanings = filter(None, (paper.meaning_at(symbol, start) for symbol in inline))
+    return list({meaning.symbol: meaning for meaning in (*meanings, *shown)}.values())

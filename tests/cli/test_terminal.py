@@ -37,6 +37,12 @@ def test_a_last_column_with_no_room_goes_below_its_row(on_a_terminal):
     assert lines == ["a" * 50, "    " + " ".join(["some words"] * 5), "    some words"]
 
 
+def test_a_long_text_goes_below_a_wide_name(on_a_terminal):
+    name = "display 1 in Remark 7.12  "
+    assert on_a_terminal(lambda: say_hanging(name, "some words " * 5))[0].startswith(f"{name}some words")
+    assert on_a_terminal(lambda: say_hanging(name, "some words " * 20))[0] == name.rstrip()
+
+
 def test_a_cell_keeps_the_shape_of_its_value(capsys):
     print_table([([[1, 2], [None]], {"a": [1, 2]}, 1e20)])
     assert capsys.readouterr().out == "[1, 2], [null]  {a: [1, 2]}  1e+20\n"

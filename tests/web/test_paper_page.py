@@ -77,6 +77,7 @@ def test_a_theorem_is_followed_through_its_proof_into_another_paper(page, kb, tm
     expect(page.locator("#premises .reference .badge")).to_have_text("accepted")
     expect(button(page, "Undo: [2] → (1)")).to_be_visible()
     expect(page.locator("#twins")).to_contain_text("2101.00001 (1)")
+    assert "2101.00001?eq=" in page.request.get(page.locator("#variants").get_attribute("href")).text()
     page.locator("cite", has_text="[2]").first.click()
     expect(page.locator("#popover")).to_contain_text("On ducks")
     expect(page.locator("#popover").get_by_text("Add to the library")).to_have_attribute(

@@ -1,9 +1,9 @@
-"""What "Only what I need" keeps of a paper, and the symbols that a statement uses."""
+"""What "Only what I need" keeps of a paper."""
 
 from collections.abc import Collection
 
-from mathkb.formula import parse
-from mathkb.model import Identifier, Statement
+from mathkb.kb.sections import symbols_in
+from mathkb.model import Identifier
 from mathkb.model.paper import Paper
 
 _EVIDENCE_WITHIN = 3  # sentences of a display
@@ -33,13 +33,3 @@ def sentences_behind(paper: Paper, anchors: Collection[str]) -> list[int]:
         meanings += symbols_in(paper, statement)
         kept.update(*(range(*extent) for extent in (statement.sentences, *statement.proofs)))
     return sorted(kept | {meaning.sentence for meaning in meanings if meaning.sentence is not None})
-
-
-def symbols_in(paper: Paper, statement: Statement) -> list[Identifier]:
-    """The meanings of the symbols in its displays and its inline formulas."""
-    article, start = paper.article, statement.sentences[0]
-    shown = [one for equation in article.equations_in(statement.sentences) for one in paper.symbols_of(equation)]
-    formulas = (tex for sentence in article.sentences[slice(*statement.sentences)] for tex in sentence.maths)
-    inline = dict.fromkeys(symbol for tex in formulas for symbol in parse(tex).symbols)
-    meanings = filter(None, (paper.meaning_at(symbol, start) for symbol in inline))
-    return list({meaning.symbol: meaning for meaning in (*meanings, *shown)}.values())

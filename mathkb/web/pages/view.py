@@ -13,12 +13,13 @@ from mathkb.classify import Explanation
 from mathkb.display.graph import Arrow, DrawnGraph, box_id, result_boxes
 from mathkb.errors import NotFoundError, UsageError
 from mathkb.kb import KnowledgeBase
+from mathkb.kb.sections import symbols_in
 from mathkb.kb.shared_formulas import Twin
 from mathkb.model import Equation, Identifier, Statement
 from mathkb.model.assertions import Assertion
 from mathkb.model.paper import Claim, Paper, ResultSource
 from mathkb.model.results import EQUATION, Result
-from mathkb.web.pages.cut import results_behind, sentences_behind, symbols_in
+from mathkb.web.pages.cut import results_behind, sentences_behind
 from mathkb.web.pages.graph_parts import bridged, nearby
 from mathkb.web.pages.text import Text
 from mathkb.web.urls import article_url, url
