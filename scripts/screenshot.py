@@ -17,7 +17,7 @@ def photograph(address: str) -> None:
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
         page = browser.new_page(viewport={"width": 1400, "height": 900}, device_scale_factor=1.4)
-        page.goto(address.replace("?", "articles/spring?eq=4&"), wait_until="networkidle")
+        page.goto(address.replace("?", "articles/kepler?eq=Theorem+1&"), wait_until="networkidle")
         page.evaluate("document.querySelector('#paper').scrollTo(0, 0)")
         page.screenshot(path=IMAGE)
 

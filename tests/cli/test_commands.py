@@ -1,6 +1,8 @@
 import inspect
 import json
+import re
 import shlex
+from pathlib import Path
 
 import pytest
 import rdflib
@@ -25,10 +27,18 @@ def demo(tmp_path_factory):
         assert mathkb("stop").stdout == "Stopped.\n"
 
 
-def test_the_demo_shows_an_ancestry_and_a_concept_and_its_advice_works(demo):
+def test_the_demo_follows_a_pdf_into_another_paper_and_its_advice_works(demo):
     folder, printed = demo
     assert sorted(path.name for path in folder.iterdir()) == ["mathkb-demo", "mathkb-demo.ttl"]
-    assert "── (1)  F_{s}=-kx" in printed and "Hooke's law (Q170282)" in printed
+    assert "├── areas Lemma 1  Under a central force" in printed and "└── areas (2)  F = \\frac{GMm}{r^2}" in printed
+    assert re.findall(r"(?m)^  (\S+) .*\((Q\d+)", printed) == [
+        ("T", "Q37640"),
+        ("a", "Q171594"),
+        ("G", "Q18373"),
+        ("M", "Q11423"),
+        ("\\pi", "Q167"),
+    ]
+    assert printed.count("is the mass of the star") == 2  # in the theorem, and once for all that it explains
     assert len(rdflib.Graph().parse(folder / "mathkb-demo.ttl")) > 1000
     advice = [shlex.split(line)[1:] for line in printed.splitlines() if line.startswith("  mathkb ")]
     for command in advice:
@@ -36,8 +46,36 @@ def test_the_demo_shows_an_ancestry_and_a_concept_and_its_advice_works(demo):
             assert "(1)" in (shown := mathkb(*command).stdout) or "spring" in shown or "string" in shown
 
 
+def test_the_readme_shows_what_the_demo_prints(demo):
+    [shown] = re.findall(r"(?s)```text\n(.*?)```", (Path(__file__).parents[2] / "README.md").read_text("utf-8"))
+    unscored = [re.sub(r"[\s│]|0\.\d\d", "", text) for text in (demo[1], *shown.split("…"))]
+    assert [part for part in unscored if part not in unscored[0]] == []
+
+
+def test_a_statement_shows_its_symbols(demo):
+    assert "a    semi-major axis (Q171594)" in mathkb("show", "kepler", "thm 1").stdout
+
+
+def test_a_tree_gives_each_formula_once(demo):
+    tree = mathkb("ancestors", "string", "11").stdout
+    assert (tree.count("── (7)"), tree.count("(7)  y(x,t)"), "These are" in tree) == (2, 1, False)
+
+
+def test_a_large_tree_ends_with_the_names_of_its_results(tmp_path, embedded_db):
+    steps = (f"From ({at - 1}) we get\n\n$$x_{{{at}}}=x_{{{at - 1}}}+1 \\tag{{{at}}}$$\n\n" for at in range(1, 13))
+    mathkb("ingest", write(tmp_path / "chain.md", "# A chain\n\n" + "".join(steps)), "--db", embedded_db)
+    *_, total, names = mathkb("descendants", "chain", "1", "--db", embedded_db).stdout.splitlines()
+    assert total.startswith("These are 11 results in 1 article")
+    assert names == "  chain  " + ", ".join(f"({at})" for at in range(2, 13))
+
+
+def test_an_equation_with_no_twin_shows_its_near_variants(demo):
+    assert "light  (4)" in mathkb("formulas", "string", "6").stdout
+    assert rows("formulas", "string", "6") == []
+
+
 def test_rows_have_the_documented_keys(demo):
-    assert {"id": "spring", "title": "A damped spring", "equations": 11}.items() <= rows("articles")[2].items()
+    assert {"id": "spring", "title": "A damped spring", "equations": 11}.items() <= rows("articles")[4].items()
     nearest = {"article": "spring", "anchor": "S1.E1", "number": "1", "latex": "F_{s}=-kx", "depth": 1}
     assert nearest.items() <= rows("ancestors", "spring", "(4)")[0].items()
     assert rows("descendants", "spring", "1", "--depth", "1")[0]["number"] == "4"
