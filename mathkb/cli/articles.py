@@ -73,7 +73,7 @@ def _show_result(found: "ResultInContext") -> None:
         print_symbols(found.symbols, result)
     links = [(f.role, f"{f.link.label} ({f.link.qid})", f.link) for f in paper.links_of(result)]
     terms = [(use.role, use.name, use) for use in paper.terms_of(result)]
-    blocks = {
+    blocks: dict[str, list[tuple[str, str, list[str]]]] = {
         "Concepts": [(role, name, [f"{why.score:.2f}: {why.evidence}"]) for role, name, why in links],
         "Terms": [(role, name, [f"{why.score:.2f}: {why.evidence}"]) for role, name, why in terms],
         "Derived from" if is_equation else "Rests on": _neighbours(paper, result, to_premises=True),
