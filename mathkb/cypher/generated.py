@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 from functools import cache
 
-from mathkb.cypher.declarations import OWNER, Property
+from mathkb.cypher.declarations import OWNER
 from mathkb.cypher.schema import BROADER_EDGES, EDGES, NODES
 
 _OURS = f"{{{OWNER}: true}}"
+# Finding both ends of every edge by their keys would take a third of a write.
+_ENDS = "UNWIND $values AS row MATCH (a) WHERE elementId(a) = row[0] MATCH (b) WHERE elementId(b) = row[1]"
 _KEY_OF_END = "CASE WHEN b:Concept THEN b.qid ELSE b.id END"
 
 
@@ -34,7 +36,17 @@ def read_nodes(label: str, by: str, *, to_change: bool) -> str:
 
 @cache
 def create_nodes(label: str) -> str:
-    return f"UNWIND $values AS row CREATE (:{label} {_assignments(NODES[label].properties)})"
+    """Returns each new node's key and element id."""
+    values = {found.name: f"row.{found.name}" for found in NODES[label].properties}
+    created = f"UNWIND $values AS row CREATE (n:{label} {_assignments(values)})"
+    return f"{created} RETURN collect([row.{NODES[label].key}, elementId(n)]) AS elements"
+
+
+def element_ids(label: str) -> str:
+    """Returns the same for the nodes whose keys are among $values."""
+    return (
+        f"UNWIND $values AS value MATCH {_node('n', label, 'value')} RETURN collect([value, elementId(n)]) AS elements"
+    )
 
 
 @cache
@@ -90,12 +102,15 @@ def unused(label: str) -> str:
 
 
 @cache
-def create_edges(start_label: str, edge_type: str, end_label: str) -> str:
-    return f"{_ends(start_label, end_label)} CREATE (a)-[:{edge_type} {_assignments(EDGES[edge_type].properties)}]->(b)"
+def create_edges(edge_type: str) -> str:
+    """Each value is the element ids of an edge's ends, and then its declared properties."""
+    values = {name: f"row[{at}]" for at, name in enumerate(EDGES[edge_type].by_name, 2)}
+    return f"{_ENDS} CREATE (a)-[:{edge_type} {_assignments(values)}]->(b)"
 
 
-def create_edges_as_given(start_label: str, edge_type: str, end_label: str) -> str:
-    return f"{_ends(start_label, end_label)} CREATE (a)-[r:{_quoted(edge_type)}]->(b) SET r += row.properties"
+def create_edges_as_given(edge_type: str) -> str:
+    """Each value is the element ids of an edge's ends, and a map of all its properties."""
+    return f"{_ENDS} CREATE (a)-[r:{_quoted(edge_type)}]->(b) SET r += row[2]"
 
 
 def change_edges(start_label: str, *, delete: bool) -> str:
@@ -139,13 +154,8 @@ def _node(variable: str, label: str, value: str, by: str | None = None) -> str:
     return f"({variable}:{label} {{{by or NODES[label].key}: {value}, {OWNER}: true}})"
 
 
-def _ends(start_label: str, end_label: str) -> str:
-    start, end = _node("a", start_label, "row._start"), _node("b", end_label, "row._end")
-    return f"UNWIND $values AS row MATCH {start} MATCH {end}"
-
-
-def _assignments(properties: tuple[Property, ...]) -> str:
-    return "{" + "".join(f"{found.name}: row.{found.name}, " for found in properties) + f"{OWNER}: true}}"
+def _assignments(values: dict[str, str]) -> str:
+    return "{" + "".join(f"{name}: {value}, " for name, value in values.items()) + f"{OWNER}: true}}"
 
 
 def _quoted(name: str) -> str:

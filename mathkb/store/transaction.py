@@ -1,15 +1,18 @@
 """Reading and writing nodes and edges within one transaction. It knows the schema's declarations, and nothing more."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 from typing import Any
 
 import msgspec
 
 from mathkb.cypher import generated, internal
-from mathkb.cypher.schema import ARTICLE_NODES, NODES
+from mathkb.cypher.schema import ARTICLE_NODES, EDGES, NODES
 from mathkb.model.graph import Edge, Graph, Node
 from mathkb.store.connection import Run
 from mathkb.support.batches import grouped
+
+ElementIds = Mapping[tuple[str, str], str]  # by a node's label and key; they hold within one transaction
 
 # Bolt refuses a message over 16 MB.
 _ROWS_PER_STATEMENT = 4000
@@ -57,9 +60,8 @@ class Reader:
 
 
 class Transaction(Reader):
-    def create(self, nodes: Iterable[Node]) -> None:
-        for label, rows in grouped((node.label, node.properties) for node in nodes).items():
-            self.each(generated.create_nodes(label), rows)
+    def create(self, nodes: Iterable[Node]) -> ElementIds:
+        return self._element_ids(generated.create_nodes, ((node.label, node.properties) for node in nodes))
 
     def merge(self, nodes: Iterable[Node], *, plainest: bool = False) -> None:
         for label, rows in grouped((node.label, node.properties) for node in nodes).items():
@@ -74,21 +76,13 @@ class Transaction(Reader):
         for label, keys in grouped((node.label, node.key) for node in nodes).items():
             self.each(generated.delete_nodes(label), keys)
 
-    def connect(self, edges: Iterable[Edge]) -> None:
-        rows = grouped(
-            ((e.start_label, e.type, e.end_label), {"_start": e.start, "_end": e.end, **e.properties}) for e in edges
-        )
-        for kind, alike in rows.items():
-            self.each(generated.create_edges(*kind), alike)
+    def connect(self, edges: Sequence[Edge], known: ElementIds = {}) -> None:
+        """Makes edges of ours, where both ends exist. The `known` ends need not be looked up."""
+        self._connect(generated.create_edges, edges, known, lambda e: map(e.properties.get, EDGES[e.type].by_name))
 
     def connect_as_given(self, edges: Iterable[Edge]) -> None:
         """Makes edges of any type with just these properties, so that they are ours only if they say so."""
-        rows = grouped(
-            ((e.start_label, e.type, e.end_label), {"_start": e.start, "_end": e.end, "properties": e.properties})
-            for e in edges
-        )
-        for kind, alike in rows.items():
-            self.each(generated.create_edges_as_given(*kind), alike)
+        self._connect(generated.create_edges_as_given, list(edges), {}, lambda edge: [edge.properties])
 
     def change_edges(self, edges: Iterable[Edge], *, delete: bool = False) -> None:
         """Sets these properties on edges that were read `to_change`, or deletes the edges."""
@@ -96,6 +90,32 @@ class Transaction(Reader):
         rows = ((label, [start, dict(ids)]) for (label, start), ids in grouped(changes).items())
         for label, alike in grouped(rows).items():
             self.each(generated.change_edges(label, delete=delete), alike)
+
+    def _connect(
+        self,
+        statement: Callable[[str], str],
+        edges: Sequence[Edge],
+        known: ElementIds,
+        values: Callable[[Edge], Iterable[Any]],
+    ) -> None:
+        ends = [((edge.start_label, edge.start), (edge.end_label, edge.end)) for edge in edges]
+        unknown = sorted(set(chain.from_iterable(ends)).difference(known))
+        ids = {**known, **self._element_ids(generated.element_ids, unknown)}
+        rows = (
+            (edge.type, [ids[start], ids[end], *values(edge)])
+            for edge, (start, end) in zip(edges, ends, strict=True)
+            if start in ids and end in ids
+        )
+        for edge_type, alike in grouped(rows).items():
+            self.each(statement(edge_type), alike)
+
+    def _element_ids(self, statement: Callable[[str], str], labelled: Iterable[tuple[str, Any]]) -> ElementIds:
+        return {
+            (label, key): element
+            for label, values in grouped(labelled).items()
+            for row in self.each(statement(label), values)
+            for key, element in row["elements"]
+        }
 
 
 def _add(graph: Graph, label: str, nodes: list[Any]) -> None:

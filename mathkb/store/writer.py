@@ -9,7 +9,7 @@ from mathkb.cypher import generated
 from mathkb.cypher.declarations import OWNER, EdgeType, NodeType
 from mathkb.cypher.schema import EDGES, NODES, SET_ASIDE, SET_ASIDE_EDGE
 from mathkb.model.graph import Edge, Graph, Node
-from mathkb.store.transaction import Transaction
+from mathkb.store.transaction import ElementIds, Transaction
 from mathkb.support.batches import grouped
 from mathkb.support.digest import digest
 
@@ -39,8 +39,7 @@ def write_articles(
     for label, keys in grouped(_address(node) for _, node in set_aside).items():
         transaction.each(generated.delete_our_edges(label), keys)
     _update(transaction, [*plan.staying, *((node, _as_set_aside(node, article)) for article, node in set_aside)])
-    transaction.create(plan.new)
-    plan.edges.create(transaction)
+    plan.edges.create(transaction, transaction.create(plan.new))
     prune(transaction, plan.released - plan.held)
     return grouped(set_aside)
 
@@ -114,8 +113,8 @@ class _EdgePlan:
             if edge.type != SET_ASIDE_EDGE and (added := users_properties(edge))
         )
 
-    def create(self, transaction: Transaction) -> None:
-        transaction.connect(self.new)
+    def create(self, transaction: Transaction, known: ElementIds = {}) -> None:
+        transaction.connect(self.new, known)
         transaction.connect_as_given(self._returning)
 
 

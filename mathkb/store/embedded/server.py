@@ -1,5 +1,6 @@
 """The server process: `python -m mathkb.store.embedded.server FOLDER BUILD`."""
 
+import gc
 import os
 import secrets
 import signal
@@ -50,6 +51,7 @@ def _serve(folder: StoreFolder, build: str) -> None:
 
     writer_password, reader_password = secrets.token_hex(16), secrets.token_hex(16)
     engine = Engine(writer_password, reader_password)
+    gc.freeze()  # JPype runs Python's collector after each of Java's
     signals: list[int] = []
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda number, _: signals.append(number))
