@@ -19,6 +19,7 @@ def _isolated_from_the_user(tmp_path_factory):
             if name.startswith(("MATHKB_", "NEO4J_", "OPENAI_")) and not name.startswith("MATHKB_TEST_"):
                 patch.delenv(name)
         patch.setenv("MATHKB_HOME", str(tmp_path_factory.mktemp("home")))
+        patch.setenv("MATHKB_PROGRESS_SECONDS", "0")  # or a busy machine would add lines to standard error
         yield
 
 

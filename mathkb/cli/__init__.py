@@ -9,6 +9,7 @@ import click
 
 from mathkb import __version__
 from mathkb.cli.output import fail
+from mathkb.cli.progress import showing_progress
 from mathkb.errors import MathKBError, UsageError
 
 # name → "module:attribute" in this package, where the attribute is a command or a group
@@ -96,7 +97,8 @@ def main() -> None:
     # Building only the command that was asked for keeps start-up short.
     asked = [name for name in arguments[:1] if name in COMMANDS]
     try:
-        build_app(asked or list(COMMANDS))(arguments, prog_name="mathkb")
+        with showing_progress():
+            build_app(asked or list(COMMANDS))(arguments, prog_name="mathkb")
     except MathKBError as error:
         fail(str(error))
         sys.exit(2 if isinstance(error, UsageError) else 1)

@@ -2,10 +2,8 @@
 
 import sys
 import time
-from collections.abc import Iterator, Sized
-from contextlib import contextmanager
+from collections.abc import Sized
 from functools import partial
-from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -25,7 +23,6 @@ from mathkb.cli.options import (
     timeout_option,
 )
 from mathkb.cli.output import fail, note, print_json, print_rows, say, warn
-from mathkb.cli.progress import progress_bar
 from mathkb.cli.wikidata import lemmatise_option, ngram_option, titles_option
 from mathkb.errors import UsageError
 from mathkb.support.wording import plural
@@ -114,7 +111,7 @@ def ingest(
     workers.check()  # a wrong call must not leave an empty store behind
     inputs = inputs or tuple(_references_to_fetch(db, references_of or "", limit))
     outcomes: list[Outcome] | None = [] if as_json else None
-    with opened(db, create=True) as kb, _showing_progress(outcomes) as progress:
+    with opened(db, create=True) as kb:
         report = kb.ingest(
             inputs,
             extractor=extractor,
@@ -124,7 +121,7 @@ def ingest(
             timeout=timeout,
             scheduler=scheduler,
             force=force,
-            progress=progress,
+            progress=_telling(outcomes),
         )
     if outcomes is not None:
         print_rows(outcomes, as_json=True)
@@ -213,9 +210,14 @@ def relink(
 
     linker = phrase_options(phrases, ngram, lemmatise, titles=titles)
     began = time.monotonic()
-    with opened(db) as kb, _showing_progress(None, with_warnings=False) as progress:
+    with opened(db) as kb:
         report = kb.relink(
-            extractor=extractor, options=key_values(option), phrases=linker, jobs=jobs, force=force, progress=progress
+            extractor=extractor,
+            options=key_values(option),
+            phrases=linker,
+            jobs=jobs,
+            force=force,
+            progress=_telling(None, with_warnings=False),
         )
     done = f"Relinked {plural(len(report.replaced), 'article')} in {time.monotonic() - began:.1f} s."
     say(done if report.replaced or report.failed else "Every article is up to date.")
@@ -265,8 +267,8 @@ def summary(report: "IngestReport", seconds: float) -> str:
     return line
 
 
-@contextmanager
-def _showing_progress(collected: "list[Outcome] | None", *, with_warnings: bool = True) -> Iterator["Progress"]:
+def _telling(collected: "list[Outcome] | None", *, with_warnings: bool = True) -> "Progress":
+    """What prints each paper's failure or warnings, and collects its outcome."""
     told: list[str] = []
 
     def tell(outcome: "Outcome") -> None:
@@ -283,15 +285,7 @@ def _showing_progress(collected: "list[Outcome] | None", *, with_warnings: bool 
             if more := warnings[_WARNINGS_PER_PAPER:]:
                 warn(f"{outcome.article}: and {len(more)} more, which `mathkb show {outcome.article}` lists")
 
-    counter = count(1)
-    with progress_bar() as show:
-
-        def advance(outcome: "Outcome") -> None:
-            tell(outcome)
-            done = next(counter)
-            show(plural(done, "paper"), done, None)
-
-        yield advance
+    return tell
 
 
 def _warn_of_gaps(report: "ImportReport") -> None:

@@ -1,28 +1,79 @@
-"""The progress bar of long commands. It shows only on a terminal, and leaves nothing behind."""
+"""Shows the progress of long work on standard error: as a bar on a terminal, else as a line now and then."""
 
+import os
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, redirect_stderr
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout
+from typing import Any
 
-Show = Callable[[str, int, int | None], None]  # caption, done, total
+from mathkb.cli.output import note
+from mathkb.errors import UsageError
+from mathkb.support import progress
 
-_PLAIN = "{desc}  {elapsed}"
+_SECONDS_BEFORE_A_BAR = 0.5
+_SECONDS_BETWEEN_LINES = "15"
 
 
 @contextmanager
-def progress_bar() -> Iterator[Show]:
-    if not sys.stderr.isatty():
-        yield lambda caption, done, total: None
-        return
-    from tqdm import tqdm
-    from tqdm.contrib import DummyTqdmFile
+def showing_progress() -> Iterator[None]:
+    with ExitStack() as stack:
+        display = _Display(stack)
+        progress.listeners.append(display.show)
+        stack.callback(progress.listeners.remove, display.show)
+        yield
 
-    def show(caption: str, done: int, total: int | None) -> None:
-        bar.desc, bar.total, bar.bar_format = caption, total, "|{bar:30}| " * bool(total) + _PLAIN
-        bar.update(done - bar.n)
 
-    with (
-        tqdm(desc="starting", bar_format=_PLAIN, leave=False, miniters=0, dynamic_ncols=True) as bar,
-        redirect_stderr(DummyTqdmFile(sys.stderr)),  # so that warnings go above the bar
-    ):
-        yield show
+def status(phase: str, done: int, total: int | None, seconds: float) -> str:
+    """The phase, its count and, where the total is known, the time left at the rate of its `seconds` so far."""
+    if not total:
+        return f"{phase}: {done:,}" if done else phase
+    line = f"{phase}: {done:,} of {max(done, total):,}"
+    return f"{line}, about {_duration(seconds * (total - done) / done)} left" if 0 < done < total else line
+
+
+def _duration(seconds: float) -> str:
+    if seconds < 100:
+        return f"{max(seconds, 1):.0f} s"
+    return f"{seconds / 60:.0f} min" if seconds < 6000 else f"{seconds / 3600:.1f} h"
+
+
+class _Display:
+    def __init__(self, stack: ExitStack) -> None:
+        self._stack = stack
+        self._is_terminal = sys.stderr is not None and sys.stderr.isatty()
+        try:
+            self._interval = float(os.environ.get("MATHKB_PROGRESS_SECONDS") or _SECONDS_BETWEEN_LINES)
+        except ValueError:
+            raise UsageError("MATHKB_PROGRESS_SECONDS must be a number of seconds, or 0 for no progress") from None
+        self._due = time.monotonic() + (_SECONDS_BEFORE_A_BAR if self._is_terminal else self._interval)
+        self._phase, self._began = "", 0.0
+        self._bar: Any = None
+
+    def show(self, phase: str, done: int, total: int | None) -> None:
+        # A server's threads work for its clients, not for whoever watches this terminal.
+        if not self._interval or threading.current_thread() is not threading.main_thread():
+            return
+        now, is_new = time.monotonic(), phase != self._phase
+        if is_new:
+            self._phase, self._began = phase, now
+        if now >= self._due or (is_new and self._bar is not None):
+            line = status(phase, done, total, now - self._began)
+            self._draw(line, done, total) if self._is_terminal else note(line)
+            self._due = now + (0.1 if self._is_terminal else self._interval)
+
+    def _draw(self, line: str, done: int, total: int | None) -> None:
+        if self._bar is None:
+            from tqdm import tqdm
+            from tqdm.contrib import DummyTqdmFile
+
+            tqdm.monitor_interval = 0  # with its thread running, workers could not be forked
+            self._bar = self._stack.enter_context(tqdm(bar_format="{desc}", leave=False, dynamic_ncols=True))
+            # Other output goes above the bar.
+            self._stack.enter_context(redirect_stderr(DummyTqdmFile(sys.stderr)))
+            if sys.stdout.isatty():
+                self._stack.enter_context(redirect_stdout(DummyTqdmFile(sys.stdout)))
+        self._bar.n, self._bar.total = done, total and max(done, total)
+        self._bar.bar_format = "|{bar:20}| " * bool(total) + "{desc}"
+        self._bar.set_description_str(line)

@@ -1,7 +1,5 @@
 """`mathkb wikidata`: the imported vocabulary, and the phrase back ends."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -9,7 +7,6 @@ import click
 
 from mathkb.cli.options import PATH
 from mathkb.cli.output import note, print_json, print_table, say
-from mathkb.cli.progress import progress_bar
 from mathkb.errors import UsageError
 from mathkb.support.wording import plural
 
@@ -43,9 +40,7 @@ def import_(files: tuple[Path, ...], language: str) -> None:
     """Replace the imported vocabulary with the items of some files."""
     from mathkb.linking.wikidata.local import import_file
 
-    with _progress() as report:
-        provenance = import_file(files[0], language, report, also=files[1:])
-    _say_replaced(provenance)
+    _say_replaced(import_file(files[0], language, also=files[1:]))
 
 
 @app.command()
@@ -60,9 +55,7 @@ def sync(contact: str | None, sparql_url: str | None, api_url: str | None, langu
     from mathkb.linking.wikidata.sync import sync
 
     service = Service.from_environment(contact, sparql_url, api_url, language)
-    with _progress() as report:
-        provenance = sync(service, restart, report)
-    _say_replaced(provenance)
+    _say_replaced(sync(service, restart))
 
 
 @app.command()
@@ -148,9 +141,3 @@ def phrases(
 def _say_replaced(provenance: "Provenance") -> None:
     say(f"The vocabulary now has {plural(provenance.items, 'item')} from {provenance.source}, dated {provenance.date}.")
     note("Stored articles keep their old links until `mathkb relink`.")
-
-
-@contextmanager
-def _progress() -> Iterator[Callable[[str, int, int | None], None]]:
-    with progress_bar() as show:
-        yield lambda stage, done, total: show(f"{stage} {done:,}{f' of {total:,}' if total else ''}", done, total)

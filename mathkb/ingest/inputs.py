@@ -29,9 +29,23 @@ def find_sources(inputs: Iterable[str | os.PathLike[str]]) -> Iterator[Found]:
     They come lazily, in the order given and by name within a folder. A bad input gives a Failure, not an exception.
     Only a string that is an arXiv id or URL, and names no file, uses the network.
     """
+    return (found for _, found in search_inputs([inputs] if isinstance(inputs, str) else inputs))
+
+
+def is_on_disk(given: str | os.PathLike[str]) -> bool:
+    """Whether an input is a file or a folder, and so can be searched more than once."""
+    text = os.fspath(given)
+    if given == "-" or not text.strip() or "\0" in text:
+        return False
+    path = _path_and_member(text)[0]
+    return os.path.isfile(path) or os.path.isdir(path)  # noqa: PTH112, PTH113  # these raise nothing
+
+
+def search_inputs(inputs: Iterable[str | os.PathLike[str]]) -> Iterator[tuple[str | os.PathLike[str], Found]]:
+    """What `find_sources` finds, each with the input that holds it."""
     named: set[str] = set()  # `paper/*.tex` names one paper several times
     folder_at = lru_cache(maxsize=1)(DiskFolder)  # and lists one folder for all its files
-    inputs = [inputs] if isinstance(inputs, str) else list(inputs)
+    inputs = list(inputs)
     paths = {printable(os.path.abspath(given)) for given in inputs}  # noqa: PTH100
     for given in inputs:
         for index, found in enumerate(guarded(printable(os.fspath(given)), _search(given, folder_at))):
@@ -41,7 +55,7 @@ def find_sources(inputs: Iterable[str | os.PathLike[str]]) -> Iterator[Found]:
                 if found.name in named or is_by_part:
                     continue
                 named.add(found.name)
-            yield found
+            yield given, found
 
 
 def sources_from_bytes(name: str, data: bytes) -> Iterator[Found]:

@@ -40,13 +40,12 @@ class Adding(Categories, Citations):
         An `extractor` stays with these papers until another is named. With `scheduler`, the address of a Dask
         scheduler, the papers are analysed on its workers.
         """
-        from mathkb.ingest import find_sources
         from mathkb.kb.ingestion import Ingestion
         from mathkb.pipeline.analyze import listed, set_up
 
         stages = set_up(extractor or "default", options, phrases, jobs, timeout, scheduler)
         run = Ingestion(self.store, *stages, progress, force=force, chooses_extractor=bool(extractor or options))
-        return self._related(run.ingest(find_sources(listed(inputs))))
+        return self._related(run.ingest(listed(inputs)))
 
     def references_to_fetch(self, article: str, *, limit: int | None = REFERENCES_TO_FETCH) -> list[str]:
         """The absent arXiv papers that an article's results rest on, as `ingest` takes them; the most used first."""
@@ -59,7 +58,7 @@ class Adding(Categories, Citations):
         from mathkb.pipeline.workers.uploads import unpack_upload
 
         run = Ingestion(self.store, *set_up("default", None, None, None, None), progress)
-        return self._related(run.ingest(unpack_upload(name, data)))
+        return self._related(run.ingest(uploaded=unpack_upload(name, data)))
 
     def relink(
         self,

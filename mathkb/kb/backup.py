@@ -34,6 +34,7 @@ from mathkb.model.overlay import believed
 from mathkb.store import writer
 from mathkb.store.store import Store
 from mathkb.store.transaction import Reader, Transaction
+from mathkb.support import progress
 from mathkb.support.batches import batches
 from mathkb.support.digest import digest
 
@@ -55,7 +56,7 @@ def restore(store: Store, saved: Backup, *, overwrite: bool) -> BackupContents:
         _refuse_any_loss(store, saved)
     store.ensure_schema()
     shared: set[tuple[str, str]] = set()
-    for lines in batches(saved.lines(), saving.NODES_PER_TRANSACTION, _weight):
+    for lines in batches(_counted_lines("Restoring articles", saved), saving.NODES_PER_TRANSACTION, _weight):
         store.write(partial(_load, lines, overwrite))
         shared.update((node.label, node.key) for line in lines if isinstance(line, ConceptsLine) for node in line.nodes)
     # A concept that the store already had may be under other broader ones than in the backup.
@@ -65,8 +66,17 @@ def restore(store: Store, saved: Backup, *, overwrite: bool) -> BackupContents:
     return saved.contents
 
 
+def _counted_lines(phase: str, saved: Backup) -> Iterator[Line]:
+    done = 0
+    for line in saved.lines():
+        progress.report(phase, done, saved.contents.articles)
+        yield line
+        done += isinstance(line, ArticleLine)
+
+
 def _refuse_any_loss(store: Store, saved: Backup) -> None:
-    for batch in batches((line for line in saved.lines() if isinstance(line, ArticleLine)), _ARTICLES_PER_READ):
+    lines = _counted_lines("Comparing articles", saved)
+    for batch in batches((line for line in lines if isinstance(line, ArticleLine)), _ARTICLES_PER_READ):
         for line, stored in _counterparts(store, [line.stored() for line in batch]):
             if stored and _would_lose(stored, line):
                 raise StoreError(
@@ -111,7 +121,8 @@ def _lines_of_store(store: Store) -> Iterator[Line]:
         nodes = [replace(n, properties=NODES[n.label].declared(n.properties), more_labels=()) for n in graph.nodes]
         return ConceptsLine(nodes, _ours(graph.edges))
 
-    for ids in batches(store.column("kept-ids"), _ARTICLES_PER_READ):
+    kept = store.column("kept-ids")
+    for ids in batches(progress.counted("Backing up articles", kept, len(kept)), _ARTICLES_PER_READ):
         articles, added = store.read(partial(read, ids))
         additions += added
         yield shared(("Concept", qid) for one in articles if not one.removed for qid in believed(one).concepts)

@@ -19,13 +19,17 @@ Save = Callable[[Sequence[Entry], Transaction], list[Outcome]]
 Tell = Callable[[Iterable[Outcome]], None]
 
 
-def write_all(store: Store, results: Generator[Entry | Failure], save: Save, tell: Tell) -> None:
+def write_all(
+    store: Store, results: Generator[Entry | Failure], save: Save, tell: Tell, count: Callable[[], None]
+) -> None:
+    """Calls `count` as each result arrives, and `tell` once its fate is known."""
     stop: BaseException | None = None
 
     def succeeded() -> Iterator[Entry]:
         nonlocal stop
         try:
             for result in results:
+                count()
                 if isinstance(result, Failure):
                     tell([_failed(result)])
                 else:

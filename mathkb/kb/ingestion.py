@@ -1,8 +1,10 @@
 """One run of ingest or relink: skips what is unchanged, analyses the rest in workers, and writes it in batches."""
 
+import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from functools import partial
+from itertools import chain
 from pathlib import PurePath
 
 from msgspec.structs import replace
@@ -21,9 +23,11 @@ from mathkb.model import Metadata
 from mathkb.model.entry import Entry
 from mathkb.pipeline.catalogue import Catalogue, likely_ids, merged
 from mathkb.pipeline.stages import Pipeline, file_version
+from mathkb.pipeline.survey import surveyed
 from mathkb.pipeline.workers import Workers
 from mathkb.store.store import Store
 from mathkb.store.transaction import Transaction
+from mathkb.support import progress
 from mathkb.support.batches import batches, growing_batches
 
 _SOURCES_PER_LOOKUP = 32
@@ -42,29 +46,34 @@ class Ingestion:
         store: Store,
         pipeline: Pipeline,
         workers: Workers,
-        progress: Progress | None = None,
+        on_outcome: Progress | None = None,
         *,
         force: bool = False,
         chooses_extractor: bool = False,
     ) -> None:
-        self._store, self._pipeline, self._workers, self._progress = store, pipeline, workers, progress
+        self._store, self._pipeline, self._workers, self._on_outcome = store, pipeline, workers, on_outcome
         self._force, self._chooses_extractor = force, chooses_extractor
         self._report = IngestReport()
         self._met: set[str] = set()  # the articles of this run's papers and records
         self._written: set[str] = set()
         self._named: dict[str, str] = {}  # a file's name → its article, which a record of that id is meant for
+        self._phase, self._done, self._total = "", 0, 0
 
-    def ingest(self, found: Iterable[Source | Metadata | Failure]) -> IngestReport:
+    def ingest(
+        self, inputs: Iterable[str | os.PathLike[str]] = (), uploaded: Iterable[Source | Metadata | Failure] = ()
+    ) -> IngestReport:
         self._store.ensure_schema()
         with closing(Catalogue()) as catalogue:
+            found, total = surveyed(inputs, catalogue)
 
             def save(batch: Sequence[Entry], transaction: Transaction) -> list[Outcome]:
                 options = {"force": self._force, "chooses_extractor": self._chooses_extractor}
                 return Placement(transaction, catalogue.record, self._written, **options).save(batch)
 
-            sources = self._changed(self._papers_among(found, catalogue), catalogue)
+            sources = self._changed(self._papers_among(chain(found, uploaded), catalogue), catalogue)
             results = self._workers.map(partial(entries.make_entry, self._pipeline), sources)
-            write_all(self._store, results, save, self._tell)
+            self._begin("Ingesting papers", total)
+            write_all(self._store, results, save, self._tell, self._count)
             self._attach(catalogue)
         # A record that came after its paper, or an edit of a paper with a chosen extractor, leaves work to do.
         ids = [
@@ -84,6 +93,14 @@ class Ingestion:
         self._analyse_again(ids, extract=self._chooses_extractor, link=True)
         return self._report
 
+    def _begin(self, phase: str, total: int) -> None:
+        self._phase, self._done, self._total = phase, 0, total
+        progress.report(phase, 0, total)
+
+    def _count(self) -> None:
+        self._done += 1
+        progress.report(self._phase, self._done, self._total)
+
     def _tell(self, outcomes: Iterable[Outcome]) -> None:
         for outcome in outcomes:
             self._report.count(outcome)
@@ -94,8 +111,8 @@ class Ingestion:
                 stem = PurePath(outcome.source).stem
                 if outcome.article == stem or outcome.article.startswith(f"{stem}-"):
                     self._named[stem] = min(outcome.article, self._named.get(stem, outcome.article))
-            if self._progress:
-                self._progress(outcome)
+            if self._on_outcome:
+                self._on_outcome(outcome)
 
     def _papers_among(self, found: Iterable[Source | Metadata | Failure], catalogue: Catalogue) -> Iterator[Source]:
         for item in found:
@@ -103,6 +120,7 @@ class Ingestion:
                 yield item
             elif isinstance(item, Failure):
                 self._tell([Outcome(item.name, "failed", message=item.message)])
+                self._count()
             else:
                 catalogue.add(item)
 
@@ -127,6 +145,7 @@ class Ingestion:
             for source, file in pairs:
                 if file in stored:
                     self._tell([Outcome(source.name, "unchanged", stored[file]["id"])])
+                    self._count()
                 else:
                     records = {
                         id: found for id in ids[file] if (found := merged(known.get(id), catalogue.record([id])))
@@ -146,7 +165,7 @@ class Ingestion:
             saving.save(transaction, changes)
 
         self._report.records = catalogue.size
-        for some in batches(catalogue.counts(), _IDS_PER_LOOKUP):
+        for some in batches(progress.counted("Matching records", catalogue.counts(), catalogue.size), _IDS_PER_LOOKUP):
             wanted = [(name_key(self._named.get(name, name)), name, count) for name, count in some]
             rows = self._store.rows("keyed", keys=sorted({key for key, _, _ in wanted}), limit=1)
             found = {row["key"]: row["article"] for row in rows}
@@ -168,7 +187,8 @@ class Ingestion:
         loaded = (self._store.read(partial(saving.load, ids=some)) for some in growing_batches(ids))
         stored = ((id, article.entry) for some in loaded for id, article in some.items())
         task = partial(entries.analyse_again, self._pipeline, extract, link)
-        write_all(self._store, self._workers.map(task, stored), _save_again, tell)
+        self._begin("Linking articles", len(ids))
+        write_all(self._store, self._workers.map(task, stored), _save_again, tell, self._count)
 
 
 def _save_again(batch: Sequence[Entry], transaction: Transaction) -> list[Outcome]:

@@ -20,6 +20,7 @@ from mathkb.model.graph import Edge, Graph, Node
 from mathkb.model.overlay import believed
 from mathkb.store.store import Store
 from mathkb.store.transaction import Transaction
+from mathkb.support import progress
 from mathkb.support.batches import batches, grouped
 
 _EQUATIONS_PER_TRANSACTION = 1500
@@ -35,7 +36,11 @@ def migrate(store: Store) -> None:
     while pending := store.rows("format-1-ids"):
         if len(pending) >= _LARGE_STORE:
             _log.warning(f"Migrating {len(pending):,} articles to format {FORMAT_VERSION}. It is safe to interrupt.")
-        for some in batches(pending, _EQUATIONS_PER_TRANSACTION, lambda row: 20 + row["size"]):
+        for some in batches(
+            progress.counted("Migrating articles", pending, len(pending)),
+            _EQUATIONS_PER_TRANSACTION,
+            lambda row: 20 + row["size"],
+        ):
             rows = store.rows("format-1-articles", ids=[row["id"] for row in some])
             store.write(partial(_write, rows, {row["id"]: _graph(row) for row in rows}))
     while store.write(lambda transaction: transaction.column("format-1-library-edges")[0]):

@@ -19,6 +19,7 @@ from mathkb.model import DISPLAY, MATH, Analysis, Article, Equation, Metadata, P
 from mathkb.pipeline.catalogue import Catalogue, likely_ids
 from mathkb.pipeline.stages import Pipeline, file_version
 from mathkb.pipeline.workers import SECONDS_PER_PAPER, Workers
+from mathkb.support import progress
 
 Inputs = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 
@@ -59,6 +60,7 @@ def analyze_all(
         for found in find_sources(listed(inputs)):
             if isinstance(found, Source):
                 sizes.append(waiting.write(msgpack.encode(found)))
+                progress.report("Finding papers", len(sizes))
             elif isinstance(found, Failure):
                 yield found
             else:
@@ -67,7 +69,7 @@ def analyze_all(
         sources = (msgpack.decode(waiting.read(size), type=Source) for size in sizes)
         work = ((one.name, (one, {id: catalogue.record([id]) for id in likely_ids(one)})) for one in sources)
         with closing(workers.map(partial(_analyze, pipeline), work)) as results:
-            for result in results:
+            for result in progress.counted("Analysing papers", results, len(sizes)):
                 if isinstance(result, Failure):
                     yield result
                 elif (record := catalogue.record([result[0].article.id])) and record != result[1]:

@@ -76,7 +76,7 @@ class Transaction(Reader):
         for label, keys in grouped((node.label, node.key) for node in nodes).items():
             self.each(generated.delete_nodes(label), keys)
 
-    def connect(self, edges: Sequence[Edge], known: ElementIds = {}) -> None:
+    def connect(self, edges: Sequence[Edge], known: ElementIds) -> None:
         """Makes edges of ours, where both ends exist. The `known` ends need not be looked up."""
         self._connect(generated.create_edges, edges, known, lambda e: map(e.properties.get, EDGES[e.type].by_name))
 

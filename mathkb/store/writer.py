@@ -49,7 +49,7 @@ def write_edges(transaction: Transaction, stored: Iterable[Edge], wanted: Iterab
     edges = _EdgePlan()
     edges.add(((edge, edge) for edge in stored), wanted)
     edges.change(transaction)
-    edges.create(transaction)
+    edges.create(transaction, {})
     prune(transaction, {end for edge in edges.leaving for end in _ends(edge)})
 
 
@@ -113,7 +113,7 @@ class _EdgePlan:
             if edge.type != SET_ASIDE_EDGE and (added := users_properties(edge))
         )
 
-    def create(self, transaction: Transaction, known: ElementIds = {}) -> None:
+    def create(self, transaction: Transaction, known: ElementIds) -> None:
         transaction.connect(self.new, known)
         transaction.connect_as_given(self._returning)
 

@@ -50,7 +50,7 @@ def ingest(kb, folder, names, **options):
     """The ids that were added, and each failed paper's message."""
     paths = [write(folder / f"{name}.html", title=name) for name in names]
     workers = Workers(prepare=partial(_load, str(write(folder / "sample.html"))), **options)
-    report = Ingestion(kb.store, Troubled(), workers).ingest(find_sources(paths))
+    report = Ingestion(kb.store, Troubled(), workers).ingest(paths)
     return report.added, {Path(outcome.source).stem: outcome.message for outcome in report.failed}
 
 

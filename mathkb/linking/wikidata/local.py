@@ -13,7 +13,8 @@ from mathkb.linking.vocabulary.stored import Provenance, read_provenance, save, 
 from mathkb.linking.wikidata.compile import compile_items
 from mathkb.linking.wikidata.files import read_items
 from mathkb.linking.wikidata.items import Item
-from mathkb.linking.wikidata.sync import Report, journal_path, quietly
+from mathkb.linking.wikidata.sync import journal_path
+from mathkb.support import progress
 
 
 class Status(Struct, frozen=True):
@@ -27,9 +28,7 @@ class Status(Struct, frozen=True):
     unfinished_sync: bool
 
 
-def import_file(
-    path: Path | str, language: str = "en", report: Report = quietly, *, also: Iterable[Path | str] = ()
-) -> Provenance:
+def import_file(path: Path | str, language: str = "en", *, also: Iterable[Path | str] = ()) -> Provenance:
     """Replace the imported vocabulary with the items of a file, and of those in `also`."""
     paths = [Path(one).expanduser() for one in (path, *also)]
     items: list[Item] = []
@@ -37,7 +36,7 @@ def import_file(
         before = len(items)
         for item in read_items(one, built_in_vocabulary().concepts, language.strip().lower()):
             items.append(item)
-            report("Reading", len(items), None)
+            progress.report("Reading items", len(items), None)
         if len(items) == before:
             raise InputError(
                 f"{one} holds no mathematical or scientific item, so nothing was changed; give another file"

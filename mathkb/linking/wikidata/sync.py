@@ -4,7 +4,7 @@ Every answer goes into a journal as it comes, so a sync that is stopped carries 
 """
 
 import sqlite3
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -20,9 +20,8 @@ from mathkb.linking.wikidata.compile import compile_items
 from mathkb.linking.wikidata.items import INSTANCE_OF, WANTED_CLASSES, WANTED_PROPERTIES, Item, read_entity
 from mathkb.linking.wikidata.service import Service
 from mathkb.linking.wikidata.sparql import QueryTimeoutError, qid_of, select
+from mathkb.support import progress
 from mathkb.support.home import home
-
-Report = Callable[[str, int, int | None], None]  # stage, done, total
 
 PAGE, SMALLEST_PAGE = 8000, 250
 _FRESH_FOR = timedelta(days=30)
@@ -37,15 +36,11 @@ CREATE TABLE IF NOT EXISTS items (qid TEXT PRIMARY KEY, listed INTEGER, read INT
 """
 
 
-def quietly(stage: str, done: int, total: int | None) -> None:
-    """Report no progress."""
-
-
 def journal_path() -> Path:
     return home() / "wikidata" / "sync.sqlite"
 
 
-def sync(service: Service, restart: bool = False, report: Report = quietly) -> Provenance:
+def sync(service: Service, restart: bool = False) -> Provenance:
     """Replace the imported vocabulary, but only once all of the new one has been read."""
     path = journal_path()
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -55,7 +50,7 @@ def sync(service: Service, restart: bool = False, report: Report = quietly) -> P
                 path.unlink(missing_ok=True)
             with closing(sqlite3.connect(path)) as journal:
                 started = _begin(journal, service)
-                items = _collect(journal, service, report)
+                items = _collect(journal, service)
             provenance = save(compile_items(items), service.api_url, started)
             path.unlink()
             return provenance
@@ -82,14 +77,14 @@ def _empty(journal: sqlite3.Connection) -> None:
     journal.executescript("DELETE FROM run; DELETE FROM lists; DELETE FROM items;")
 
 
-def _collect(journal: sqlite3.Connection, service: Service, report: Report) -> list[Item]:
+def _collect(journal: sqlite3.Connection, service: Service) -> list[Item]:
     for number, pattern in enumerate(_PATTERNS, 1):
         _list(journal, service, pattern)
-        report("Listing", number, len(_PATTERNS))
+        progress.report("Listing items", number, len(_PATTERNS))
     if not journal.execute("SELECT 1 FROM items WHERE listed").fetchone():
         _empty(journal)
         raise ServiceError(f"{service.sparql_url} lists no item with a formula; check that it serves Wikidata")
-    _read(journal, service, report)
+    _read(journal, service)
     listed = _items(journal, "listed")
     if not listed:
         _empty(journal)
@@ -98,7 +93,7 @@ def _collect(journal: sqlite3.Connection, service: Service, report: Report) -> l
     named = [qid for item in listed for qid in (*item.subclass_of, *item.part_of, *(p.qid for p in item.parts)) if qid]
     with journal:
         _add_items(journal, [*named, *built_in_vocabulary().concepts], listed=False)
-    _read(journal, service, report)
+    _read(journal, service)
     return _items(journal, "TRUE")
 
 
@@ -128,7 +123,7 @@ def _add_items(journal: sqlite3.Connection, qids: Iterable[str], listed: bool) -
     journal.executemany("INSERT OR IGNORE INTO items (qid, listed) VALUES (?, ?)", ((qid, listed) for qid in qids))
 
 
-def _read(journal: sqlite3.Connection, service: Service, report: Report) -> None:
+def _read(journal: sqlite3.Connection, service: Service) -> None:
     unread = [qid for (qid,) in journal.execute("SELECT qid FROM items WHERE NOT read ORDER BY rowid")]
     (total,) = journal.execute("SELECT count(*) FROM items").fetchone()
     for start in range(0, len(unread), BATCH):
@@ -140,7 +135,7 @@ def _read(journal: sqlite3.Connection, service: Service, report: Report) -> None
         }
         with journal:
             journal.executemany("UPDATE items SET read = 1, item = ? WHERE qid = ?", [(found.get(q), q) for q in batch])
-        report("Reading", total - len(unread) + start + len(batch), total)
+        progress.report("Reading items", total - len(unread) + start + len(batch), total)
 
 
 def _items(journal: sqlite3.Connection, condition: str) -> list[Item]:
