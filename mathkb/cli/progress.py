@@ -53,7 +53,7 @@ class _Display:
 
     def show(self, phase: str, done: int, total: int | None) -> None:
         # A server's threads work for its clients, not for whoever watches this terminal.
-        if not self._interval or threading.current_thread() is not threading.main_thread():
+        if total == 0 or not self._interval or threading.current_thread() is not threading.main_thread():
             return
         now, is_new = time.monotonic(), phase != self._phase
         if is_new:
@@ -70,10 +70,10 @@ class _Display:
 
             tqdm.monitor_interval = 0  # with its thread running, workers could not be forked
             self._bar = self._stack.enter_context(tqdm(bar_format="{desc}", leave=False, dynamic_ncols=True))
-            # Other output goes above the bar.
-            self._stack.enter_context(redirect_stderr(DummyTqdmFile(sys.stderr)))
-            if sys.stdout.isatty():
-                self._stack.enter_context(redirect_stdout(DummyTqdmFile(sys.stdout)))
+            above_the_bar = DummyTqdmFile(sys.stderr)
+            if sys.stdout.isatty() and os.path.sameopenfile(sys.stdout.fileno(), sys.stderr.fileno()):
+                self._stack.enter_context(redirect_stdout(above_the_bar))
+            self._stack.enter_context(redirect_stderr(above_the_bar))
         self._bar.n, self._bar.total = done, total and max(done, total)
         self._bar.bar_format = "|{bar:20}| " * bool(total) + "{desc}"
         self._bar.set_description_str(line)
