@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
 
-import httpx
+import httpx2
 
 from benchmarks.inputs import grow
 from benchmarks.timing import command, median_seconds, percentile, row, seconds, table
@@ -103,7 +103,7 @@ def _report(name: str, ask: Callable[[Topic], object], topics: list[Topic]) -> N
 
 
 @contextmanager
-def _serving(db: str) -> Iterator[httpx.Client]:
+def _serving(db: str) -> Iterator[httpx2.Client]:
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
@@ -112,14 +112,14 @@ def _serving(db: str) -> Iterator[httpx.Client]:
     environment, headers = os.environ | {"MATHKB_TOKEN": token}, {"Authorization": f"Bearer {token}"}
     with (
         subprocess.Popen(serve, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as server,
-        httpx.Client(base_url=f"http://127.0.0.1:{port}", headers=headers, timeout=60, trust_env=False) as client,
+        httpx2.Client(base_url=f"http://127.0.0.1:{port}", headers=headers, timeout=60, trust_env=False) as client,
     ):
         try:
             while server.poll() is None:
                 try:
                     client.get("/")
                     break
-                except httpx.ConnectError:
+                except httpx2.ConnectError:
                     time.sleep(0.1)
             yield client
         finally:

@@ -10,7 +10,7 @@ from enum import Enum
 from functools import partial
 from typing import TypeVar
 
-import httpx
+import httpx2
 
 from mathkb import __version__
 from mathkb.errors import InputError, ServiceError, UsageError
@@ -52,7 +52,7 @@ class Fetcher:
         self._delay = _delay()
         contact = os.environ.get("MATHKB_CONTACT", "").encode("ascii", "replace").decode()
         agent = " ".join(f"mathkb/{__version__} ({contact})".removesuffix(" ()").split())
-        self._client = httpx.Client(headers={"User-Agent": agent}, timeout=httpx.Timeout(60, connect=10))
+        self._client = httpx2.Client(headers={"User-Agent": agent}, timeout=httpx2.Timeout(60, connect=10))
 
     def close(self) -> None:
         self._client.close()
@@ -84,7 +84,7 @@ class Fetcher:
             scratch.write_bytes(body)
         return result
 
-    def _download(self, url: httpx.URL) -> bytes:
+    def _download(self, url: httpx2.URL) -> bytes:
         for _ in range(_MAX_REDIRECTS + 1):
             reply = retry(partial(self._ask, url, []))
             if isinstance(reply, bytes):
@@ -96,13 +96,13 @@ class Fetcher:
             url = reply
         raise InputError(f"{url.host} redirects to {reply!s}, which is not followed; try again later")
 
-    def _ask(self, url: httpx.URL, earlier: list[int]) -> bytes | httpx.URL:
+    def _ask(self, url: httpx2.URL, earlier: list[int]) -> bytes | httpx2.URL:
         """The body, the value of an Absent, or where a redirect leads. `earlier` gathers the statuses of retries."""
         with taking_turn(self._folder / "next-request", "arXiv", self._delay, _LONGEST_WAIT) as turn:
             try:
                 with self._client.stream("GET", url) as response:
                     status, body = response.status_code, _body(response)
-            except httpx.HTTPError as error:
+            except httpx2.HTTPError as error:
                 reason = str(error) or type(error).__name__
                 raise ServiceError(f"{url.host} cannot be reached ({reason}); check the connection") from error
             if response.is_success:
@@ -138,20 +138,20 @@ def _absence(status: int, page: bytes) -> Absent | None:
     return None
 
 
-def _address(url: str) -> httpx.URL:
+def _address(url: str) -> httpx2.URL:
     try:
-        return httpx.URL(url)
-    except httpx.InvalidURL as error:
+        return httpx2.URL(url)
+    except httpx2.InvalidURL as error:
         raise UsageError(f"{url} is not a URL; correct the MATHKB_ARXIV settings") from error
 
 
-def _is_same_service(url: httpx.URL, target: httpx.URL) -> bool:
+def _is_same_service(url: httpx2.URL, target: httpx2.URL) -> bool:
     if all(f".{address.host}".endswith(".arxiv.org") for address in (url, target)):
         return target.scheme == "https"
     return (url.scheme, url.netloc) == (target.scheme, target.netloc)
 
 
-def _body(response: httpx.Response) -> bytes:
+def _body(response: httpx2.Response) -> bytes:
     body = bytearray()
     deadline = time.monotonic() + _LONGEST_DOWNLOAD
     for piece in response.iter_bytes():

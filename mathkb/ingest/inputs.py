@@ -88,7 +88,7 @@ def _search(given: str | os.PathLike[str], folder_at: Callable[[Path], DiskFolde
     if os.path.lexists(path):
         yield from guarded(printable(str(path)), _in_path(path, member, folder_at))
     elif isinstance(given, str) and (arxiv := _arxiv_id(text.partition("!")[0])):
-        from mathkb.ingest.arxiv import fetch_paper  # loads httpx
+        from mathkb.ingest.arxiv import fetch_paper  # loads httpx2
         from mathkb.ingest.fetching import Fetcher
 
         with closing(Fetcher()) as fetcher:

@@ -73,6 +73,6 @@ def test_too_few_equations_give_no_edges(name, body):
 def test_the_default_needs_no_training_or_network_library():
     script = (
         "import sys; from mathkb.extractors import get_extractor; assert 'numpy' not in sys.modules;"
-        "get_extractor().signature; print({'sklearn', 'scipy', 'httpx', 'networkx'} & set(sys.modules))"
+        "get_extractor().signature; print({'sklearn', 'scipy', 'httpx2', 'networkx'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"

@@ -94,7 +94,7 @@ def test_conversions_rank_below_sources():
 
 
 def test_importing_loads_no_parser_or_client():
-    code = "import sys, mathkb.ingest; print({'lxml', 'httpx'} & set(sys.modules))"
+    code = "import sys, mathkb.ingest; print({'lxml', 'httpx2'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 

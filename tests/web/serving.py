@@ -4,7 +4,7 @@ import threading
 import time
 from contextlib import contextmanager
 
-import httpx
+import httpx2
 
 from mathkb.web.server import address_of, listen, server_for
 from mathkb.web.settings import Settings
@@ -18,7 +18,7 @@ def serving(kb, **settings):
         thread = threading.Thread(target=server.run, args=([listener],))
         thread.start()
         try:
-            with httpx.Client(base_url=address_of(listener), trust_env=False, timeout=120) as client:
+            with httpx2.Client(base_url=address_of(listener), trust_env=False, timeout=120) as client:
                 yield client
         finally:
             server.should_exit = True

@@ -9,7 +9,7 @@ import signal
 import subprocess
 import sys
 
-import httpx
+import httpx2
 import pytest
 
 from mathkb.store import embedded
@@ -128,7 +128,7 @@ def test_the_command_serves_through_an_ingest_and_a_dead_store(embedded_db, tmp_
         try:
             address, token = server.stdout.readline().split()[4].split("?token=")
             assert address.startswith("http://127.0.0.1:") and len(token) > 30
-            with httpx.Client(base_url=address, trust_env=False, timeout=120) as client:
+            with httpx2.Client(base_url=address, trust_env=False, timeout=120) as client:
                 assert client.get("/api/articles").status_code == 401
                 client.headers["Authorization"] = f"Bearer {token}"
                 assert client.get("/articles/spring").status_code == 404

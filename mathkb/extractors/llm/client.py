@@ -4,7 +4,7 @@ import os
 import re
 from urllib.parse import urlsplit
 
-import httpx
+import httpx2
 from msgspec import Struct
 
 from mathkb.errors import ServiceError, UsageError
@@ -46,9 +46,9 @@ class Endpoint(Struct, frozen=True):
                 "or set MATHKB_LLM_URL and MATHKB_LLM_MODEL"
             )
         try:
-            parsed = httpx.URL(url)
-        except httpx.InvalidURL:
-            parsed = httpx.URL()
+            parsed = httpx2.URL(url)
+        except httpx2.InvalidURL:
+            parsed = httpx2.URL()
         if parsed.scheme not in ("http", "https") or not parsed.host:
             raise UsageError("the language model's URL is not valid; give one such as http://localhost:11434/v1")
         if parsed.userinfo or parsed.query:
@@ -66,15 +66,15 @@ class Endpoint(Struct, frozen=True):
 
     def _post(self, messages: list[dict[str, str]], key: str, timeout: float, backoff: Backoff) -> bytes:
         try:
-            response = httpx.post(
+            response = httpx2.post(
                 f"{self.url}/chat/completions",
                 json={"model": self.model, "messages": messages},
                 headers={"Authorization": f"Bearer {key}"} if key else {},
-                timeout=httpx.Timeout(timeout, connect=min(timeout, 10)),
+                timeout=httpx2.Timeout(timeout, connect=min(timeout, 10)),
             )
-        except httpx.ReadTimeout:  # not sent again: the model is still at work on it, and it is paid for
+        except httpx2.ReadTimeout:  # not sent again: the model is still at work on it, and it is paid for
             raise ServiceError(f"{self.url} gave no answer in {timeout:g} s; raise --option timeout") from None
-        except httpx.HTTPError as error:
+        except httpx2.HTTPError as error:
             cause = _without(key, str(error) or type(error).__name__)
             failure = ServiceError(f"{self.url} cannot be reached ({cause}); check the URL and the server")
             raise TemporaryError(failure, backoff) from None
@@ -109,7 +109,7 @@ def _without(key: str, text: str) -> str:
     return text.replace(key, "[key]") if len(key) >= 8 else text
 
 
-def _asked_wait(response: httpx.Response, status: int) -> float | None:
+def _asked_wait(response: httpx2.Response, status: int) -> float | None:
     """The seconds to wait before the next request. Gemini gives them in the body, and others in a header."""
     in_body = re.search(r'retryDelay\\?"\s*:\s*\\?"([\d.]+)s', response.text)
     wait = seconds_asked(in_body[1] if in_body else response.headers.get("Retry-After"))
