@@ -26,7 +26,7 @@ from mathkb.support.batches import batches, grouped
 _EQUATIONS_PER_TRANSACTION = 1500
 _NOW_OURS = {"Article": "aliases", "Equation": "page", "Identifier": "type"}  # properties that format 2 adds
 _NO_LONGER_USED = {"MathKBText": ["data"], "MathKBListing": ["least_score", *(f"words{at}" for at in range(8))]}
-_LARGE_STORE = 200  # articles; its migration takes long enough to be announced
+_LARGE_STORE = 20  # articles; its migration takes long enough to be announced
 
 _log = logging.getLogger("mathkb")
 
