@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from mathkb.linking.arrays import Floats, Integers
 from mathkb.linking.identifiers.ranker import shares
-from mathkb.linking.identifiers.span_model import Floats, Integers
 
 _MEMBERS, _UNITS = 3, 16  # several small networks, averaged into one, vary less than a large one
 _STEPS, _RATE, _DECAY = 150, 0.02, 1e-3

@@ -20,6 +20,7 @@ from mathkb.linking.identifiers.descriptions import Description
 from mathkb.linking.identifiers.names import name_of
 from mathkb.linking.identifiers.pairs import Pairs, find_uses, pair_up
 from mathkb.linking.identifiers.ranker import IdentifierModel
+from mathkb.linking.identifiers.scopes import Scopes
 from mathkb.linking.identifiers.senses import SenseChooser
 from mathkb.linking.identifiers.usage import Usage
 from mathkb.linking.phrases import article_subjects
@@ -45,7 +46,7 @@ class Rows(Struct, frozen=True):
         chosen = zip(choose(self.pairs, model), self.names, strict=True)
         given = [
             is_right(one.candidate.name.text, names)
-            for (_, one), names in chosen
+            for one, names in chosen
             if names and one and one.probability >= least
         ]
         return Counter(symbols=self.symbols, named=len(given), right=sum(given))
@@ -66,7 +67,7 @@ def rows_of(paper: LabelledPaper, usage: Usage, descriptions: list[Description])
     article, vocabulary = paper.article, built_in_vocabulary()
     subjects = article_subjects(article, vocabulary)
     candidates = Candidates(descriptions, vocabulary, subjects, usage, scanner(vocabulary).scan(article).context)
-    pairs = pair_up(article, list(find_uses(article, candidates)), candidates, subjects)
+    pairs = pair_up(Scopes(article), list(find_uses(article, candidates)), candidates)
     wanted = {}
     for number, use in enumerate(pairs.uses):
         names = paper.names.get(use.equation.anchor) if use.equation else None
@@ -103,7 +104,7 @@ def fit_ranker(papers: Sequence[Rows], usage: Usage, senses: dict[str, float]) -
 def sense_examples(labels: Iterable[SenseLabel], vocabulary: Vocabulary) -> Iterator[tuple[tuple[str, ...], bool]]:
     """The features of each judged item that the vocabulary offers for its name, and whether it is right."""
     for label in labels:
-        chooser = SenseChooser(Context([], []), vocabulary, label.subjects, {})
+        chooser = SenseChooser(Context([], np.zeros(0, np.intp), []), vocabulary, label.subjects, {})
         readings = chooser.readings(name_of(label.name), label.symbol, None)
         if reading := next((one for one in readings if one.concept.qid == label.qid), None):
             yield reading.features, label.right

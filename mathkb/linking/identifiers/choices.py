@@ -1,16 +1,15 @@
 """The name that each use of a symbol takes, and the meanings that those names make up."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 
 import numpy as np
 from msgspec import Struct
 
+from mathkb.linking.arrays import Column, Integers, numbered, picked
 from mathkb.linking.formulas.meanings import contradicts
 from mathkb.linking.identifiers.candidates import Candidate
-from mathkb.linking.identifiers.heads import is_vague
 from mathkb.linking.identifiers.names import Name, name_of
-from mathkb.linking.identifiers.pairs import LONGEST_FORMULA, Pairs, Use
+from mathkb.linking.identifiers.pairs import Pairs, Use
 from mathkb.linking.identifiers.ranker import IdentifierModel
 from mathkb.linking.identifiers.roles import read_role
 
@@ -24,17 +23,37 @@ class Choice(Struct, frozen=True, gc=False):
     probability: float
 
 
-def choose(pairs: Pairs, model: IdentifierModel) -> Iterator[tuple[Use, Choice | None]]:
+def choose(pairs: Pairs, model: IdentifierModel) -> list[Choice | None]:
     """The best name for each use, however unlikely. Candidates with the same head noun pool their probability."""
-    rivals: dict[int, list[Choice]] = defaultdict(list)
-    if len(pairs.use_of):
-        shares = model.probabilities(pairs.features, pairs.use_of)
-        rows = np.flatnonzero(shares > _NEGLIGIBLE)
-        columns = (column[rows].tolist() for column in (pairs.use_of, pairs.candidate_of, shares))
-        for use, candidate, share in zip(*columns, strict=True):
-            rivals[use].append(Choice(pairs.candidates[candidate], share))
-    for number, use in enumerate(pairs.uses):
-        yield use, _best(rivals[number]) if number in rivals else None
+    chosen: list[Choice | None] = [None] * len(pairs.uses)
+    if not len(pairs.use_of):
+        return chosen
+    shares = model.probabilities(pairs.features, pairs.use_of)
+    rows = np.flatnonzero(shares > _NEGLIGIBLE)
+    uses, use_of = np.unique(pairs.use_of[rows], return_inverse=True)
+    places, rival_of = np.unique(pairs.candidate_of[rows], return_inverse=True)
+    rivals, shares = picked(pairs.candidates, places), shares[rows].astype(float)
+
+    head_of = numbered([one.name.head for one in rivals])[1][rival_of]
+    pool_of = np.unique(use_of * len(rivals) + head_of, return_inverse=True)[1]
+    pools = np.bincount(pool_of, shares)
+    winner = pool_of[_highest(pools[pool_of], use_of)]
+    preference = np.array(list(map(_preference, rivals)))[rival_of]
+    best = _highest(shares * preference * (pool_of == winner[use_of]), use_of)
+    # To call a symbol a parameter is not to deny what the notation table says of it.
+    is_vague = np.array([one.name.is_vague for one in rivals], bool)[rival_of]
+    is_listed = np.array(list(map(_is_listed, rivals)), bool)[rival_of]
+    listed = _highest(shares * is_listed, use_of)
+    best = np.where(is_vague[best] & is_listed[listed], listed, best)
+    probabilities = pools[winner] + pools[pool_of[best]] * (pool_of[best] != winner)
+    for use, rival, probability in zip(uses.tolist(), rival_of[best].tolist(), probabilities.tolist(), strict=True):
+        chosen[use] = Choice(rivals[rival], probability)
+    return chosen
+
+
+def _highest(values: Column, use_of: Integers) -> Integers:
+    """For each use, the first of its rows with the highest value."""
+    return np.lexsort((-values, use_of))[np.diff(use_of, prepend=-1) > 0]
 
 
 def with_formula_evidence(use: Use, choice: Choice | None, subjects: tuple[str, ...]) -> Choice | None:
@@ -43,12 +62,12 @@ def with_formula_evidence(use: Use, choice: Choice | None, subjects: tuple[str, 
     is_stated_here = described is not None and abs(described.sentence - use.sentence) <= _BESIDE
     # "The prefactor i" is true, but the formula says more.
     is_stated_here = is_stated_here and not (use.symbol == "i" and described and described.name.head.endswith("factor"))
-    if use.in_script or len(use.formula.tokens) > LONGEST_FORMULA or (choice and is_stated_here):
+    if not use.tokens or (choice and is_stated_here):
         return choice
     law = use.law
     if law and (choice is None or (described and _differs(choice.candidate.name, name_of(law.name)))):
         return Choice(Candidate(name_of(law.name), "law", law.score, reason=law.evidence), law.score)
-    role = read_role(use.symbol, use.formula, subjects, least=0.8 if choice else 0)
+    role = read_role(use.symbol, use.tokens, subjects, least=0.8 if choice else 0)
     if role:
         return Choice(Candidate(role.name, "role", role.score, reason=role.reason), role.score)
     return choice
@@ -58,31 +77,15 @@ def _differs(name: Name, other: Name) -> bool:
     return not restates(name, other) if name.head == other.head else contradicts(name.text, other.text)
 
 
-def _best(rivals: list[Choice]) -> Choice:
-    if len(rivals) == 1:
-        return rivals[0]
-    heads: dict[str, float] = defaultdict(float)
-    for one in rivals:
-        heads[one.candidate.name.head] += one.probability
-    head = max(heads, key=heads.__getitem__)
-    agreeing = [one for one in rivals if one.candidate.name.head == head]
-    best = max(agreeing, key=lambda one: one.probability * _preference(one.candidate))
-    # To call a symbol a parameter is not to deny what the notation table says of it.
-    listed = [one for one in rivals if _is_listed(one.candidate)] if is_vague(best.candidate.name) else []
-    if listed:
-        best = max(listed, key=lambda one: one.probability)
-    return Choice(best.candidate, sum(heads[one] for one in {head, best.candidate.name.head}))
-
-
 def _is_listed(candidate: Candidate) -> bool:
-    is_own = candidate.source == "text" and not is_vague(candidate.name)
+    is_own = candidate.source == "text" and not candidate.name.is_vague
     return is_own and candidate.description is not None and candidate.description.how == "listed"
 
 
 def _preference(candidate: Candidate) -> float:
     """How much a name is preferred to another with its head: the paper's own words first, and then the fuller."""
     own = 1 + 4 * candidate.strength if candidate.source == "text" else 1
-    return own * (0.3 if is_vague(candidate.name) else 1) * min(1 + candidate.name.text.count(" "), 3)
+    return own * (0.3 if candidate.name.is_vague else 1) * min(1 + candidate.name.text.count(" "), 3)
 
 
 class SymbolMeaning(Struct, eq=False):
@@ -96,24 +99,28 @@ class SymbolMeaning(Struct, eq=False):
         votes: dict[Name, float] = defaultdict(float)
         for one in self.choices:
             votes[one.candidate.name] += one.probability
-        return max(self.choices, key=lambda c: (votes[c.candidate.name], _preference(c.candidate))).candidate
+        candidates = dict.fromkeys([one.candidate for one in self.choices])
+        return max(candidates, key=lambda one: (votes[one.name], _preference(one)))
 
     @property
     def probability(self) -> float:
         """The mean over its uses."""
         of_uses = self.choices[: len(self.uses) or None]
-        return sum(one.probability for one in of_uses) / len(of_uses)
+        return sum([one.probability for one in of_uses]) / len(of_uses)
 
 
 def meaning_for(name: Name, meanings: list[SymbolMeaning]) -> SymbolMeaning | None:
     """The meaning that a name restates."""
-    return next((one for one in meanings[:_MOST_COMPARED] if restates(name, one.choices[0].candidate.name)), None)
+    for meaning in meanings[:_MOST_COMPARED]:
+        if restates(name, meaning.choices[0].candidate.name):
+            return meaning
+    return None
 
 
 def restates(name: Name, other: Name) -> bool:
     """Whether two names are one meaning: "rest mass" and "mass" are, "potential energy" and "kinetic energy" not."""
-    if name == other or name.head != other.head:
-        return name == other
+    if name is other or name.head != other.head:
+        return name is other
     owners = [one.text[len(one.core) :].split()[-1:] for one in (name, other)]
     words, others = (set(one.core.lower().split()[:-1]) for one in (name, other))
     return (owners[0] == owners[1] or not all(owners)) and (words <= others or others <= words)

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from mathkb.formula import Formula, canonical_symbol, parse
+from mathkb.formula import canonical_symbol, parse
 from mathkb.linking.identifiers.roles import spaced
 from mathkb.linking.identifiers.variants import SymbolParts, parts_of_symbol
 from mathkb.linking.vocabulary.subjects import archives
@@ -22,8 +22,9 @@ _VARIANT_LETTERS = re.compile(r"\\var(?=epsilon|phi|theta|rho)")
 _ARROW = re.compile(r"\\vec\{([A-Za-z])\}")
 
 
-class Convention(Struct, frozen=True, cache_hash=True):
+class Convention(Struct, frozen=True, eq=False):
     symbol: str
+    parts: SymbolParts
     name: str
     strength: str  # one of STRENGTHS
     cues: str = ""
@@ -41,50 +42,45 @@ def read_table() -> dict[str, list[Convention]]:
         elif line and not line.startswith("#"):
             symbols, name, strength, cues = map(str.strip, line.split("|", 3))
             for symbol in map(canonical_symbol, symbols.split("; ")):
-                table[parts_of_symbol(symbol).letter].append(Convention(symbol, name, strength, cues, subjects))
+                parts = parts_of_symbol(symbol)
+                table[parts.letter].append(Convention(symbol, parts, name, strength, cues, subjects))
     return dict(table)
 
 
-@lru_cache(maxsize=1 << 14)
-def conventions_for(symbol: str, subjects: tuple[str, ...]) -> tuple[Convention, ...]:
+def conventions_for(own: SymbolParts, subjects: tuple[str, ...]) -> list[Convention]:
     """The rows that hold in these subjects for a symbol, for it under other indices, or for its bare letter."""
-    own = parts_of_symbol(symbol)
     dagger = own.mark.replace("*", "")
     found: dict[str, tuple[bool, Convention]] = {}
-    for other, row in _rows(own.letter, own.font, subjects):
+    for row in _rows(own.letter, own.font, subjects[:2]):
+        other = row.parts
         if own.stem == other.stem and (own.indices == other.indices or not "".join(other.indices).isdigit()):
             if not found.get(row.name, (False,))[0]:
                 found[row.name] = True, row
         elif other.is_bare and other.accents <= own.accents and own.is_bold >= other.is_bold and other.mark == dagger:
             found.setdefault(row.name, (False, row))
-    return tuple(row for _, row in found.values())
+    return [row for _, row in found.values()]
 
 
 @lru_cache(maxsize=1 << 12)
-def _rows(letter: str, font: str, subjects: tuple[str, ...]) -> list[tuple[SymbolParts, Convention]]:
-    """A letter's rows in these subjects: those with cues first, then the strongest."""
+def _rows(letter: str, font: str, subjects: tuple[str, ...]) -> list[Convention]:
+    """A letter's rows in any of these subjects: those with cues first, then the strongest."""
     rows = [
-        (parts, row)
+        row
         for row in read_table().get(letter, ())
-        if (parts := parts_of_symbol(row.symbol)).font == font
-        and not (row.subjects and subjects and set(subjects[:2]).isdisjoint(row.subjects))
+        if row.parts.font == font and not (row.subjects and subjects and set(subjects).isdisjoint(row.subjects))
     ]
-    return sorted(rows, key=lambda pair: (not pair[1].cues, STRENGTHS.index(pair[1].strength)))
-
-
-def plain(tex: str) -> str:
-    """The spelling that the table's cues use for `\\varepsilon` and `\\vec{v}`."""
-    return _ARROW.sub(r"\\mathbf{\1}", _VARIANT_LETTERS.sub(r"\\", tex))
+    return sorted(rows, key=lambda row: (not row.cues, STRENGTHS.index(row.strength)))
 
 
 @lru_cache(maxsize=16)
-def _plain_tokens(tokens: tuple[str, ...]) -> str:
-    return plain(spaced(tokens))
+def plain(tex: str) -> str:
+    """The spelling that the table's cues use for `\\varepsilon` and `\\vec{v}`."""
+    return _ARROW.sub(r"\\mathbf{\1}", _VARIANT_LETTERS.sub(r"\\", tex)) if r"\v" in tex else tex
 
 
-def found_cue(cues: str, formula: Formula, symbol: str) -> str | None:
-    """The first of a row's cues that a formula has, as TeX. In a cue, # stands for the symbol."""
-    tokens = _plain_tokens(formula.tokens)
+def found_cue(cues: str, tokens: str, symbol: str) -> str | None:
+    """The first of a row's cues that a formula's spaced tokens have, as TeX. In a cue, # stands for the symbol."""
+    tokens = plain(tokens)
     for tex, fragments in _fragments(cues, symbol if "#" in cues else ""):
         if fragments[0] in tokens and all(fragment in tokens for fragment in fragments):
             return tex
@@ -92,12 +88,12 @@ def found_cue(cues: str, formula: Formula, symbol: str) -> str | None:
 
 
 @lru_cache(maxsize=1 << 12)
-def _fragments(cues: str, symbol: str) -> list[tuple[str, list[str]]]:
+def _fragments(cues: str, symbol: str) -> tuple[tuple[str, tuple[str, ...]], ...]:
     spelt = plain(symbol)
-    return [
-        (cue.replace("#", f" {symbol} "), [_tokens(tex).replace("#", spelt) for tex in cue.split(" & ")])
+    return tuple(
+        (cue.replace("#", f" {symbol} "), tuple([_tokens(tex).replace("#", spelt) for tex in cue.split(" & ")]))
         for cue in cues.split("; ")
-    ]
+    )
 
 
 def shown_cue(cue: str) -> str:

@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from mathkb.formula import parse
-from mathkb.linking.identifiers.heads import can_name, is_vague
+from mathkb.linking.identifiers.heads import can_name
 from mathkb.linking.identifiers.implied import implied_names
 from mathkb.linking.identifiers.letters import with_letters_as_maths
 from mathkb.linking.identifiers.lists import respective_names, tabled_names
@@ -147,6 +147,6 @@ def _unsquared(name: Name) -> Name | None:
 def _as_counter(symbol: str, name: Name) -> Name:
     """In "particle i", i is not a particle but its number."""
     is_thing = symbol in ("i", "j") and name.text.isalpha() and name.text.lower() == name.head
-    if is_thing and name.head not in _NO_COUNTERS and not is_vague(name):
+    if is_thing and name.head not in _NO_COUNTERS and not name.is_vague:
         return name_of(f"{name.head} index", COUNT)
     return name

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
+from itertools import chain
 
 from mathkb.formula import parse
 from mathkb.formula.parser import defined_by
@@ -12,9 +13,9 @@ from mathkb.linking.identifiers.candidates import Candidate, Candidates
 from mathkb.linking.identifiers.choices import Choice, SymbolMeaning, choose, meaning_for, with_formula_evidence
 from mathkb.linking.identifiers.conventions import found_cue, shown_cue
 from mathkb.linking.identifiers.descriptions import find_descriptions
-from mathkb.linking.identifiers.heads import is_vague
 from mathkb.linking.identifiers.pairs import Use, find_uses, pair_up
 from mathkb.linking.identifiers.ranker import IdentifierModel, identifier_model
+from mathkb.linking.identifiers.scopes import Scopes
 from mathkb.linking.identifiers.senses import SenseChooser, type_of
 from mathkb.linking.identifiers.tensors import join_tensors
 from mathkb.linking.phrases.scanner import scanner
@@ -43,27 +44,25 @@ def find_identifiers(
     context = scanner(vocabulary).scan(article).context
     candidates = Candidates(find_descriptions(article), vocabulary, subjects, model.usage, context)
     finder = _Finder(article, SenseChooser(context, vocabulary, subjects, model.senses))
-    for use, choice in _choices(article, candidates, subjects, model):
+    for use, choice in _choices(article, candidates, model):
         likely = choice if choice and choice.probability >= LEAST_SCORE else None
         finder.add_use(use, with_formula_evidence(use, likely, subjects))
     for symbol, descriptions in candidates.described.items():
         sure = (one for one in descriptions if one.probability >= _LEAST_STATED)
-        for one in sorted(sure, key=lambda one: is_vague(one.name)):
+        for one in sorted(sure, key=lambda one: one.name.is_vague):
             finder.add_stated(symbol, Candidate(one.name, "text", one.probability, description=one))
     return join_tensors(sorted(finder.identifiers(), key=lambda identifier: identifier.name is None))
 
 
-def _choices(
-    article: Article, candidates: Candidates, subjects: tuple[str, ...], model: IdentifierModel
-) -> list[tuple[Use, Choice | None]]:
+def _choices(article: Article, candidates: Candidates, model: IdentifierModel) -> list[tuple[Use, Choice | None]]:
     """The best name for each use, in the order of the text. A few symbols are scored at a time, to bound memory."""
-    uses = list(find_uses(article, candidates))
+    uses, scopes = list(find_uses(article, candidates)), Scopes(article)
     chosen: dict[int, Choice | None] = {}
     by_symbol = grouped((use.symbol, at) for at, use in enumerate(uses))
     for batch in batches(by_symbol.values(), _USES_AT_ONCE, len):
-        places = sorted(at for of_symbol in batch for at in of_symbol)
-        pairs = pair_up(article, [uses[at] for at in places], candidates, subjects)
-        chosen.update(zip(places, (choice for _, choice in choose(pairs, model)), strict=True))
+        places = sorted(chain.from_iterable(batch))
+        pairs = pair_up(scopes, [uses[at] for at in places], candidates)
+        chosen.update(zip(places, choose(pairs, model), strict=True))
     return [(use, chosen[at]) for at, use in enumerate(uses)]
 
 
@@ -89,7 +88,7 @@ class _Finder:
     def add_stated(self, symbol: str, candidate: Candidate) -> None:
         """List a meaning that the text is sure of, though no equation uses it."""
         meanings = self._meanings[symbol]
-        is_worth_listing = not meanings or (candidate.strength >= _LEAST_FURTHER and not is_vague(candidate.name))
+        is_worth_listing = not meanings or (candidate.strength >= _LEAST_FURTHER and not candidate.name.is_vague)
         if is_worth_listing and not meaning_for(candidate.name, meanings):
             meanings.append(SymbolMeaning([Choice(candidate, candidate.strength)], []))
 
@@ -125,7 +124,7 @@ class _Finder:
             return variant + self._quote(one.sentence)
         if row := candidate.convention:
             use = meaning.uses[0]
-            cue = found_cue(row.cues, use.formula, use.symbol) if row.cues else None
+            cue = found_cue(row.cues, use.tokens, use.symbol) if row.cues else None
             in_formula = f", in a formula with {shown_cue(cue)}" if cue else ""
             return f"by convention: ${row.symbol}$ is a usual symbol for {row.name}{in_formula}"
         return f"by {'a known law' if candidate.source == 'law' else 'convention'}: {candidate.reason}"

@@ -1,6 +1,4 @@
-"""Nouns that name no symbol, or say little of it."""
-
-from functools import lru_cache
+"""Nouns that name no symbol."""
 
 from mathkb.linking.identifiers.names import Name
 from mathkb.linking.words import word_set
@@ -35,17 +33,6 @@ _TERMS = (
     "-form",
 )
 
-# These heads say what kind of thing a symbol is, so "the parameter m" does not contradict "the mass m".
-_VAGUE_HEADS = word_set(
-    """parameter constant variable quantity function coefficient factor term value number integer element vector
-    matrix operator scalar tensor map mapping set field component object real magnitude part contribution"""
-)
-_KINDS = word_set(
-    """real complex positive negative nonnegative non-negative natural nonzero non-zero smooth continuous finite free
-    numerical dimensionless absolute universal scalar constant valued real-valued complex-valued model"""
-)
-_OPERATIONS = word_set("derivative product sum difference integral inverse square")
-
 
 def can_name(name: Name, form: str) -> bool:
     """Whether a phrase can name a symbol at all. `form` is that of the formula which is about the symbol."""
@@ -57,11 +44,3 @@ def can_name(name: Name, form: str) -> bool:
         is_defined_term = name.head in _NOT_NAMES and (" " in name.core or name.head == "identity")
         return is_defined_term or name.core.lower().endswith(_TERMS) or name.text.startswith("equation of state")
     return True
-
-
-@lru_cache(maxsize=1 << 14)
-def is_vague(name: Name) -> bool:
-    """Whether it gives way to any more telling name, as "real parameter" and "derivative of the angle" do."""
-    if name.head in _OPERATIONS:
-        return name.core in (name.head, f"time {name.head}")
-    return name.head in _VAGUE_HEADS and name.core == name.text and _KINDS.issuperset(name.core.split()[:-1])

@@ -19,6 +19,16 @@ _RELATIONAL = word_set(
     measure degree center centre moment element component part vector matrix array function kind type unit equation
     subset total change order index level"""
 )
+# These heads say what kind of thing a symbol is, so "the parameter m" does not contradict "the mass m".
+_VAGUE_HEADS = word_set(
+    """parameter constant variable quantity function coefficient factor term value number integer element vector
+    matrix operator scalar tensor map mapping set field component object real magnitude part contribution"""
+)
+_KINDS = word_set(
+    """real complex positive negative nonnegative non-negative natural nonzero non-zero smooth continuous finite free
+    numerical dimensionless absolute universal scalar constant valued real-valued complex-valued model"""
+)
+_OPERATIONS = word_set("derivative product sum difference integral inverse square")
 _AFTER_HEAD = re.compile(r" (?:of|per|in|for|at|on|between|from|with|to|by|along|over|under|due|that|which) ")
 _COMPOUND = re.compile(
     r"(?:cent(?:er|re) of mass|line of sight|equation of state)(?= (?:energ|veloc|mom|coord|pos|param))"
@@ -31,13 +41,14 @@ _ENDS_NAME = re.compile(
 _SYNONYM = re.compile(r"^(\S+ \S+(?: \S+)?) (?:, )?or (?:the |an? )?(?=\S+ \S)")
 
 
-class Name(Struct, frozen=True, cache_hash=True):
+class Name(Struct, frozen=True, cache_hash=True, gc=False):
     """`core` is "rest mass" in "rest mass of the axion", and `head` is "mass", always singular and in lower case."""
 
     text: str
     core: str
     head: str
-    kind: str = ""  # the numbers that it ranges over, where the name gives only a role, such as "index"
+    kind: str  # the numbers that it ranges over, where the name gives only a role, such as "index"
+    is_vague: bool  # it gives way to any more telling name, as "real parameter" and "derivative of the angle" do
 
 
 @lru_cache(maxsize=1 << 14)
@@ -49,7 +60,11 @@ def name_of(text: str, kind: str = "") -> Name:
     # In "energy stored in the field", the noun is not last.
     while len(words) > 1 and words[-1].endswith("ed") and not is_noun(words[-1]):
         del words[-1]
-    return Name(text, " ".join(words), singular(words[-1].lower()), kind)
+    core, head = " ".join(words), singular(words[-1].lower())
+    if head in _OPERATIONS:
+        return Name(text, core, head, kind, is_vague=core in (head, f"time {head}"))
+    is_vague = head in _VAGUE_HEADS and core == text and _KINDS.issuperset(core.split()[:-1])
+    return Name(text, core, head, kind, is_vague)
 
 
 @lru_cache(maxsize=1 << 14)

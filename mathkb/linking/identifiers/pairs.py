@@ -1,32 +1,29 @@
 """Each use of a symbol, paired with each name that it may have, as rows of features for the ranker."""
 
-import math
 import re
-from collections import defaultdict
 from collections.abc import Iterator
-from functools import lru_cache
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import numpy as np
 from msgspec import Struct
 
 from mathkb.formula import Formula, parse
 from mathkb.formula.parser import defined_by
-from mathkb.formula.symbols import Symbol
+from mathkb.linking.arrays import Flags, Floats, Integers, flag_columns, numbered, ranges, starts_of
 from mathkb.linking.formulas import LawMeaning, law_meanings
 from mathkb.linking.formulas.matching import is_step
 from mathkb.linking.identifiers.candidates import Candidate, Candidates
 from mathkb.linking.identifiers.conventions import found_cue
 from mathkb.linking.identifiers.descriptions import FEW_DISPLAYS
-from mathkb.linking.identifiers.heads import is_vague
+from mathkb.linking.identifiers.features import candidate_features
 from mathkb.linking.identifiers.names import name_of
+from mathkb.linking.identifiers.roles import spaced
 from mathkb.linking.identifiers.scopes import NameIndex, Scopes
-from mathkb.linking.identifiers.span_model import Floats, Integers
 from mathkb.linking.identifiers.variants import parts_of_symbol
 from mathkb.linking.vocabulary.subjects import GROUPS
 from mathkb.model import Article, Equation
 
-LONGEST_FORMULA = 2000  # tokens; each symbol's cues and roles are sought in all of them
+_LONGEST_FORMULA = 2000  # tokens; each symbol's cues and roles are sought in all of them
 _STATED, _FIRM = 0.5, 0.85  # probabilities of a description
 _STATES = re.compile(r"=|\\equiv|\\in ?\\mathbb")
 _INDEX_LETTERS = frozenset("ijklmn") | {r"\mu", r"\nu"}
@@ -40,6 +37,8 @@ class Use(Struct, frozen=True, gc=False):
     formula: Formula
     equation: Equation | None
     defines: bool
+    is_called: bool  # it stands before a bracket
+    tokens: str = ""  # the formula's, spaced; empty where they are not read for cues and roles
     law: LawMeaning | None = None  # its meaning in the known law that the equation is
     in_script: bool = False  # it occurs only in the scripts of other symbols
 
@@ -58,91 +57,105 @@ def find_uses(article: Article, candidates: Candidates) -> Iterator[Use]:
     seen: set[str] = set()
     for equation in article.equations:
         formula = parse(equation.latex)
-        defined = set(map(defined_by, formula.clauses))
+        defined, called, tokens = set(map(defined_by, formula.clauses)), _called(formula), _readable(formula)
         seen.update(formula.symbols)
-        laws = {} if is_step(article, equation) else law_meanings(equation.latex)
+        laws = law_meanings(equation.latex) if tokens and not is_step(article, equation) else {}
         for one in formula.symbols:
-            yield Use(one, equation.sentence, formula, equation, one in defined, laws.get(one))
-        for symbol in dict.fromkeys(inner for one in formula.symbols for inner in parts_of_symbol(one).inside):
+            yield Use(one, equation.sentence, formula, equation, one in defined, one in called, tokens, laws.get(one))
+        for symbol in dict.fromkeys([inner for one in formula.symbols for inner in parts_of_symbol(one).inside]):
             if symbol in candidates.described and symbol not in formula.symbols:
-                yield Use(symbol, equation.sentence, formula, equation, False, in_script=True)
+                yield Use(symbol, equation.sentence, formula, equation, False, False, in_script=True)
     # A paper shows its main formulas as displays, but a short text may have them all inline.
     for index, sentence in enumerate(article.sentences if len(article.equations) <= FEW_DISPLAYS else ()):
         for formula in map(parse, filter(_STATES.search, sentence.maths)):
-            for symbol in formula.symbols:
-                if symbol not in seen and symbol not in candidates.described:
-                    seen.add(symbol)
-                    yield Use(symbol, index, formula, None, symbol == formula.defines)
+            if new := [one for one in formula.symbols if one not in seen and one not in candidates.described]:
+                seen.update(new)
+                called, tokens = _called(formula), _readable(formula)
+                for one in new:
+                    yield Use(one, index, formula, None, one == formula.defines, one in called, tokens)
 
 
-def pair_up(article: Article, uses: list[Use], candidates: Candidates, subjects: tuple[str, ...]) -> Pairs:
+def _called(formula: Formula) -> set[str]:
+    return {token for token, following in pairwise(formula.tokens) if following in "(["}
+
+
+def _readable(formula: Formula) -> str:
+    return spaced(formula.tokens) if len(formula.tokens) <= _LONGEST_FORMULA else ""
+
+
+def pair_up(scopes: Scopes, uses: list[Use], candidates: Candidates) -> Pairs:
     """`uses` must hold all the uses of each symbol among them."""
-    listed: list[Candidate] = []
-    fixed: list[tuple[float, ...]] = []
-    known: dict[str, tuple[list[Candidate], range, list[tuple[int, str]]]] = {}
-    local: dict[tuple[str, Candidate], int] = {}
-    rows: list[int] = []
-    counts, cued = [], []
-
-    def add(symbol: str, judged: list[Candidate], every: list[Candidate]) -> range:
-        listed.extend(judged)
-        fixed.extend(candidates.features(symbol, judged, every))
-        return range(len(listed) - len(judged), len(listed))
-
-    for use in uses:
-        if use.symbol not in known:
-            own = candidates.of(use.symbol)
-            cues = [(at, one.convention.cues) for at, one in enumerate(own) if one.convention and one.convention.cues]
-            known[use.symbol] = own, add(use.symbol, own, own), cues
-        own, places, cues = known[use.symbol]
-        first = len(rows)
-        rows += places
-        if not use.in_script and len(use.formula.tokens) <= LONGEST_FORMULA:
-            cued += [first + at for at, cue in cues if found_cue(cue, use.formula, use.symbol)]
-            if law := use.law:
-                one = Candidate(name_of(law.name), "law", law.score, reason=law.evidence)
-                if (use.symbol, one) not in local:
-                    local[use.symbol, one] = add(use.symbol, [one], own)[0]
-                rows.append(local[use.symbol, one])
-        counts.append(len(rows) - first)
-
-    use_of, candidate_of = np.repeat(np.arange(len(uses)), counts), np.array(rows, np.intp)
-    if not rows:
+    symbols, symbol_of = numbered([use.symbol for use in uses])
+    listed, owner, use_of, candidate_of = _rows(uses, list(map(candidates.of, symbols)), symbol_of)
+    if not listed:
         return Pairs(uses, listed, use_of, candidate_of, np.zeros((0, 0), np.float32))
-    has_cue = np.zeros((len(rows), 1), np.float32)
-    has_cue[cued] = 1
-    scopes = Scopes(article)
+    parts = list(map(parts_of_symbol, symbols))
     here = np.array([use.sentence for use in uses])[use_of]
     there = np.array([one.description.sentence if one.description else -1 for one in listed])[candidate_of]
     stated = np.array([one.strength if one.source == "text" else 0 for one in listed])[candidate_of]
-    is_telling = np.array([one.source == "text" and not is_vague(one.name) for one in listed])[candidate_of]
+    is_vague = np.array([one.name.is_vague for one in listed])[candidate_of]
+    of_place = scopes.features(here, there, use_of, stated > _STATED)
+    kept = np.flatnonzero(~scopes.hidden(here, there, use_of, ~is_vague & (stated > _FIRM)))
+    use_of, candidate_of = use_of[kept], candidate_of[kept]
     columns = (
-        np.array(fixed, np.float32)[candidate_of],
-        np.array(_use_features(uses, subjects), np.float32)[use_of],
-        has_cue,
-        scopes.features(here, there, use_of, stated > _STATED),
-        NameIndex(candidates.context, [one.name for one in listed]).features(here, candidate_of),
+        candidate_features(listed, owner, parts, candidates).take(candidate_of, 0),
+        _use_features(uses, symbols, symbol_of, candidates.subjects).take(use_of, 0),
+        _has_cue(uses, listed, use_of, candidate_of)[:, None],
+        of_place.take(kept, 0),
+        NameIndex(candidates.context, [one.name for one in listed]).features(here[kept], candidate_of),
     )
-    kept = ~scopes.hidden(here, there, use_of, is_telling & (stated > _FIRM))
-    return Pairs(uses, listed, use_of[kept], candidate_of[kept], np.hstack(columns, dtype=np.float32)[kept])
+    return Pairs(uses, listed, use_of, candidate_of, np.hstack(columns, dtype=np.float32))
 
 
-def _use_features(uses: list[Use], subjects: tuple[str, ...]) -> list[tuple[float, ...]]:
-    counts: dict[str, int] = defaultdict(int)
-    for use in uses:
-        counts[use.symbol] += 1
-    fields = not set(subjects[:1]).isdisjoint(GROUPS["all-physics"]), subjects[:1] == ("math",)
-    shared = {symbol: (*fields, math.log(count) / 3, *_of_symbol(symbol)) for symbol, count in counts.items()}
-    return [(*shared[u.symbol], u.defines, u.in_script, u.symbol in _called(u.formula.tokens)) for u in uses]
+def _rows(
+    uses: list[Use], by_symbol: list[list[Candidate]], symbol_of: Integers
+) -> tuple[list[Candidate], Integers, Integers, Integers]:
+    """All candidates with the index of each one's symbol, and then each row's use and candidate.
+
+    A use has the candidates of its symbol, and last the meaning that a law gives it.
+    """
+    sizes = np.array([len(own) for own in by_symbol], np.intp)
+    candidate_of, use_of = ranges(starts_of(sizes)[symbol_of], sizes[symbol_of])
+    by_law = {
+        at: Candidate(name_of(law.name), "law", law.score, reason=law.evidence)
+        for at, use in enumerate(uses)
+        if (law := use.law)
+    }
+    in_laws = np.fromiter(by_law, np.intp)
+    ends = use_of.searchsorted(in_laws, "right")
+    return (
+        [*chain.from_iterable(by_symbol), *by_law.values()],
+        np.concatenate([np.arange(len(sizes)).repeat(sizes), symbol_of[in_laws]]),
+        np.insert(use_of, ends, in_laws),
+        np.insert(candidate_of, ends, sizes.sum() + np.arange(len(by_law))),
+    )
 
 
-def _of_symbol(symbol: str) -> tuple[bool, ...]:
+def _has_cue(uses: list[Use], listed: list[Candidate], use_of: Integers, candidate_of: Integers) -> Flags:
+    """Whether a row's candidate is a convention, and its formula has one of that convention's cues."""
+    cues = [one.convention.cues if one.convention else "" for one in listed]
+    found = np.fromiter(map(bool, cues), bool)[candidate_of]
+    rows = zip(candidate_of[found].tolist(), map(uses.__getitem__, use_of[found].tolist()), strict=True)
+    found[found.nonzero()] = [found_cue(cues[at], use.tokens, use.symbol) is not None for at, use in rows]
+    return found
+
+
+def _use_features(uses: list[Use], symbols: list[str], symbol_of: Integers, subjects: tuple[str, ...]) -> Floats:
+    is_physics, is_maths = not set(subjects[:1]).isdisjoint(GROUPS["all-physics"]), subjects[:1] == ("math",)
+    columns = (
+        np.full(len(uses), is_physics),
+        np.full(len(uses), is_maths),
+        np.log(np.bincount(symbol_of))[symbol_of] / 3,
+        *flag_columns(list(map(_of_symbol, symbols)))[:, symbol_of],
+        np.array([use.defines for use in uses]),
+        np.array([use.in_script for use in uses]),
+        np.array([use.is_called for use in uses]),
+    )
+    return np.stack(columns, axis=1, dtype=np.float32)
+
+
+def _of_symbol(symbol: str) -> bytes:
     parts = parts_of_symbol(symbol)
     is_plain = parts.is_bare and not (parts.font or parts.accents or parts.is_bold)
-    return is_plain, bool(parts.labels), bool(parts.font), symbol in _INDEX_LETTERS, parts.letter.lstrip("\\").islower()
-
-
-@lru_cache(maxsize=16)
-def _called(tokens: tuple[str, ...]) -> set[str]:
-    """The symbols that stand before a bracket."""
-    return {token for token, following in pairwise(tokens) if following in "([" and isinstance(token, Symbol)}
+    is_small = parts.letter.lstrip("\\").islower()
+    return bytes([is_plain, bool(parts.labels), bool(parts.font), symbol in _INDEX_LETTERS, is_small])

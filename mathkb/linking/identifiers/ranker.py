@@ -8,7 +8,7 @@ import numpy as np
 from msgspec import Struct
 
 from mathkb.errors import InputError
-from mathkb.linking.identifiers.span_model import Floats, Integers
+from mathkb.linking.arrays import Floats, Integers
 from mathkb.linking.identifiers.usage import Usage
 from mathkb.linking.own_model import own_model_path, own_model_version
 

@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import cache
 
 from msgspec import Struct
 
-from mathkb.formula import Formula
 from mathkb.linking.identifiers.names import COUNT, Name, name_of
 from mathkb.linking.vocabulary.subjects import GROUPS
 
@@ -92,7 +91,6 @@ _ROLES = (
 _LISTED = frozenset(symbol for role in _ROLES for symbol in role.symbols)
 
 
-@lru_cache(maxsize=256)
 def spaced(tokens: Sequence[str]) -> str:
     return f" {' '.join(tokens)} "
 
@@ -104,13 +102,12 @@ def _possible(symbol: str, in_physics: bool, has_sets: bool, least: float) -> li
     return [role for role in roles if symbol in role.symbols and role.score >= least]
 
 
-def read_role(symbol: str, formula: Formula, subjects: tuple[str, ...], least: float) -> RolePattern | None:
-    """The first role that a symbol has in a formula, among those that score `least` or more."""
+def read_role(symbol: str, tokens: str, subjects: tuple[str, ...], least: float) -> RolePattern | None:
+    """The first role that a symbol has in a formula's spaced tokens, among those that score `least` or more."""
     indexed = symbol[:2] if symbol[1:2] == "_" else ""
     if symbol not in _LISTED and indexed not in _LISTED:
         return None
     in_physics = bool(subjects) and subjects[0] in GROUPS["all-physics"]
-    tokens = spaced(formula.tokens)
     if not (roles := _possible(indexed or symbol, in_physics, "mathbb" in tokens, least)):
         return None
     tokens = tokens.replace(f" {symbol} ", " § ")

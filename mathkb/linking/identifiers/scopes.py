@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
-from numpy.typing import NDArray
 
+from mathkb.linking.arrays import Flags, Floats, Integers, numbered
 from mathkb.linking.identifiers.names import Name
-from mathkb.linking.identifiers.span_model import Floats, Integers
 from mathkb.linking.vocabulary import name_key
 from mathkb.linking.vocabulary.context import Context
 from mathkb.linking.words import is_content_word
@@ -23,8 +22,8 @@ class Scopes:
     def __init__(self, article: Article) -> None:
         level = min((section.level for section in article.sections), default=1)
         chapters = np.cumsum([0, *(section.level == level for section in article.sections)])
-        sections = np.array([0 if one.section is None else one.section + 1 for one in article.paragraphs])
-        paragraph = np.array([sentence.paragraph for sentence in article.sentences])
+        sections = np.array([0 if one.section is None else one.section + 1 for one in article.paragraphs], np.intp)
+        paragraph = np.array([sentence.paragraph for sentence in article.sentences], np.intp)
         self._parts = paragraph, sections[paragraph], chapters[sections[paragraph]]
         self._is_aside = np.array([one.kind in ("caption", "footnote") for one in article.paragraphs])[paragraph]
         self._theorem = np.zeros(len(paragraph), np.intp)
@@ -33,15 +32,13 @@ class Scopes:
                 for start, stop in (statement.sentences, *statement.proofs):
                     self._theorem[start:stop] = statement.position + 1
 
-    def hidden(
-        self, here: Integers, there: Integers, use_of: Integers, is_firm: NDArray[np.bool_]
-    ) -> NDArray[np.bool_]:
+    def hidden(self, here: Integers, there: Integers, use_of: Integers, is_firm: Flags) -> Flags:
         """The rows that are out of scope: a firm definition so far in this section hides those of later sections."""
         is_local = self._parts[1][here] == self._parts[1][there]
         is_defined = np.bincount(use_of, is_firm & is_local & (there <= here)) > 0
         return np.asarray(is_defined[use_of] & ~is_local & (there > here))
 
-    def features(self, here: Integers, there: Integers, use_of: Integers, is_stated: NDArray[np.bool_]) -> Floats:
+    def features(self, here: Integers, there: Integers, use_of: Integers, is_stated: Flags) -> Floats:
         """For each row, from a use's sentence to its description's, which is -1 where there is none."""
         distance = here - there
         weighed = np.where(distance >= 0, distance, np.where(distance >= -2, 1, -4 * distance))
@@ -70,13 +67,10 @@ class NameIndex:
     """The sentences that hold all the words of each name's core."""
 
     def __init__(self, context: Context, names: Sequence[Name]) -> None:
-        numbers: dict[tuple[str, ...], int] = {}
-        self._number = np.array([numbers.setdefault(_words(name.core), len(numbers)) for name in names])
-        places = context.sentences_with({word for words in numbers for word in words})
-        found = [places[words[0]] & places[words[-1]] for words in numbers]
-        self._counts = np.array([len(sentences) for sentences in found])
-        keys = [2 * _FAR * number + index for number, sentences in enumerate(found) for index in sentences]
-        self._keys = np.sort(np.array([-_FAR, *keys, 2 * _FAR * len(found)], np.int64))
+        pairs, self._number = numbered([_words(name.core) for name in names])
+        sentences, number = context.sentences_with(pairs)
+        self._counts = np.bincount(number, minlength=len(pairs))
+        self._keys = np.concatenate([[-_FAR], 2 * _FAR * number.astype(np.int64) + sentences, [2 * _FAR * len(pairs)]])
 
     def features(self, here: Integers, candidate_of: Integers) -> Floats:
         number = self._number[candidate_of]
@@ -90,5 +84,7 @@ class NameIndex:
 
 
 @lru_cache(maxsize=1 << 14)
-def _words(core: str) -> tuple[str, ...]:
-    return tuple([word for word in name_key(core).split() if is_content_word(word)][-2:]) or (core,)
+def _words(core: str) -> tuple[str, str]:
+    """The last two words that count, or the only one twice."""
+    words = [word for word in name_key(core).split() if is_content_word(word)][-2:] or [core]
+    return words[0], words[-1]

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import Literal
 
 from msgspec import Struct
@@ -32,7 +31,6 @@ class Subject(Struct, frozen=True):
     form: Form
 
 
-@lru_cache(maxsize=1 << 14)
 def subject_of(tex: str) -> Subject | None:
     formula = parse(tex)
     if formula.head:

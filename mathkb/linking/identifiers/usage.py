@@ -1,13 +1,13 @@
 """Which nouns a corpus of papers names each letter with, counted in papers."""
 
-import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
+import numpy as np
 from msgspec import Struct
 
+from mathkb.linking.arrays import Column
 from mathkb.linking.identifiers.descriptions import Description
-from mathkb.linking.identifiers.names import Name
 from mathkb.linking.identifiers.variants import parts_of_symbol
 
 _LEAST_PAPERS = 2
@@ -18,11 +18,12 @@ class Usage(Struct, eq=False):
     heads: dict[str, dict[str, int]] = {}  # letter → the head nouns of its names
     all_heads: dict[str, int] = {}  # head noun → the papers that name any symbol with it
 
-    def affinity(self, letter: str, name: Name) -> tuple[float, float, float]:
-        """How often this head names this letter, what share of the head's uses that is, and how common the head is."""
-        together = self.heads.get(letter, {}).get(name.head, 0)
-        alone = self.all_heads.get(name.head, 0)
-        return math.log1p(together) / 2, together / (alone + 2), math.log1p(alone) / 3
+    def affinities(self, letters: Sequence[str], heads: Sequence[str]) -> tuple[Column, ...]:
+        """How often each head names its letter, what share of the head's uses that is, and how common the head is."""
+        counts = {letter: self.heads.get(letter, {}) for letter in set(letters)}
+        together = np.array([counts[letter].get(head, 0) for letter, head in zip(letters, heads, strict=True)])
+        alone = np.array([self.all_heads.get(head, 0) for head in heads])
+        return np.log1p(together) / 2, together / (alone + 2), np.log1p(alone) / 3
 
 
 def count_usage(papers: Iterable[list[Description]]) -> Usage:

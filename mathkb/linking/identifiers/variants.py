@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from functools import lru_cache
+from itertools import compress
+from operator import itemgetter
 
 from msgspec import Struct
 
@@ -21,9 +23,13 @@ _INDEX = re.compile(
 _INDEX_LETTER = re.compile(r"\\(?!pm)[a-z]+|[a-z]|\d")
 _WORDS = frozenset({"in", "min", "kin", "lin", "lim"})
 _MARK = re.compile(r"\*|\\star|\\dagger")
+_TEXT = re.compile(r"\\text\{(.*?)\}")
+_SHIFT = re.compile(r"(?<=[a-z])[-+]\w")
+_SPELLS = re.compile(r"(?<![\\A-Za-z])[A-Za-z]{3}|^\d[spdf]")
+_NONE: frozenset[str] = frozenset()
 
 
-class SymbolParts(Struct, frozen=True, dict=True):
+class SymbolParts(Struct, frozen=True, gc=False):
     letter: str
     font: str  # such as mathcal, but not bold
     is_bold: bool
@@ -33,49 +39,52 @@ class SymbolParts(Struct, frozen=True, dict=True):
     labels: frozenset[str]  # the scripts that are no indices
     indices: tuple[str, ...]
     inside: tuple[str, ...]  # the symbols in its scripts that may have a meaning of their own
-
-    @property
-    def is_bare(self) -> bool:
-        return not (self.labels or self.indices)
-
-    @cached_property
-    def stem(self) -> str:
-        """One spelling for a symbol under any indices: the same for g_{μν} and g^{αβ}."""
-        is_greek = any(index[0] == "\\" and index != r"\ell" for index in self.indices)
-        rank = "0" if self.indices == ("0",) else "μi"[not is_greek] * len(self.indices)
-        style = self.font + "bold" * self.is_bold
-        return " ".join([style, self.letter, *sorted(self.accents), self.mark, *sorted(self.labels), rank])
+    is_bare: bool  # it has neither labels nor indices
+    stem: str  # one spelling for a symbol under any indices: the same for g_{μν} and g^{αβ}
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 13)
 def parts_of_symbol(symbol: str) -> SymbolParts:
     tokens = parse(symbol).tokens
     if len(tokens) != 1 or not isinstance(token := tokens[0], Symbol):
-        return SymbolParts(symbol, "", False, frozenset(), 0, "", frozenset(), (), ())
-    wrappers = set(_WRAPPER.findall(token.base))
+        return SymbolParts(symbol, "", False, _NONE, 0, "", _NONE, (), (), True, f" {symbol}  ")
+    name, font, is_bold, accents = _read_base(token.base)
+    below, above = "".join(token.subscript), "".join(token.labels)
+    found = _MARK.search(above)
+    mark = "" if found is None else "†" if found[0] == r"\dagger" else "*"
+    scripts = [_TEXT.sub(itemgetter(1), below), _MARK.sub("", above)]
+    labels = frozenset([script for script in scripts if script in _WORDS or not _INDEX.fullmatch(script)]) or _NONE
+    indices = tuple(_INDEX_LETTER.findall(_SHIFT.sub("", "".join([one for one in scripts if one not in labels]))))
+    is_greek = any(index[0] == "\\" and index != r"\ell" for index in indices)
+    rank = "0" if indices == ("0",) else "μi"[not is_greek] * len(indices)
+    return SymbolParts(
+        letter=name,
+        font=font,
+        is_bold=is_bold,
+        accents=accents,
+        primes=token.primes,
+        mark=mark,
+        labels=labels,
+        indices=indices,
+        inside=(*_symbols_inside(token.subscript), *_symbols_inside(token.labels)),
+        is_bare=not (labels or indices),
+        stem=" ".join([font + "bold" * is_bold, name, *sorted(accents), mark, *sorted(labels), rank]),
+    )
+
+
+@lru_cache(maxsize=1 << 11)
+def _read_base(base: str) -> tuple[str, str, bool, frozenset[str]]:
+    """The letter, font, boldness and accents of a symbol without its scripts."""
+    wrappers = set(_WRAPPER.findall(base))
     fonts = {name for name in wrappers - _BOLD if name.startswith("math")}
     accents = {name.removeprefix("wide").replace("overline", "bar") for name in wrappers - _BOLD - fonts}
-    mark = _MARK.search("".join(token.labels))
-    scripts = [re.sub(r"\\text\{(.*?)\}", r"\1", "".join(token.subscript)), _MARK.sub("", "".join(token.labels))]
-    labels = [script for script in scripts if script in _WORDS or not _INDEX.fullmatch(script)]
-    indices = re.sub(r"(?<=[a-z])[-+]\w", "", "".join(script for script in scripts if script not in labels))
-    return SymbolParts(
-        letter=letter(token.base),
-        font=" ".join(sorted(fonts)).replace("mathscr", "mathcal"),
-        is_bold=not _BOLD.isdisjoint(wrappers),
-        accents=frozenset(accents),
-        primes=token.primes,
-        mark="" if mark is None else "†" if mark[0] == r"\dagger" else "*",
-        labels=frozenset(labels),
-        indices=tuple(_INDEX_LETTER.findall(indices)),
-        inside=(*_symbols_inside(token.subscript), *_symbols_inside(token.labels)),
-    )
+    font = " ".join(sorted(fonts)).replace("mathscr", "mathcal")
+    return letter(base), font, not _BOLD.isdisjoint(wrappers), frozenset(accents) or _NONE
 
 
 def _symbols_inside(script: Sequence[str]) -> list[str]:
     """The symbols of a script, unless its letters spell a word or follow a digit, as in T_{eff} and E_{1s}."""
-    text = "".join(script)
-    if re.search(r"(?<![\\A-Za-z])[A-Za-z]{3}|^\d[spdf]", text):
+    if not script or _SPELLS.search("".join(script)):
         return []
     return [str(token) for token in script if isinstance(token, Symbol)]
 
@@ -87,10 +96,8 @@ DIFFERENCES = (
 _COSTS = (3, 1, 1, 1, 0.5, 0.7, 0.3, 0.8, 1, 1, 1.2, 1.6, 1.8, 0.7, 0.2)
 
 
-@lru_cache(maxsize=1 << 15)
-def differences(symbol: str, relative: str) -> tuple[float, tuple[bool, ...]]:
-    """How far a symbol is from another with its letter, and which of DIFFERENCES part them."""
-    own, other = parts_of_symbol(symbol), parts_of_symbol(relative)
+def differences(own: SymbolParts, other: SymbolParts) -> bytes:
+    """A flag for each of DIFFERENCES: whether it parts a symbol from another with its letter."""
     accents = own.accents ^ other.accents
     both_indexed, both_labelled = bool(own.indices and other.indices), bool(own.labels and other.labels)
     found = (
@@ -110,13 +117,16 @@ def differences(symbol: str, relative: str) -> tuple[float, tuple[bool, ...]]:
         other.indices == ("0",) != own.indices,
         own.indices == ("0",) != other.indices,
     )
-    return sum(cost for cost, differs in zip(_COSTS, found, strict=True) if differs), found
+    return bytes(found)
 
 
-@lru_cache(maxsize=1 << 14)
-def inherited_name(name: Name, symbol: str, relative: str, vocabulary: Vocabulary) -> Name:
-    """What a relative's name says of a symbol. If m_e is the electron mass, m_p is a mass but no electron's."""
-    own, other = parts_of_symbol(symbol), parts_of_symbol(relative)
+def distance(apart: bytes) -> float:
+    """How far some differences part two symbols."""
+    return sum(compress(_COSTS, apart))
+
+
+def inherited_name(name: Name, own: SymbolParts, other: SymbolParts, vocabulary: Vocabulary) -> Name:
+    """What another symbol's name says of one. If m_e is the electron mass, m_p is a mass but no electron's."""
     is_numbered = bool(other.indices) and all(map(str.isdigit, other.indices)) and own.indices != other.indices
     if other.labels - own.labels or is_numbered or (other.mark == "*" != own.mark):
         name = _general(name, other, vocabulary)

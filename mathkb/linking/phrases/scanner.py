@@ -5,17 +5,20 @@ equation of state", the later one is meant.
 """
 
 import re
-from bisect import bisect_right
-from collections import defaultdict
 from functools import lru_cache
-from itertools import accumulate, chain, compress
+from itertools import chain
 from typing import NamedTuple
 
+import numpy as np
+from msgspec import Struct
+
+from mathkb.linking.arrays import Integers, numbered, ranges, starts_of
 from mathkb.linking.vocabulary import Vocabulary
 from mathkb.linking.vocabulary.context import Context
 from mathkb.linking.vocabulary.senses import Reach
 from mathkb.linking.vocabulary.spelling import name_key
 from mathkb.model import Article
+from mathkb.support.batches import grouped
 
 SENTENCE_END = "¶"
 # No name runs across punctuation or a formula.
@@ -25,7 +28,7 @@ _CACHED_TOKENS = 200_000
 _GAP = "|"  # stands among the words where no name can run on
 
 
-class PhraseMatch(NamedTuple):
+class PhraseMatch(Struct, frozen=True, gc=False):
     """A match in tokens[first : last + 1]."""
 
     first: int
@@ -36,6 +39,8 @@ class PhraseMatch(NamedTuple):
 class Scan(NamedTuple):
     text: str  # with SENTENCE_END after each sentence
     tokens: list[str]  # the text, split at spaces
+    distinct: list[str]  # the tokens, each once
+    token_of: Integers  # for each token, its index among those
     places: dict[str, list[PhraseMatch]]  # by key
     context: Context
 
@@ -50,8 +55,10 @@ class _Spellings(dict[str, tuple[str, ...]]):
     def __missing__(self, token: str) -> tuple[str, ...]:
         if len(self) > _CACHED_TOKENS:
             self.clear()
-        pieces = _BREAK.split(token)
-        words = tuple(w for piece in pieces for w in (_GAP, *self[piece]))[1:] if pieces[1:] else self._spell(token)
+        first, *others = _BREAK.split(token)
+        words = self[first] if others else self._spell(token)
+        for piece in others:
+            words += (_GAP, *self[piece])
         self[token] = words
         return words
 
@@ -88,22 +95,30 @@ class PhraseScanner:
     def _scan(self, article: Article) -> Scan:
         written = prose(article)
         tokens = written.split()
-        spelt = list(map(self._spellings.__getitem__, tokens))
-        words, ends = list(chain.from_iterable(spelt)), list(accumulate(map(len, spelt)))
-        places = defaultdict(list)
-        for key, start, end in reversed(self._matches(words)):
-            first = bisect_right(ends, start)
-            last = bisect_right(ends, end - 1, first)
-            starts_token = start == ends[first] - len(spelt[first]) or words[start - 1] == _GAP
-            places[key].append(PhraseMatch(first, last, starts_token and (end == ends[last] or words[end] == _GAP)))
-        starts = [*compress(ends, map(SENTENCE_END.__eq__, tokens))][: len(article.sentences)]
-        return Scan(written, tokens, places, Context(words, starts))
+        distinct, token_of = numbered(tokens)
+        spelt = list(map(self._spellings.__getitem__, distinct))
+        sizes = np.fromiter(map(len, spelt), np.intp)
+        words, word_of = numbered(chain.from_iterable(spelt))
+        at, token = ranges(starts_of(sizes)[token_of], sizes[token_of])  # for each word of the text
+        text = word_of[at]
+        after_sentences = sizes[token_of].cumsum()[token_of == distinct.index(SENTENCE_END)]
+        context = Context(words, text, after_sentences[: len(article.sentences)].tolist())
 
-    def _matches(self, words: list[str]) -> list[tuple[str, int, int]]:
-        """Each name with its slice of `words`, from the last to the first."""
+        heads = np.flatnonzero(np.fromiter(map(self._endings.__contains__, words), bool)[text])
+        found = self._matches(context.words, heads.tolist())
+        starts, ends = (np.array([match[n] for match in found], np.intp) for n in (1, 2))
+        # Whether a name may start before each word, and end there: between two tokens, or beside a gap.
+        is_between, is_gap = np.diff(token, prepend=-1, append=-1) != 0, np.append(text == words.index(_GAP), True)
+        is_whole = (is_between[starts] | is_gap[starts - 1]) & (is_between[ends] | is_gap[ends])
+        matches = map(PhraseMatch, token[starts].tolist(), token[ends - 1].tolist(), is_whole.tolist())
+        places = grouped(zip([key for key, _, _ in found], matches, strict=True))
+        return Scan(written, tokens, distinct, token_of, places, context)
+
+    def _matches(self, words: list[str], heads: list[int]) -> list[tuple[str, int, int]]:
+        """Each name with its slice of `words`, in order. `heads` are the places of the words that end some name."""
         keys, endings = self._keys, self._endings
         found, free = [], len(words)
-        for head in compress(range(len(words) - 1, -1, -1), map(endings.__contains__, reversed(words))):
+        for head in reversed(heads):
             if head < free:
                 ending, start, longest = words[head], head, None
                 while ending in endings:
@@ -114,7 +129,7 @@ class PhraseScanner:
                 if longest:
                     found.append(longest)
                     free = longest[1]
-        return found
+        return found[::-1]
 
 
 @lru_cache(maxsize=2)

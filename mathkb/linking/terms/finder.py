@@ -95,7 +95,7 @@ def _mentioned(article: Article, notions: Notions, scan: Scan) -> Iterator[TermU
         if notion and notion.concept is None:
             yield _use(notion, "mentions", 0.85, f"the paper writes it {short}")
     found = 0
-    for phrase, count in recurring_phrases(scan.tokens, f"{article.title} {article.abstract}"):
+    for phrase, count in recurring_phrases(scan, f"{article.title} {article.abstract}"):
         notion = notions.named(phrase)
         if notion and notion.concept is None:
             yield _use(notion, "mentions", round(0.85 - 1 / (count + 1), 2), f"the paper uses it {count} times")

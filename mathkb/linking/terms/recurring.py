@@ -1,17 +1,21 @@
 """The noun phrases that a paper keeps coming back to."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 
+import numpy as np
+
+from mathkb.linking.arrays import picked
+from mathkb.linking.phrases.scanner import Scan
 from mathkb.linking.terms.names import is_plain
 from mathkb.linking.words import is_common_word, word_class, word_set
 from mathkb.support.plurals import singular
 
 _LEAST_USES = 5
 _LEAST_USES_IN_ABSTRACT = 3
-_PHRASE = re.compile(r"[AN]{0,3}[Nn,]")
+_PHRASE = re.compile(rb"[AN]{0,3}[Nn,]")
 _WORD = re.compile(r"[^\W\d_]{2,}(?:[-–][^\W\d_]+)*(?:['’]s)?")
 # Nouns of the trade, which end no notion's name.
 _NO_HEADS = word_set(
@@ -38,22 +42,20 @@ def _read(token: str) -> tuple[str, str]:
     return spelt, "A" if kind == "adjective" and not ends else " "
 
 
-def recurring_phrases(tokens: list[str], summary: str) -> Iterator[tuple[list[str], int]]:
+def recurring_phrases(scan: Scan, summary: str) -> Iterator[tuple[list[str], int]]:
     """Each phrase with its uses, the commonest first. One that the title or abstract has needs fewer."""
-    if not tokens:
-        return
-    read = list(map(_read, tokens))
-    words, classes = tuple([word for word, _ in read]), [kind for _, kind in read]
-    whole = Counter(words[match.start() : match.end()] for match in _PHRASE.finditer("".join(classes)))
-    counts: Counter[tuple[str, ...]] = Counter()
+    spellings, kinds = zip(*map(_read, scan.distinct), strict=True)
+    words = tuple(picked(spellings, scan.token_of))
+    classes = np.frombuffer("".join(kinds).encode(), np.uint8)[scan.token_of].tobytes()
+    whole = Counter([words[start:stop] for start, stop in map(re.Match.span, _PHRASE.finditer(classes))])
+    counts: dict[tuple[str, ...], int] = defaultdict(int)
     for phrase, count in whole.items():
         if phrase[-1] not in _NO_HEADS:
             for start in range(len(phrase)):
                 counts[phrase[start:]] += count
     summary = summary.lower()
-    for phrase, count in counts.most_common():
-        if count < _LEAST_USES_IN_ABSTRACT:
-            break
+    repeated = [pair for pair in counts.items() if pair[1] >= _LEAST_USES_IN_ABSTRACT]
+    for phrase, count in sorted(repeated, key=lambda pair: -pair[1]):
         # A last word with a capital is a person or a place. A phrase that seldom stands alone ends a longer one.
         is_common_noun = phrase[-1].islower() or (phrase[-1].endswith("ian") and len(phrase) > 1)
         is_name = is_common_noun and 3 * whole[phrase] >= count
