@@ -35,7 +35,7 @@ def flag_columns(rows: Sequence[bytes]) -> Column:
 
 def starts_of(sizes: Integers) -> Integers:
     """Where each of some runs starts, if they follow one another."""
-    return sizes.cumsum() - sizes
+    return np.asarray(sizes.cumsum() - sizes)
 
 
 def ranges(starts: Integers, sizes: Integers) -> tuple[Integers, Integers]:

@@ -1,7 +1,6 @@
 """Which law each equation is, and which quantity it gives."""
 
 from collections.abc import Iterable
-from functools import lru_cache
 from typing import Literal
 
 from msgspec import Struct
@@ -10,6 +9,7 @@ from mathkb.linking.formulas.index import built_in_index, indexes
 from mathkb.linking.formulas.linker import Linker, score_of
 from mathkb.linking.formulas.matching import ENOUGH, matches
 from mathkb.linking.formulas.naming import Naming, namings
+from mathkb.linking.formulas.patterns import Trust
 from mathkb.linking.formulas.window import link_by_window
 from mathkb.linking.phrases import article_subjects
 from mathkb.linking.terms.names import Notions
@@ -46,13 +46,16 @@ def link_formulas(
     return tuple(Linker(article, identifiers, notions, named, indexes(vocabulary)).links())
 
 
-@lru_cache(maxsize=1 << 12)
-def law_meanings(tex: str) -> dict[str, LawMeaning]:
-    """What the symbols of a formula mean, if it is a built-in law in its usual letters: c, in E = mc²."""
+def law_meanings(tex: str, vocabulary: Vocabulary | None = None) -> dict[str, LawMeaning]:
+    """What the symbols of a formula mean, if it is a built-in law in its usual letters: c, in E = mc².
+
+    Given the `vocabulary`, it shares its work with `link_formulas`.
+    """
     meanings = {}
-    for rivals in matches(tex, [built_in_index()], {}):
+    for rivals in matches(tex, indexes(vocabulary) if vocabulary else [built_in_index()], {}):
         best = max(rivals, key=lambda match: match.points)
-        if best.points >= ENOUGH and len(best.bound) > len(best.pattern.slots) / 2:
+        is_ours = best.pattern.trust is Trust.OURS
+        if is_ours and best.points >= ENOUGH and len(best.bound) > len(best.pattern.slots) / 2:
             for symbol, slot in best.bound.items():
                 if slot.meaning:
                     meanings[symbol] = LawMeaning(slot.meaning, score_of(best.points), f"as in ${best.pattern.tex}$")

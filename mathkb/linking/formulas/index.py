@@ -13,9 +13,11 @@ from mathkb import formula
 from mathkb.formula import Formula, parse
 from mathkb.formula.notation import letter
 from mathkb.linking.formulas.patterns import Pattern, Trust, law_patterns, wikidata_patterns
+from mathkb.linking.formulas.sketches import Sketch
 from mathkb.linking.laws import FOLDER, laws
 from mathkb.linking.vocabulary import Vocabulary, built_in_vocabulary
 from mathkb.linking.vocabulary.stored import read_imported
+from mathkb.support.batches import grouped
 from mathkb.support.digest import digest
 from mathkb.support.files import replacing
 from mathkb.support.home import home
@@ -29,20 +31,53 @@ _PATTERN = msgspec.msgpack.Decoder(Pattern)
 
 
 class Index:
-    """Patterns by outline, and by their rarest letter. They are decoded only when they are asked for."""
+    """Patterns by outline, and by their rarest letter. They are decoded only when they are asked for.
+
+    A set of letters is the bits of a number here, so that hundreds of patterns are sifted quickly.
+    """
 
     def __init__(self, encoded: bytes) -> None:
-        self._encoded, self._places, long = msgspec.msgpack.decode(
-            encoded, type=tuple[list[msgspec.Raw], dict[str, list[int]], list[frozenset[str]]]
+        self._encoded, self._places, alphabet, long = msgspec.msgpack.decode(
+            encoded, type=tuple[list[msgspec.Raw], dict[str, list[int]], list[str], list[list[str]]]
         )
-        self._long = {size: [form for form in long if len(form) == size] for size in set(map(len, long))}
+        self._bit = {name: 1 << place for place, name in enumerate(alphabet)}
+        self._long = grouped((len(form), self._bits(form)) for form in long)
         self._pattern = cache(lambda place: _PATTERN.decode(self._encoded[place]))
         self._decoded: dict[str, list[Pattern]] = {}
+        self._sieves: dict[str, list[tuple[int, int, Pattern]]] = {}
 
     def has_long_form_in(self, letters: frozenset[str]) -> bool:
         """Whether some long formula has nearly these letters, and few others."""
-        alike = (form for size in range(len(letters) - 3, len(letters) + 3) for form in self._long.get(size, ()))
-        return any(len(form & letters) >= max(len(form) - len(form) // 4, len(letters) - 3) for form in alike)
+        bits = self._bits(letters)
+        for size in range(len(letters) - 3, len(letters) + 3):
+            shared = map(int.bit_count, map(bits.__and__, self._long.get(size, ())))
+            if max(shared, default=-1) >= max(size - size // 4, len(letters) - 3, 0):
+                return True
+        return False
+
+    def varying_as(self, sketch: Sketch) -> list[Pattern]:
+        """The patterns whose letters a statement has, and of which it may be a variant."""
+        letters, found = sketch.letters, {}
+        bits = self._bits(letters)
+        for name in sorted(letters):
+            key = _letter_key(name, sketch.relation, sketch.is_differential, sketch.term_count)
+            if key in self._places and key not in self._sieves:
+                self._sieves[key] = list(map(self._sieve, self[key]))
+            for usual, least, pattern in self._sieves.get(key, ()):
+                if (usual & bits).bit_count() >= least and pattern.may_vary_as(letters):
+                    found[pattern.tex] = pattern
+        return list(found.values())
+
+    def _sieve(self, pattern: Pattern) -> tuple[int, int, Pattern]:
+        """A pattern with its usual letters, and how many of them any variant has at least."""
+        usual = distinct = 0
+        for bits in map(self._bits, pattern.usual):
+            distinct += not bits & usual
+            usual |= bits
+        return usual, distinct - pattern.may_lack, pattern
+
+    def _bits(self, letters: Iterable[str]) -> int:
+        return sum({self._bit.get(name, 0) for name in letters})
 
     def __contains__(self, key: str) -> bool:
         return key in self._places
@@ -62,7 +97,8 @@ def encode(by_outline: Entries) -> bytes:
         by_key[key].append(places[id(pattern)])
     formulas = map(parse, {pattern.tex for pattern in patterns})
     long = {letters_of(one) for one in formulas if length(one.tokens) > SHORT - 8}
-    return msgspec.msgpack.encode((patterns, by_key, sorted(map(sorted, long))))
+    alphabet = sorted(set().union(*long, *(letters for pattern in patterns for letters in pattern.usual)))
+    return msgspec.msgpack.encode((patterns, by_key, alphabet, sorted(map(sorted, long))))
 
 
 def length(tokens: tuple[str, ...]) -> int:
@@ -90,10 +126,10 @@ def _by_letter(patterns: list[Pattern]) -> Entries:
             required = sorted(pattern.usual, key=lambda letters: sum(uses[name] for name in letters))
             for name in sorted({name for letters in required[: 1 + pattern.may_lack] for name in letters}):
                 for terms in range(len(pattern.terms), len(pattern.terms) + _FURTHER_TERMS + 1):
-                    yield letter_key(name, pattern.relation, pattern.is_differential, terms), pattern
+                    yield _letter_key(name, pattern.relation, pattern.is_differential, terms), pattern
 
 
-def letter_key(name: str, relation: str, is_differential: bool, terms: int) -> str:
+def _letter_key(name: str, relation: str, is_differential: bool, terms: int) -> str:
     return f"{name} {relation} {is_differential} {terms}"
 
 

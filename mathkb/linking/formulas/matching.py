@@ -11,14 +11,16 @@ from math import inf
 
 from msgspec import Struct
 
-from mathkb.formula import Clause, parse
+from mathkb.formula import Clause, Formula, parse
 from mathkb.formula.commands import commands
-from mathkb.formula.notation import Notation, letter
+from mathkb.formula.normal import NormalRelation
+from mathkb.formula.notation import letter
 from mathkb.formula.parser import symbols_in
-from mathkb.formula.structure import stated_by
-from mathkb.linking.formulas.index import SHORT, Index, length, letter_key, letters_of
-from mathkb.linking.formulas.meanings import agrees, contradicts
+from mathkb.formula.structure import statements
+from mathkb.linking.formulas.index import SHORT, Index, length, letters_of
+from mathkb.linking.formulas.meanings import agrees, contradicts, meaning_words
 from mathkb.linking.formulas.patterns import MAX_TOKENS, Pattern, Slot, Trust
+from mathkb.linking.formulas.restatements import restatements
 from mathkb.linking.formulas.sketches import COEFFICIENT, VARIABLE, Sketch
 from mathkb.linking.formulas.variants import deviation
 from mathkb.model import Article, Equation
@@ -47,6 +49,15 @@ class Match(Struct, frozen=True):
     is_variant: bool = False
 
 
+class _Prospects(Struct, frozen=True):
+    """The patterns that one statement may be, whatever its symbols mean."""
+
+    sketch: Sketch
+    alike: list[Pattern]  # those with its outline
+    variants: list[tuple[Pattern, float]]  # those whose letters and terms it has, with how far it is from each
+    restated: list[tuple[Sketch, list[Pattern]]]  # those with its outline once abbreviations are put in
+
+
 def is_step(article: Article, equation: Equation) -> bool:
     """Whether an equation is an unnumbered line of a proof. Those seldom state a law, and are not matched."""
     return (
@@ -56,60 +67,80 @@ def is_step(article: Article, equation: Equation) -> bool:
 
 def matches(tex: str, indexes: Sequence[Index], names: Mapping[str, str]) -> Iterator[list[Match]]:
     """The rival matches of each statement that has any. `names` are the meanings that the paper states, by symbol."""
-    for sketch in _sketches(tex, MAX_TOKENS if _may_be_long_law(tex, tuple(indexes)) else SHORT):
-        rivals = _alike(sketch, indexes, names)
-        rivals += [_weigh_variant(sketch, pattern, cost, names) for pattern, cost in _variants(sketch, indexes[0])]
+    for one in _prospects(tex, tuple(indexes)):
+        rivals = _weigh_all(one.sketch, one.alike, names)
+        rivals += [_weigh_variant(one.sketch, pattern, cost, names) for pattern, cost in one.variants]
         if not any(match.pattern.trust is Trust.OURS and match.points >= ENOUGH for match in rivals):
-            rivals += _restated(sketch, indexes[0], names)
+            rivals += _restated(one, names)
         if any(match.pattern.trust is Trust.OURS and match.points >= ENOUGH for match in rivals):
             rivals = [match for match in rivals if match.pattern.trust is Trust.OURS]
         if rivals:
             yield rivals
 
 
-def _alike(sketch: Sketch, indexes: Sequence[Index], names: Mapping[str, str]) -> list[Match]:
-    alike = (pattern for index in indexes if sketch.frame in index for pattern in index[sketch.outline])
-    return [_weigh(sketch, pattern, names) for pattern in alike if _may_fit(sketch, pattern, names)]
+def _weigh_all(sketch: Sketch, alike: list[Pattern], names: Mapping[str, str]) -> list[Match]:
+    meant = [meaning_words(names[symbol]) for symbol in sketch.roles if symbol in names] if alike else []
+    return [_weigh(sketch, pattern, names) for pattern in alike if _may_fit(sketch, pattern, meant)]
 
 
-def _restated(sketch: Sketch, index: Index, names: Mapping[str, str]) -> Iterator[Match]:
+def _restated(one: _Prospects, names: Mapping[str, str]) -> Iterator[Match]:
     """The laws that a statement is once abbreviations are put in. Those are no symbols of the equation."""
-    for restated in sketch.restated:
-        for match in _alike(restated, [index], names):
+    for sketch, alike in one.restated:
+        for match in _weigh_all(sketch, alike, names):
             if match.pattern.role == "law":
-                bound = {symbol: slot for symbol, slot in match.bound.items() if symbol in sketch.roles}
+                bound = {symbol: slot for symbol, slot in match.bound.items() if symbol in one.sketch.roles}
                 yield Match(
                     match.pattern, max(match.points - _RESTATED, min(match.points, ENOUGH)), bound, is_variant=True
                 )
 
 
-@lru_cache(maxsize=1 << 10)
-def _may_be_long_law(tex: str, indexes: tuple[Index, ...]) -> bool:
-    """Whether a formula is long, and has the letters of a long law. No other long one is worth the matching."""
+@lru_cache(maxsize=1 << 13)
+def _prospects(tex: str, indexes: tuple[Index, ...]) -> tuple[_Prospects, ...]:
+    """Those of each statement that has any. A formula is weighed twice: before its symbols have names, and after."""
+    found = []
+    for stated in _possible_laws(tex, indexes):
+        sketch = Sketch(stated)
+        alike, variants = _alike(sketch, indexes), _variants(sketch, indexes[0])
+        restated = [(one, laws) for one in map(Sketch, restatements(stated)) if (laws := _alike(one, indexes[:1]))]
+        if alike or variants or restated:
+            found.append(_Prospects(sketch, alike, variants, restated))
+    return tuple(found)
+
+
+def _alike(sketch: Sketch, indexes: Sequence[Index]) -> list[Pattern]:
+    return [pattern for index in indexes if sketch.frame in index for pattern in index[sketch.outline]]
+
+
+def _variants(sketch: Sketch, index: Index) -> list[tuple[Pattern, float]]:
+    patterns = index.varying_as(sketch) if len(sketch.letters) > 1 else ()
+    return [(pattern, cost) for pattern in patterns if (cost := deviation(sketch.terms, pattern)) < inf]
+
+
+def _possible_laws(tex: str, indexes: Sequence[Index]) -> list[NormalRelation]:
+    """What a formula states, less what is too long or of the wrong kind to be a known formula."""
     formula = parse(tex)
+    if len(formula.tokens) > _LONGEST_FORMULA:
+        return []
+    longest = MAX_TOKENS if _may_be_long_law(formula, indexes) else SHORT
+    places = [at for at, clause in enumerate(formula.clauses) if _may_state_a_law(clause, longest)]
+    return [one for at in places for one in statements(tex)[at] if one.relation and len(one.terms) <= _MAX_TERMS]
+
+
+def _may_be_long_law(formula: Formula, indexes: Sequence[Index]) -> bool:
+    """Whether a formula is long, and has the letters of a long law. No other long one is worth the matching."""
     if (size := length(formula.tokens)) <= SHORT:
         return False
     is_small = size <= SHORT + 12 and len(formula.symbols) <= 6 and r"\pi" in formula.symbols  # a Gaussian, say
     return is_small or any(index.has_long_form_in(letters_of(formula)) for index in indexes)
 
 
-@lru_cache(maxsize=1 << 10)
-def _sketches(tex: str, longest: int) -> tuple[Sketch, ...]:
-    formula = parse(tex)
-    clauses = [clause for clause in formula.clauses if _may_state_a_law(clause, longest)]
-    if len(formula.tokens) > _LONGEST_FORMULA or not clauses:
-        return ()
-    notation = Notation(formula.tokens)
-    stated = (one for clause in clauses for one in stated_by(clause, notation))
-    return tuple(Sketch(one) for one in stated if one.relation and len(one.terms) <= _MAX_TERMS)
-
-
 def _defines_box(clause: Clause) -> bool:
     """Whether a clause only defines □ or spells it out in derivatives, which has the look of a wave equation."""
     left, right = clause.sides[0], clause.sides[-1]
-    is_box = left[:1] == (r"\Box",) and "+" not in left and "-" not in left
+    if left[:1] != (r"\Box",) or "+" in left or "-" in left:
+        return False
     derivatives = sum(a == r"\nabla" or (a == r"\partial" and b in "_^") for a, b in pairwise(right))
-    return is_box and (derivatives > 1 or clause.relations[:1] in ((":=",), (r"\equiv",)))
+    return derivatives > 1 or clause.relations[:1] in ((":=",), (r"\equiv",))
 
 
 def _may_state_a_law(clause: Clause, longest: int) -> bool:
@@ -123,14 +154,14 @@ def _may_state_a_law(clause: Clause, longest: int) -> bool:
     )
 
 
-def _may_fit(sketch: Sketch, pattern: Pattern, names: Mapping[str, str]) -> bool:
-    """Whether a pattern is worth matching. Hundreds of known formulas have the outline of a = bc."""
+def _may_fit(sketch: Sketch, pattern: Pattern, meant: list[frozenset[str]]) -> bool:
+    """Whether a pattern is worth matching. Hundreds of known formulas have the outline of a = bc.
+
+    `meant` has the words of each meaning that the paper states, which may make up for a letter.
+    """
     if pattern.size > 3 or pattern.is_shape or (lacking := pattern.lacks(sketch.letters)) <= 1:
         return True
-    meant = [names[symbol] for symbol in sketch.roles if symbol in names]
-    return lacking <= 1 + len(meant) and lacking <= 1 + sum(
-        any(agrees(name, slot.meaning) for slot in pattern.slots) for name in meant
-    )
+    return lacking <= 1 + len(meant) - sum(map(meaning_words(pattern.meanings).isdisjoint, meant))
 
 
 def _weigh(sketch: Sketch, pattern: Pattern, names: Mapping[str, str]) -> Match:
@@ -170,20 +201,6 @@ def _is_verbatim(bound: Mapping[str, Slot], pattern: Pattern) -> bool:
         and has_operators
         and changed <= len(pattern.slots) // 2 + (len(pattern.slots) == 3)
     )
-
-
-@lru_cache(maxsize=1 << 10)
-def _variants(sketch: Sketch, index: Index) -> list[tuple[Pattern, float]]:
-    """The patterns whose letters an equation has and whose terms it holds, with how far it is from each."""
-    if len(letters := sketch.letters) < 2:
-        return []
-    alike = {
-        pattern.tex: pattern
-        for name in sorted(letters)
-        for pattern in index[letter_key(name, sketch.relation, sketch.is_differential, sketch.term_count)]
-        if pattern.may_vary_as(letters)
-    }
-    return [(pattern, cost) for pattern in alike.values() if (cost := deviation(sketch.terms, pattern)) < inf]
 
 
 def _weigh_variant(sketch: Sketch, pattern: Pattern, cost: float, names: Mapping[str, str]) -> Match:

@@ -19,14 +19,15 @@ _SYNONYMS = {word: group for group in _ALIKE for word in group.split()}
 
 
 def agrees(name: str, meaning: str) -> bool:
-    return not _words(name).isdisjoint(_words(meaning))
+    return not meaning_words(name).isdisjoint(meaning_words(meaning))
 
 
 def contradicts(name: str, meaning: str) -> bool:
     """Whether two names disagree. To call a symbol a constant or a field says nothing either way."""
-    return bool(_words(name) and _words(meaning)) and not agrees(name, meaning)
+    return bool(meaning_words(name) and meaning_words(meaning)) and not agrees(name, meaning)
 
 
 @lru_cache(maxsize=1 << 12)
-def _words(name: str) -> frozenset[str]:
+def meaning_words(name: str) -> frozenset[str]:
+    """The words by which two names agree."""
     return frozenset(_SYNONYMS.get(word, word) for word in name_key(name).split() if word not in _EMPTY_WORDS)

@@ -37,7 +37,7 @@ class Trust(IntEnum):
     ITEM = 2  # any other formula of Wikidata's, which may be a mere example or property
 
 
-class Slot(Struct, frozen=True, array_like=True):
+class Slot(Struct, frozen=True, array_like=True, gc=False):
     """One symbol of a known formula."""
 
     role: str
@@ -55,7 +55,7 @@ class Slot(Struct, frozen=True, array_like=True):
         return letter(symbol) in self.letters and is_tensor(symbol) == is_tensor(self.symbol)
 
 
-class Pattern(Struct, frozen=True, array_like=True):
+class Pattern(Struct, frozen=True, array_like=True, gc=False):
     qid: str
     role: Role
     tex: str
@@ -67,6 +67,7 @@ class Pattern(Struct, frozen=True, array_like=True):
     slots: tuple[Slot, ...]
     required: tuple[tuple[str, ...], ...]  # the letters of each slot that is not optional
     usual: tuple[tuple[str, ...], ...]  # the same, without those that only other laws use
+    meanings: str  # those of all its slots
     relation: str
     is_differential: bool
     terms: tuple[TermSketch, ...]
@@ -153,6 +154,7 @@ def _pattern(
         tuple(slots),
         required=tuple(slot.letters for slot in slots if not slot.is_optional),
         usual=tuple(usual),
+        meanings="; ".join(slot.meaning for slot in slots),
         relation=sketch.relation,
         is_differential=sketch.is_differential,
         terms=sketch.terms,

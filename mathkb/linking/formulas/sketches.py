@@ -12,13 +12,12 @@ from mathkb.formula.notation import letter
 from mathkb.formula.outlines import is_differential, outlined, simplified
 from mathkb.formula.structure import digest
 from mathkb.formula.tree import CALL, DERIVATIVE, GROUP, SYMBOL, Factors, Node, Sum, nodes
-from mathkb.linking.formulas.restatements import restatements
 
 COEFFICIENT, VARIABLE = "coefficient", "variable"
 _TRANSPARENT = (CALL, DERIVATIVE, "norm", "mean", r"\sum")
 
 
-class TermSketch(Struct, frozen=True, array_like=True):
+class TermSketch(Struct, frozen=True, array_like=True, gc=False):
     """A term as it was written, before anything is multiplied through."""
 
     powers: dict[str, float]  # symbol → exponent, or 0 where it stands inside something
@@ -88,10 +87,6 @@ class Sketch:
         if self.is_differential:
             return frozenset(map(letter, self.roles))
         return frozenset([letter(node.name) for node in nodes(self._coarse.terms) if node.op in (SYMBOL, CALL)])
-
-    @cached_property
-    def restated(self) -> tuple["Sketch", ...]:
-        return tuple(map(Sketch, restatements(self._stated)))
 
     @cached_property
     def terms(self) -> tuple[TermSketch, ...]:

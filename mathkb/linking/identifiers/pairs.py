@@ -59,7 +59,7 @@ def find_uses(article: Article, candidates: Candidates) -> Iterator[Use]:
         formula = parse(equation.latex)
         defined, called, tokens = set(map(defined_by, formula.clauses)), _called(formula), _readable(formula)
         seen.update(formula.symbols)
-        laws = law_meanings(equation.latex) if tokens and not is_step(article, equation) else {}
+        laws = law_meanings(equation.latex, candidates.vocabulary) if tokens and not is_step(article, equation) else {}
         for one in formula.symbols:
             yield Use(one, equation.sentence, formula, equation, one in defined, one in called, tokens, laws.get(one))
         for symbol in dict.fromkeys([inner for one in formula.symbols for inner in parts_of_symbol(one).inside]):
