@@ -12,9 +12,7 @@ def mark_differentials(tokens: list[str]) -> None:
     certain: list[int] = []
     likely: list[int] = []
     bare = False
-    for at, token in enumerate(tokens):
-        if token != "d":
-            continue
+    for at in [at for at, token in enumerate(tokens) if token == "d"]:
         after = at + 1
         if tokens[after : after + 1] == ["^"] and "}" in (power := tokens[after : after + 8]):
             after += power.index("}") + 1

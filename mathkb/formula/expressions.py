@@ -1,10 +1,11 @@
 """Tokens → expression tree. Any tokens give a tree: what is not understood becomes a constant of its own name."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from mathkb.formula import differentials
 from mathkb.formula.commands import CLOSERS, DIGITS, FUNCTIONS, INTEGRALS, RELATIONS, commands
-from mathkb.formula.notation import Notation, undotted
+from mathkb.formula.notation import EXPECTATIONS, Notation, undotted
 from mathkb.formula.symbols import Symbol
 from mathkb.formula.tree import (
     CALL,
@@ -33,14 +34,15 @@ SPACETIME_INDICES = commands("mu nu alpha beta rho sigma lambda") | {"a", "b"}
 MAX_DEPTH = 24
 
 _SIGNS = {"+": 1, "-": -1, r"\pm": 1, r"\mp": -1}
-_TIMES = frozenset({r"\cdot", r"\times", r"\otimes", "*"})
+_TIMES_OR_OVER = frozenset({r"\cdot", r"\times", r"\otimes", "*", "/"})
+_POSTFIXES = frozenset("^_!'")
+_BINDING = _POSTFIXES | {"(", "[", r"\{"}  # what may belong to the symbol before it
 _BARS = frozenset({"|", r"\|"})
 _BRACKETS = {"(": "(", "[": "[", r"\{": "set", r"\langle": "mean", r"\lfloor": "floor", r"\lceil": "ceiling"}
 _BIG_OPERATORS = INTEGRALS | commands("sum prod lim limsup liminf max min sup inf bigcup bigcap bigoplus bigotimes")
 _SEPARATORS = RELATIONS | {",", ";", ":", "&", "\\\\"} | commands("cup cap wedge vee circ oplus setminus")
 _ENDS = CLOSERS | _SEPARATORS | {"}", "", *_SIGNS}
 _DIFFERENTIALS = frozenset({differentials.DIFFERENTIAL, r"\partial"})
-_EXPECTATIONS = frozenset({r"\mathbb{E}", r"\operatorname{E}", r"\mathsf{E}"})
 _NOT_STRICT = {">": r"\geq", "<": r"\leq"}
 _NAMED = {r"\ln": r"\log", r"\overline": "mean", r"\bar": "mean"}
 _VECTOR_OPERATORS = {
@@ -59,6 +61,7 @@ class _Parser:
         self.at = 0
         self.depth = 0
         self.bar = ""  # the bar that would close the innermost bracket, or divide it
+        self.has_operators = False  # such as d and ∇, among the tokens read so far
 
     def take(self, token: str) -> bool:
         found = self.tokens[self.at] == token
@@ -67,7 +70,8 @@ class _Parser:
 
     def items(self, opener: str) -> list[Sum]:
         """The expressions up to the end of a bracket. A separator other than a comma or a bar is an item too."""
-        outer, self.bar = self.bar, opener if opener in _BARS else "|" if self._is_divided(opener) else ""
+        outer = self.bar
+        self.bar = "" if opener in ("{", "") else opener if opener in _BARS else "|" if self._is_divided(opener) else ""
         items = [self.sum()]
         while token := self.tokens[self.at]:
             if opener in _BARS and (token in CLOSERS or token == "}"):
@@ -84,7 +88,7 @@ class _Parser:
 
     def _is_divided(self, opener: str) -> bool:
         """Whether the bars in this bracket divide it, as in P(A|B) and ⟨a|H|b⟩, rather than pair up."""
-        if opener in ("", "{") or "|" not in (ahead := self.tokens[self.at : self.at + 40]):
+        if "|" not in (ahead := self.tokens[self.at : self.at + 40]):
             return False
         depth = bars = 0
         for token in ahead:
@@ -96,51 +100,54 @@ class _Parser:
 
     def sum(self) -> Sum:
         terms: Sum = []
+        tokens, sign = self.tokens, 1
         while True:
-            sign = 1
-            while self.tokens[self.at] in _SIGNS:
-                sign *= _SIGNS[self.tokens[self.at]]
+            token = tokens[self.at]
+            if token in _SIGNS:
+                sign *= _SIGNS[token]
                 self.at += 1
-            if self.ends():
+            elif token in _ENDS or token == self.bar:
                 return terms
-            coefficient, factors = self.product()
-            terms.append((sign * coefficient, factors))
+            else:
+                term = self.product()
+                terms.append(term if sign > 0 else (-term[0], term[1]))
+                sign = 1
 
     def ends(self) -> bool:
         token = self.tokens[self.at]
         return token in _ENDS or token == self.bar
 
     def product(self, until: str = "") -> Term:
-        coefficient, power = 1.0, 1
+        tokens, coefficient, power = self.tokens, 1.0, 1
         factors: Factors = []
-        while not self.ends() and not (factors and self.tokens[self.at] == until):
-            token = self.tokens[self.at]
-            if token in _TIMES or token == "/":
+        while (token := tokens[self.at]) not in _ENDS and token != self.bar and not (factors and token == until):
+            if token in _TIMES_OR_OVER:
                 self.at += 1
                 power = -1 if token == "/" else 1
                 continue
             # The denominator of a/bc is bc, but those of 1/2 m and d/dx f end early.
-            if power < 0 and self.tokens[self.at - 1] != "/" and token not in _DIFFERENTIALS:
+            if power < 0 and tokens[self.at - 1] != "/" and token not in _DIFFERENTIALS:
                 power = 1 if not factors or factors[-1][0].op == DIFFERENTIAL else -1
             number, more = self.power() if power > 0 else raised(self.power(), -1)
-            if token in _BRACKETS and len(more) > 1 and factors and is_operator(factors[-1][0]):
+            if factors and token in _BRACKETS and len(more) > 1 and is_operator(factors[-1][0]):
                 more = [(Node(GROUP, ([(1, more)],)), 1)]
             coefficient *= number
             factors += more
-        return coefficient, applied(quotients_as_derivatives(factors))
+        return coefficient, applied(quotients_as_derivatives(factors)) if self.has_operators else factors
 
     def power(self) -> Term:
+        token = self.tokens[self.at]
+        if token in self.notation.plain and self.tokens[self.at + 1] not in _BINDING and self.depth + 1 < MAX_DEPTH:
+            self.at += 1
+            return _leaf(token)
         self.depth += 1
         term = self.atom()
-        while (token := self.tokens[self.at]) in ("^", "_", "!", "'") and self.depth < MAX_DEPTH:
+        while (token := self.tokens[self.at]) in _POSTFIXES and self.depth < MAX_DEPTH:
             self.at += 1
             if token == "^":
-                node = only_node(exponent := self.argument())
-                term = (
-                    term
-                    if self.notation.has_upper_indices and node and node.name in ("i", "j", "k")
-                    else to_the(term, exponent)
-                )
+                exponent = self.argument()
+                node = only_node(exponent) if self.notation.has_upper_indices else None
+                term = term if node and node.name in ("i", "j", "k") else to_the(term, exponent)
             elif token == "_":
                 term = self.subscripted(term, self.argument())
             elif token == "'":
@@ -158,19 +165,27 @@ class _Parser:
         return 1, [(Node("_", ([term], subscript)), 1)]
 
     def argument(self) -> Sum:
-        return _joined(self.items("{")) if self.take("{") else []
+        tokens, at = self.tokens, self.at
+        if tokens[at] != "{":
+            return []
+        if tokens[at + 1] in self.notation.plain and tokens[at + 2] == "}" and self.depth + 1 < MAX_DEPTH:
+            self.at += 3
+            number, factors = _leaf(tokens[at + 1])
+            return [(float(number), factors)]
+        self.at += 1
+        return _joined(self.items("{"))
 
     def atom(self) -> Term:
         token = self.tokens[self.at]
         self.at += 1
         if self.depth >= MAX_DEPTH:
             return 1, [(Node(token), 1)]
-        if token in _EXPECTATIONS or (token == "E" and self.tokens[self.at] in self.notation.after_expectation):
+        if token in EXPECTATIONS or (token == "E" and self.tokens[self.at] in self.notation.after_expectation):
             return self.function("mean")
         if isinstance(token, Symbol):
             return self.symbol(token)
         if token[0] in DIGITS:
-            return (float(token), []) if len(token) < 30 else (1, [(Node(token), 1)])
+            return _leaf(token)
         if token == r"\frac":
             return self.fraction()
         if token in _DIFFERENTIALS or token in (r"\nabla", r"\Box") or token in _VECTOR_OPERATORS:
@@ -206,7 +221,10 @@ class _Parser:
         notation = self.notation
         following = self.tokens[self.at]
         if token == r"\Delta" and (following in ("^", "(") or isinstance(following, Symbol) or notation.has_laplacian):
+            self.has_operators = True
             return _operator([(NABLA, 2)])
+        if token not in notation.derivatives:
+            return self.call(str(token), token in notation.functions)
         name, dots = undotted(token) if "dot" in token else (token, 0)
         variables: Factors = [(TIME, dots)] if dots else []
         if token in notation.laplacians:
@@ -227,15 +245,14 @@ class _Parser:
 
     def call(self, name: str, is_function: bool) -> Term:
         """f(x) and f(x, y + 1) are calls; m(a + b) is a product, unless m is called elsewhere."""
-        node = Node(SYMBOL, name=name)
         if (opener := self.tokens[self.at]) != "(" and not (opener in ("[", r"\{") and name in ("P", r"\mathbb{P}")):
-            return 1, [(node, 1)]
+            return _leaf(name)
         start = self.at = self.at + 1
         items = self.items(opener)
         if is_function or len(items) > 1 or (opener != "(" and self.at - start > 1):
             return 1, [(Node(CALL, tuple(items), name), 1)]
         coefficient, factors = self.scripted(as_term(items[0]))
-        return coefficient, [(node, 1), *factors]
+        return coefficient, [*_leaf(name)[1], *factors]
 
     def scripted(self, term: Term) -> Term:
         return to_the(term, self.argument()) if self.take("^") else term
@@ -276,6 +293,7 @@ class _Parser:
         return above * below, quotients_as_derivatives([*factors, *more])
 
     def differential(self, token: str) -> Term:
+        self.has_operators = True
         if token in _VECTOR_OPERATORS:
             return _operator([(_VECTOR_OPERATORS[token], 1)])
         scripts = self.scripts()
@@ -308,6 +326,14 @@ class _Parser:
 
 def is_index(node: Node) -> bool:
     return node.name in SPACETIME_INDICES or node.name in ("i", "j", "k")
+
+
+@lru_cache(maxsize=1 << 12)
+def _leaf(token: str) -> Term:
+    """A number or a variable. Trees share these."""
+    if token[0] in DIGITS:
+        return (float(token), []) if len(token) < 30 else (1, [(Node(token), 1)])
+    return 1, [(Node(SYMBOL, name=str(token)), 1)]
 
 
 def _operator(variables: Factors, written: str = r"\partial") -> Term:

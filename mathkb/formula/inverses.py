@@ -8,10 +8,12 @@ _INVERSES = {r"\log": r"\exp", r"\arcsin": r"\sin", r"\arccos": r"\cos", r"\arct
 
 def undone(stated: NormalRelation) -> NormalRelation:
     """S = k ln W as W = exp(S/k), and ln k = ln A - x as k/A = exp(-x). Any other statement stays as it is."""
+    if stated.relation != "=" or not any(node.op in _INVERSES for _, factors in stated.terms for node, _ in factors):
+        return stated
     split = [_split(term) for term in stated.terms]
     calls = [found for found in split if found]
     rest = [term for term, found in zip(stated.terms, split, strict=True) if not found]
-    if stated.relation != "=" or not calls or not rest or not _can_be_joined(calls):
+    if not calls or not rest or not _can_be_joined(calls):
         return stated
     first, cofactor = calls[0]
     number = 1.0

@@ -9,7 +9,7 @@ from zlib import crc32
 from msgspec import Struct
 
 from mathkb.formula.commands import EQUALITIES
-from mathkb.formula.tree import CALL, SYMBOL, Factors, Node, Sum, expanded, negated, without_denominators
+from mathkb.formula.tree import NAMED, Factors, Node, Sum, expanded, negated, without_denominators
 
 _KINDS = {
     **dict.fromkeys(EQUALITIES, "="),
@@ -20,6 +20,7 @@ _KINDS = {
 _REVERSED = frozenset({">", r"\geq", r"\gtrsim", r"\gg"})
 _SYMMETRIC = frozenset({"=", r"\neq", r"\propto", r"\sim"})
 _ARITHMETIC = _SYMMETRIC | {"<", r"\ll"}
+_USUAL_POWERS = {exponent: f"^{exponent}" for exponent in (-2, -1, -0.5, 0.5, 2, 3, 4)}
 _SWAPPED = Node("swapped")
 
 Number: TypeAlias = Callable[[float], str]
@@ -62,7 +63,7 @@ def with_order(stated: NormalRelation, pairs: Iterable[tuple[str, str]]) -> Norm
 
 
 def exactly(number: float) -> str:
-    return f"{number:.5g}"
+    return "1" if number == 1 else "-1" if number == -1 else f"{number:.5g}"
 
 
 def by_sign(number: float) -> str:
@@ -81,21 +82,28 @@ def roles(terms: Sum) -> dict[str, str]:
         shape = _shape(factors, "", found)
         for name, path in found:
             places[name].append(path + shape)
-    return {name: f"#{crc32(' '.join(sorted(paths)).encode(errors='replace')):x}" for name, paths in places.items()}
+    return {name: f"#{crc32(' '.join(sorted(paths)).encode()):x}" for name, paths in places.items()}
 
 
+# This and `spell_product` visit every node of every formula, where a comprehension would cost more than its items.
 def _shape(factors: Factors, path: str, found: list[tuple[str, str]]) -> str:
     shapes = []
     for node, exponent in factors:
-        shape = node.op if exponent == 1 else f"{node.op}^{exponent:.4g}"
-        here = path + shape
-        if node.op == SYMBOL or node.op == CALL:
-            found.append((node.name, here))
-        for position, argument in enumerate(node.args):
-            inside = f"{here}{position}"
-            shape += f"({'+'.join(sorted([_shape(inner, f'{inside}/{len(inner)}', found) for _, inner in argument]))})"
+        op = node.op
+        shape = op if exponent == 1 else op + _raised_to(exponent)
+        if op in NAMED:
+            found.append((node.name, path + shape))
+        if node.args:
+            here = path + shape
+            for position, argument in enumerate(node.args):
+                terms = []
+                for _, inner in argument:
+                    terms.append(_shape(inner, f"{here}{position}/{len(inner)}", found) if inner else "")
+                terms.sort()
+                shape = f"{shape}({'+'.join(terms)})"
         shapes.append(shape)
-    return " ".join(sorted(shapes))
+    shapes.sort()
+    return " ".join(shapes)
 
 
 def spell(stated: NormalRelation, names: Mapping[str, str], number: Number) -> str:
@@ -103,21 +111,34 @@ def spell(stated: NormalRelation, names: Mapping[str, str], number: Number) -> s
     products = [spell_product(factors, names, number) for _, factors in stated.terms]
     if number is blindly:
         return stated.relation + "+".join(sorted(products))
-    scale = max((abs(coefficient) for coefficient, _ in stated.terms), default=1) if stated.relation else 1
-    scale = scale or 1
-    return stated.relation + min(
-        "+".join(sorted([f"{p}*{number(sign * c / scale)}" for p, (c, _) in zip(products, stated.terms, strict=True)]))
+    coefficients = [coefficient for coefficient, _ in stated.terms]
+    scale = (max(map(abs, coefficients), default=1) or 1) if stated.relation else 1
+    spellings = [
+        "+".join(
+            sorted([f"{product}*{number(sign * c / scale)}" for product, c in zip(products, coefficients, strict=True)])
+        )
         for sign in ((1, -1) if stated.relation in _SYMMETRIC else (1,))
-    )
+    ]
+    return stated.relation + min(spellings)
 
 
 def spell_product(factors: Factors, names: Mapping[str, str], number: Number) -> str:
     spellings = []
     for node, exponent in factors:
-        spelling = names.get(node.name, "#") if node.op == SYMBOL or node.op == CALL else node.op
+        spelling = node.op
+        if spelling in NAMED:
+            spelling = names.get(node.name, "#")
         for argument in node.args:
-            spelling += (
-                f"({'+'.join(sorted([number(c) + spell_product(inner, names, number) for c, inner in argument]))})"
-            )
-        spellings.append(spelling if exponent == 1 else f"{spelling}^{exponent:.4g}")
-    return " ".join(sorted(spellings))
+            terms = []
+            for coefficient, inner in argument:
+                product = spell_product(inner, names, number) if inner else ""
+                terms.append(product if number is blindly else number(coefficient) + product)
+            terms.sort()
+            spelling = f"{spelling}({'+'.join(terms)})"
+        spellings.append(spelling if exponent == 1 else spelling + _raised_to(exponent))
+    spellings.sort()
+    return " ".join(spellings)
+
+
+def _raised_to(exponent: float) -> str:
+    return _USUAL_POWERS.get(exponent) or f"^{exponent:.4g}"

@@ -5,9 +5,12 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
 
-from mathkb.formula.commands import GREEK, commands
-from mathkb.formula.symbols import Symbol
+from mathkb.formula.commands import DIGITS, GREEK, commands
+from mathkb.formula.symbols import Symbol, is_symbol
 
+EXPECTATIONS = frozenset({r"\mathbb{E}", r"\operatorname{E}", r"\mathsf{E}"})
+
+_MAY_BE_OPERATORS = EXPECTATIONS | {"E", r"\Delta"}
 _FIELDS = frozenset("uvwfhqpTU") | commands("phi varphi psi Psi rho eta theta")
 _COORDINATES = frozenset("txyz")
 _LETTER = re.compile(r"(?:\\[a-zA-Z]+\{)*(\\[a-zA-Z]+|[a-zA-Z]+)")
@@ -37,7 +40,7 @@ def undotted(symbol: Symbol) -> tuple[str, int]:
 
 class Notation:
     def __init__(self, tokens: Sequence[str]) -> None:
-        symbols = {token for token in tokens if isinstance(token, Symbol)}
+        symbols: set[Symbol] = set(filter(is_symbol, tokens))  # type: ignore[arg-type]
         self.functions = _functions(tokens) if "(" in tokens else set()
         self.primed = {s for s in symbols if s.primes and self._has_derivative_primes(s, symbols)}
         subscripted = [s for s in symbols if s.subscript and s.base in _FIELDS]
@@ -48,7 +51,10 @@ class Notation:
         self.has_upper_indices = not symbols.isdisjoint("ij") and bool(_INDEXED_DIFFERENTIAL.search(" ".join(tokens)))
         is_random = "E" in symbols and (r"\Pr" in tokens or not symbols.isdisjoint("XY"))
         self.after_expectation = ("[", "(", "|", "X", "Y") if is_random else ("[",)
-        self.laplacians = {s: operand for s in symbols if (operand := _laplacian_operand(s, symbols, tokens))}
+        increments = (s for s in symbols if s.startswith(r"\Delta"))
+        self.laplacians = {s: operand for s in increments if (operand := _laplacian_operand(s, symbols, tokens))}
+        self.derivatives = {*self.primed, *self.differentiated, *self.laplacians, *(s for s in symbols if "dot" in s)}
+        self.plain = (symbols - self.derivatives - _MAY_BE_OPERATORS) | DIGITS  # tokens that are just what they say
 
     def _has_derivative_primes(self, symbol: Symbol, symbols: set[Symbol]) -> bool:
         return (
@@ -60,11 +66,8 @@ class Notation:
 
 def _functions(tokens: Sequence[str]) -> set[str]:
     """The symbols that stand somewhere before a bracket with one token in it, or with a list."""
-    functions = set()
-    for at, (token, following) in enumerate(pairwise(tokens)):
-        if following == "(" and isinstance(token, Symbol) and tokens[at + 3 : at + 4] in _ENDS_OF_ARGUMENT:
-            functions.add(str(token))
-    return functions
+    openers = [at for at, token in enumerate(tokens) if token == "(" and tokens[at + 2 : at + 3] in _ENDS_OF_ARGUMENT]
+    return {str(tokens[at - 1]) for at in openers if at and isinstance(tokens[at - 1], Symbol)}
 
 
 def _differentiated(symbols: list[Symbol], tokens: Sequence[str]) -> set[str]:

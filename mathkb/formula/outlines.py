@@ -12,6 +12,7 @@ from mathkb.formula.tree import (
     CALL,
     DERIVATIVE,
     GROUP,
+    NAMED,
     SYMBOL,
     Factors,
     Node,
@@ -40,7 +41,7 @@ def coarsened(stated: NormalRelation) -> NormalRelation:
 
 def simplified(stated: NormalRelation, ones: Collection[str] = ()) -> tuple[NormalRelation, set[str]]:
     """The first step, and the unknowns and variables of its derivatives. `ones` are left out, as in natural units."""
-    everything = list(nodes(stated.terms))
+    everything = nodes(stated.terms)
     derivatives = [node for node in everything if node.op == DERIVATIVE]
     unknowns = {inner.name for node in derivatives for inner in _differentiated(node.args[0])}
     variables = {variable.name for node in derivatives for variable, _ in node.args[1][0][1]} - {""}
@@ -80,6 +81,8 @@ def _without_moduli(stated: NormalRelation) -> NormalRelation:
 
 
 def _with_plain_squares(terms: Sum) -> Sum:
+    if not any(node.op == "norm" for _, factors in terms for node, _ in factors):
+        return terms
     return [(number, list(map(_plain_square, factors))) for number, factors in terms]
 
 
@@ -106,7 +109,7 @@ def _differentiated(operand: Sum) -> list[Node]:
     found = []
     for _, factors in operand:
         for node, _ in factors:
-            if node.op in (SYMBOL, CALL):
+            if node.op in NAMED:
                 found.append(node)
             elif node.args:
                 found += _differentiated(node.args[0])
@@ -134,7 +137,8 @@ class _Simplifier:
         terms: Sum = []
         for coefficient, factors in expression:
             kept: Factors = []
-            for node, exponent in factors:
+            for factor in factors:
+                node, exponent = factor
                 if node.args:
                     number, more = self.factor(node, exponent)
                     coefficient *= number
@@ -142,7 +146,7 @@ class _Simplifier:
                 elif node.name == r"\pi" and abs(exponent) < 9:
                     coefficient *= pi**exponent
                 elif node.name not in self.ones:
-                    kept.append((node, exponent))
+                    kept.append(factor)
             terms.append((coefficient, kept))
         return terms
 

@@ -6,14 +6,13 @@ from functools import lru_cache
 from msgspec import Struct
 
 from mathkb.formula.commands import CLOSERS, CONNECTIVES, EQUALITIES, OPENERS, OPERATORS, RELATIONS
-from mathkb.formula.symbols import Symbol, join
+from mathkb.formula.symbols import Symbol, Tokens, is_symbol, join
 from mathkb.formula.tokens import tokenize
-
-Tokens = tuple[str, ...]
 
 _OPENERS = OPENERS | {"{"}
 _CLOSERS = CLOSERS | {"}"}
 _GAPS = frozenset({r"\quad", "\\\\", "&"})
+_MATRIX_ENDS = {r"\begin": 1, r"\end": -1}
 _SEPARATORS = CONNECTIVES | {",", ";", ":", r"\forall"}
 _SEPARATORS |= {
     rf"\text{{{word}}}" for word in ("and", "or", "where", "with", "for", "for all", "if", "in", "on", "as")
@@ -21,14 +20,14 @@ _SEPARATORS |= {
 _INFIXES = RELATIONS | OPERATORS | _SEPARATORS
 
 
-class Clause(Struct, frozen=True):
+class Clause(Struct, frozen=True, gc=False):
     """One statement: `a = b < c` has three sides and two relations."""
 
     sides: tuple[Tokens, ...]
     relations: Tokens
 
 
-class Formula(Struct, frozen=True):
+class Formula(Struct, frozen=True, gc=False):
     tokens: Tokens  # without layout; an identifier is one token, and an argument stands between `{` and `}`
     symbols: Tokens  # the identifiers: canonical, distinct and in order
     clauses: tuple[Clause, ...]  # `a = b, \quad c = d` has two
@@ -45,17 +44,18 @@ def parse(tex: str) -> Formula:
     marked = _close_gaps(_without_system_brace(tokenize(tex)))
     while marked and marked[-1] in (",", ".", ";"):
         marked.pop()
-    clauses = _clauses(marked)
+    tokens = tuple(marked)
+    clauses = _clauses(tokens)
     first = clauses[0]
-    head = _head(marked)
+    head = _head(tokens)
     return Formula(
-        tokens=tuple(marked),
-        symbols=symbols_in(marked),
+        tokens=tokens,
+        symbols=symbols_in(tokens),
         clauses=clauses,
-        sides=tuple(side for clause in clauses for side in clause.sides),
+        sides=first.sides if len(clauses) == 1 else tuple(side for clause in clauses for side in clause.sides),
         left_symbols=symbols_in(first.sides[0]) if first.relations else (),
         defines=defined_by(first),
-        symbol=head if len(marked) == 1 else None,
+        symbol=head if len(tokens) == 1 else None,
         head=head,
     )
 
@@ -67,7 +67,7 @@ def canonical_symbol(tex: str) -> str:
 
 def symbols_in(tokens: Iterable[str]) -> Tokens:
     # Plain strings, since serialisers refuse subclasses of str.
-    return tuple(dict.fromkeys([str(token) for token in tokens if isinstance(token, Symbol)]))
+    return tuple(map(str, dict.fromkeys(filter(is_symbol, tokens))))
 
 
 def defined_by(clause: Clause) -> str | None:
@@ -113,8 +113,9 @@ def _close_gaps(tokens: list[str]) -> list[str]:
     closed: list[str] = []
     matrices, gap = 0, False
     for token in tokens:
-        matrices += (token == r"\begin") - (token == r"\end")
-        if token in _GAPS and (matrices <= 0 or token == r"\quad"):
+        if token in _MATRIX_ENDS:
+            matrices += _MATRIX_ENDS[token]
+        elif token in _GAPS and (matrices <= 0 or token == r"\quad"):
             gap = gap or token != "&"
             continue
         if gap and closed and token not in _INFIXES and closed[-1] not in _INFIXES:
@@ -124,10 +125,10 @@ def _close_gaps(tokens: list[str]) -> list[str]:
     return closed
 
 
-def _clauses(tokens: list[str]) -> tuple[Clause, ...]:
+def _clauses(tokens: Tokens) -> tuple[Clause, ...]:
     """Split at the outermost separators. A piece with no relation, such as a range, is no clause of its own."""
     if RELATIONS.isdisjoint(tokens):
-        return (Clause((tuple(tokens),), ()),)
+        return (Clause((tokens,), ()),)
     clauses = []
     sides: list[Tokens] = []
     relations: list[str] = []
@@ -140,13 +141,13 @@ def _clauses(tokens: list[str]) -> tuple[Clause, ...]:
         elif depth and at < len(tokens):
             continue
         elif token in RELATIONS:
-            sides.append(tuple(tokens[start:at]))
+            sides.append(tokens[start:at])
             relations.append(token)
             start = at + 1
         elif token in _SEPARATORS:
             if relations:
-                clauses.append(Clause((*sides, tuple(tokens[start:at])), tuple(relations)))
+                clauses.append(Clause((*sides, tokens[start:at]), tuple(relations)))
                 sides, relations = [], []
             if clauses or token != ",":
                 start = at + 1
-    return tuple(clauses) or (Clause((tuple(tokens),), ()),)
+    return tuple(clauses) or (Clause((tokens,), ()),)

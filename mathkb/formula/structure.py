@@ -25,8 +25,8 @@ from mathkb.formula.normal import (
 from mathkb.formula.notation import Notation, letter
 from mathkb.formula.outlines import coarsened
 from mathkb.formula.parser import Clause, parse
-from mathkb.formula.symbols import Symbol
-from mathkb.formula.tree import CALL, SYMBOL, Node, Sum, expanded, nodes, only_node
+from mathkb.formula.symbols import Symbol, is_symbol
+from mathkb.formula.tree import NAMED, Node, Sum, expanded, nodes, only_node
 
 MAX_TOKENS = 600  # a longer formula is compared token by token
 MAX_CLAIMS = 12  # of one formula that can be found on their own
@@ -34,9 +34,10 @@ SAME, SIMILAR = 0.8, 0.5  # the least similarity of the same formula, and of one
 _ONLY_A_PART, _SAME_LETTERS = 0.01, 0.3
 _LONGEST_TUPLE = 7  # tokens, as in (x, y, t)
 _MAX_SIDES = 4  # in a longer chain of equalities, only neighbouring sides are compared
+_AT_HAND = 16  # ask all about one formula before the next: trees that are kept slow the garbage collector down
 
 
-@lru_cache(maxsize=1 << 12)
+@lru_cache(maxsize=1 << 10)
 def statements(tex: str) -> tuple[tuple[NormalRelation, ...], ...]:
     """What each clause states. `a = b = c` states three equalities."""
     formula = parse(tex)
@@ -59,7 +60,7 @@ def stated_by(clause: Clause, notation: Notation) -> Iterator[NormalRelation]:
             yield statement(left, relation, right)
 
 
-@lru_cache(maxsize=1 << 12)
+@lru_cache(maxsize=_AT_HAND)
 def claims(tex: str) -> tuple[NormalRelation, ...]:
     """The statements without conditions such as `i = 1, …, n` and `t > 0`, and a chain without its mere names."""
     stated = statements(tex)
@@ -67,6 +68,8 @@ def claims(tex: str) -> tuple[NormalRelation, ...]:
         kept = [own for own, clause in zip(stated, parse(tex).clauses, strict=True) if not _is_condition(clause)]
         stated = tuple(kept) or stated
     every = [one for clause in stated for one in clause]
+    if len(every) == 1:
+        return (every[0],)
     return tuple([one for one in every if not _is_renaming(one)] or every)
 
 
@@ -82,7 +85,7 @@ def _is_condition(clause: Clause) -> bool:
 def _is_renaming(stated: NormalRelation) -> bool:
     """The f(k) = P(X = k) of f(k) = P(X = k) = …"""
     heads = [only_node([(1, factors)]) for _, factors in stated.terms]
-    return len(heads) == 2 and all(head and head.op in (SYMBOL, CALL) for head in heads)
+    return len(heads) == 2 and all(head and head.op in NAMED for head in heads)
 
 
 @lru_cache(maxsize=1 << 12)
@@ -91,12 +94,12 @@ def fingerprint(tex: str) -> str:
     return digest(";".join(sorted(_spellings(tex))))
 
 
-@lru_cache(maxsize=1 << 12)
+@lru_cache(maxsize=_AT_HAND)
 def _spellings(tex: str) -> tuple[str, ...]:
     return tuple(spell(stated, names, exactly) for stated, names in normal_forms(tex))
 
 
-@lru_cache(maxsize=1 << 12)
+@lru_cache(maxsize=_AT_HAND)
 def normal_forms(tex: str) -> tuple[tuple[NormalRelation, dict[str, str]], ...]:
     """Each claim as the fingerprint spells it, with the role that each symbol has in it."""
     swapped = _written_both_ways(parse(tex).tokens)
@@ -106,8 +109,8 @@ def normal_forms(tex: str) -> tuple[tuple[NormalRelation, dict[str, str]], ...]:
 
 def _written_both_ways(tokens: tuple[str, ...]) -> list[tuple[str, str]]:
     """The pairs of symbols that stand both as xp and as px, each in the order of the alphabet."""
-    pairs = {(a, b) for a, b in pairwise(tokens) if isinstance(a, Symbol) and isinstance(b, Symbol)}
-    return sorted((a, b) for a, b in pairs if (b, a) in pairs and (letter(a), a) < (letter(b), b))
+    both = set(pairwise(tokens)).intersection(pairwise(reversed(tokens)))
+    return sorted((a, b) for a, b in both if is_symbol(a) and is_symbol(b) and (letter(a), a) < (letter(b), b))
 
 
 def outline(tex: str) -> str:
@@ -119,10 +122,10 @@ def further_keys(tex: str) -> tuple[str, ...]:
     """What else to find a formula by: its letters where very many share its outline, and its other claims' outlines."""
     coarse = [_coarse(tex, at) for at in range(min(len(claims(tex)), MAX_CLAIMS))]
     lettered = [digest(spell(one, _letters(one), blindly)) for one, _ in coarse if _is_plain(one.terms)]
-    return tuple(key for key in dict.fromkeys([*lettered, *(key for _, key in coarse)]) if key != outline(tex))
+    return tuple(key for key in dict.fromkeys([*lettered, *(key for _, key in coarse)]) if key != coarse[0][1])
 
 
-@lru_cache(maxsize=1 << 12)
+@lru_cache(maxsize=_AT_HAND)
 def _coarse(tex: str, at: int) -> tuple[NormalRelation, str]:
     """A claim without what near variants differ in, and the hash of that."""
     coarse = coarsened(claims(tex)[at])
@@ -130,7 +133,7 @@ def _coarse(tex: str, at: int) -> tuple[NormalRelation, str]:
 
 
 def _letters(stated: NormalRelation) -> dict[str, str]:
-    return {node.name: letter(node.name) for node in nodes(stated.terms) if node.op in (SYMBOL, CALL)}
+    return {node.name: letter(node.name) for node in nodes(stated.terms) if node.op in NAMED}
 
 
 def similarity(a: str, b: str) -> float:

@@ -2,8 +2,11 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from mathkb.formula.commands import BOLD, GREEK, LATIN, PLAIN, UPRIGHT, commands
+
+Tokens = tuple[str, ...]
 
 _MARKS = frozenset("*+-0") | commands("star dagger pm mp perp parallel uparrow downarrow ominus sharp flat vee")
 _SPACETIME_INDICES = commands("mu nu")
@@ -14,16 +17,19 @@ _WORD = re.compile(r"\\(?:text|mathrm|operatorname)\{([^{}]*)\}")
 
 
 class Symbol(str):
-    """A token that is an identifier. `base` is its letter with font and accents; the scripts are token lists."""
+    """A token that is an identifier. `base` is its letter with font and accents; the scripts are tokens."""
 
     __slots__ = ("base", "labels", "primes", "subscript")
     base: str
-    subscript: Sequence[str]
+    subscript: Tokens
     primes: int
-    labels: Sequence[str]
+    labels: Tokens
 
 
-def symbol(base: str, subscript: Sequence[str] = (), primes: int = 0, labels: Sequence[str] = ()) -> Symbol:
+is_symbol = Symbol.__instancecheck__  # for `filter`, which then runs no Python
+
+
+def symbol(base: str, subscript: Tokens = (), primes: int = 0, labels: Tokens = ()) -> Symbol:
     made = Symbol(base + _script("_", subscript) + "'" * primes + _script("^", labels))
     made.base, made.subscript, made.primes, made.labels = base, subscript, primes, labels
     return made
@@ -67,7 +73,8 @@ def join(tokens: Sequence[str]) -> str:
     return "".join(pieces)
 
 
-def _script(mark: str, tokens: Sequence[str]) -> str:
+@lru_cache(maxsize=1 << 12)
+def _script(mark: str, tokens: Tokens) -> str:
     if not tokens:
         return ""
     text = join([word[1].replace(" ", "") if (word := _WORD.fullmatch(token)) else token for token in tokens])

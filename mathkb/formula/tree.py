@@ -1,13 +1,14 @@
 """An expression as a sum of products of powers, and the algebra that brings it to a normal form."""
 
-from collections.abc import Iterator
+from operator import itemgetter
 from typing import TypeAlias
 
-from msgspec import Struct
+from msgspec import Struct, msgpack
 
 from mathkb.formula.tokens import EULER
 
 SYMBOL, CALL, GROUP, DERIVATIVE, DIFFERENTIAL = "symbol", "call", "group", "derivative", "differential"
+NAMED = frozenset({SYMBOL, CALL})  # the kinds whose name is a symbol
 MAX_TERMS = 24  # a product that would expand to more is left as it is
 
 
@@ -25,7 +26,10 @@ class Node(Struct, frozen=True, gc=False):
 
 Factors: TypeAlias = list[tuple[Node, float]]  # each with its exponent
 Term: TypeAlias = tuple[float, Factors]
-Sum: TypeAlias = list[Term]
+Sum: TypeAlias = list[Term]  # trees share their parts, so none is ever changed
+
+_EXPONENT = itemgetter(1)
+_encoded = msgpack.Encoder(enc_hook=str).encode  # as a key, since lists cannot be hashed
 
 
 def alone(node: Node, exponent: float = 1) -> Sum:
@@ -110,26 +114,38 @@ def merged(factors: Factors) -> Factors:
     if len(factors) < 2:
         return factors
     powers: dict[object, tuple[Node, float]] = {}
-    for node, exponent in factors:
+    for factor in factors:
+        node, exponent = factor
         key = id(node) if node.args else (node.op, node.name)
-        powers[key] = node, exponent + powers[key][1] if key in powers else exponent
-    return [pair for pair in powers.values() if pair[1]]
+        powers[key] = (node, exponent + powers[key][1]) if key in powers else factor
+    return list(filter(_EXPONENT, powers.values()))
 
 
 def expanded(expression: Sum) -> Sum:
     """Multiply out brackets, and differentiate sums term by term."""
     result: Sum = []
     for coefficient, factors in expression:
-        terms: Sum = [(coefficient, [])]
-        for node, exponent in factors:
-            parts = _parts(node) if exponent == 1 and node.args else None
-            if parts and len(parts) * len(terms) <= MAX_TERMS:
-                terms = [(a * b, [*left, *right]) for a, left in terms for b, right in parts]
-            else:
-                for _, left in terms:
-                    left.append((node, exponent))
-        result += [(number, merged(applied(product))) for number, product in terms if number]
+        for node, _ in factors:
+            if node.op == GROUP or node.op == DERIVATIVE:
+                result += _multiplied_out(coefficient, factors)
+                break
+        else:
+            if coefficient:
+                result.append((coefficient, merged(factors)))
     return result
+
+
+def _multiplied_out(coefficient: float, factors: Factors) -> Sum:
+    terms: Sum = [(coefficient, [])]
+    for factor in factors:
+        node, exponent = factor
+        parts = _parts(node) if exponent == 1 and node.args else None
+        if parts and len(parts) * len(terms) <= MAX_TERMS:
+            terms = [(a * b, left + right) for a, left in terms for b, right in parts]
+        else:
+            for _, left in terms:
+                left.append(factor)
+    return [(number, merged(applied(product))) for number, product in terms if number]
 
 
 def _parts(node: Node) -> Sum | None:
@@ -143,11 +159,11 @@ def _parts(node: Node) -> Sum | None:
 
 def without_denominators(expression: Sum) -> Sum:
     """Multiply `expression = 0` through, so that F = ma and a = F/m are one. Two terms lose their roots as well."""
-    denominators: dict[str, tuple[Node, float]] = {}
+    denominators: dict[object, tuple[Node, float]] = {}
     for _, factors in expression:
         for node, exponent in factors:
             if exponent < 0:
-                key = repr(node) if node.args else node.op + node.name
+                key: object = _encoded(node) if node.args else node.op + node.name
                 denominators[key] = node, max(-exponent, denominators.get(key, (node, 0))[1])
     if denominators:
         expression = [(coefficient, _times(factors, denominators)) for coefficient, factors in expression]
@@ -162,21 +178,26 @@ def without_denominators(expression: Sum) -> Sum:
 def _degree_of_roots(expression: Sum) -> int:
     """The least power that makes every exponent whole, if it is a small one."""
     fractions = [exponent for _, factors in expression for _, exponent in factors if exponent % 1]
+    if not fractions:
+        return 1
     return next((n for n in (1, 2, 3, 4, 6) if all(round(n * exponent, 9) % 1 == 0 for exponent in fractions)), 1)
 
 
-def _times(factors: Factors, others: dict[str, tuple[Node, float]]) -> Factors:
-    powers = dict(others)
-    for node, exponent in factors:
-        key = repr(node) if node.args else node.op + node.name
-        powers[key] = node, exponent + powers.get(key, (node, 0))[1]
-    return [pair for pair in powers.values() if pair[1]]
+def _times(factors: Factors, others: dict[object, tuple[Node, float]]) -> Factors:
+    powers = others.copy()
+    for factor in factors:
+        node, exponent = factor
+        key = _encoded(node) if node.args else node.op + node.name
+        powers[key] = (node, exponent + powers[key][1]) if key in powers else factor
+    return list(filter(_EXPONENT, powers.values()))
 
 
-def nodes(expression: Sum) -> Iterator[Node]:
+def nodes(expression: Sum) -> list[Node]:
+    found = []
     pending = [expression]
     while pending:
         for _, factors in pending.pop():
             for node, _ in factors:
-                yield node
+                found.append(node)
                 pending += node.args
+    return found

@@ -41,13 +41,14 @@ def analyse_again(pipeline: Pipeline, extract: bool, link: bool, entry: Entry) -
 
 
 def with_formula_keys(entry: Entry) -> Entry:
-    formulas = [equation.latex for equation in entry.article.equations]
-    return replace(
-        entry,
-        fingerprints=tuple(formula.fingerprint(latex) if latex else None for latex in formulas),
-        formula_keys=tuple(formula_keys(latex) if latex else () for latex in formulas),
-        traits=tuple(formula_traits(entry.analysis)),
-    )
+    # One equation at a time, while its normal forms are at hand.
+    formulas = (equation.latex for equation in entry.article.equations)
+    found = [
+        (formula.fingerprint(latex), formula_keys(latex), traits) if latex else (None, (), traits)
+        for latex, traits in zip(formulas, formula_traits(entry.analysis), strict=True)
+    ]
+    fingerprints, keys, traits = zip(*found, strict=True) if found else ((), (), ())
+    return replace(entry, fingerprints=fingerprints, formula_keys=keys, traits=traits)
 
 
 def _extracted(pipeline: Pipeline, entry: Entry) -> Entry:

@@ -5,7 +5,7 @@ that is worked out once, as `Traits`, so that a query only has to count what two
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from math import exp
 from zlib import crc32
 
@@ -28,14 +28,14 @@ _VAGUE = frozenset(
 )
 
 
-def formula_traits(analysis: Analysis) -> list[Traits | None]:
+def formula_traits(analysis: Analysis) -> Iterator[Traits | None]:
     """For each equation; None for one that says too little to be joined to any other."""
     named: dict[str, dict[str, Identifier]] = defaultdict(dict)
     for identifier in analysis.identifiers:
         for anchor in identifier.equations if identifier.name else ():
             named[anchor][identifier.symbol] = identifier
     laws = {found.equation: found.link.qid for found in reversed(analysis.formula_links) if found.role == "law"}
-    return [traits(e.latex, named[e.anchor], laws.get(e.anchor)) for e in analysis.article.equations]
+    return (traits(e.latex, named[e.anchor], laws.get(e.anchor)) for e in analysis.article.equations)
 
 
 def traits(latex: str, named: Mapping[str, Identifier] = {}, law: str | None = None) -> Traits | None:
