@@ -25,7 +25,7 @@ _MEASURE = re.compile(
     rf"({_UNIT}(?:(?:{_SPACE}{{1,3}}|/|\\cdot ?){_UNIT}){{0,4}})(?={_SPACE}{{0,3}}(?:$|[,;.]|\\q?quad|\\\\))"
 )
 _UNIT_LETTERS = re.compile(r"(?<![\\a-zA-Z])[a-zA-Z]+")
-_CONJUGATE = re.compile(r"(?<![a-zA-Z])([hHc])\. ?(?:\\[, ])?[cC]\b\.?")
+_CONJUGATE = re.compile(r"([hHc])(?<![a-zA-Z].)\. ?(?:\\[, ])?[cC]\b\.?")
 _DIGIT_THEN_LETTER = re.compile(r"\d\}?(?:\\[,;: ]|[~ ]){0,3}[a-zA-Z]")
 
 

@@ -7,7 +7,7 @@ from itertools import islice
 
 from msgspec.structs import replace
 
-from mathkb.ingest.drafts import ASIDES, LINK, MarkedText
+from mathkb.ingest.drafts import ASIDES, LINK, MarkedText, single_spaced
 from mathkb.ingest.references import ReferenceResolver, WrittenLink
 from mathkb.ingest.sentences import split_sentences
 from mathkb.ingest.statements.blocks import Block
@@ -31,7 +31,7 @@ from mathkb.model import (
 # Stands before the last character of a link to a statement, where it upsets no pattern that looks at either end.
 _LINKED = "\ue008"
 # Pretty-printers and converters put spaces around each formula and link.
-_STRAY_SPACE = re.compile(rf" (?:(?<={MARK.pattern} )(?=[,.;:)](?!\w))|(?<=\( )(?={MARK.pattern}))")
+_STRAY_SPACE = re.compile(rf" (?![a-z])(?:(?<={MARK.pattern} )(?=[,.;:)](?!\w))|(?<=\( )(?={MARK.pattern}))")
 _WORD_BEFORE = re.compile(r"[^\W\d_]{3,}\.? ?\(?$")
 _RANGE = re.compile(r" ?(?:[-–—]{1,2}|to|through) ?")
 _LONGEST_TERM = 60
@@ -96,10 +96,10 @@ class Body:
                 Sentence(
                     sentence,
                     len(self.paragraphs),
-                    tuple(islice(maths, sentence.count(MATH))),
-                    tuple(islice(equations, sentence.count(DISPLAY))),
-                    tuple(islice(references, sentence.count(REFERENCE))),
-                    tuple(islice(citations, sentence.count(CITATION))),
+                    tuple(islice(maths, sentence.count(MATH))) if MATH in sentence else (),
+                    tuple(islice(equations, sentence.count(DISPLAY))) if DISPLAY in sentence else (),
+                    tuple(islice(references, sentence.count(REFERENCE))) if REFERENCE in sentence else (),
+                    tuple(islice(citations, sentence.count(CITATION))) if CITATION in sentence else (),
                 )
             )
         self._holders += [marked.block] * (len(self.sentences) - first)
@@ -141,7 +141,7 @@ class Body:
                 pieces[at] += prose[:-1] + _LINKED + prose[-1]
             else:
                 pieces[at] += link.as_prose()
-        return " ".join("".join(pieces).split()), to_equations, to_statements
+        return single_spaced("".join(pieces)), to_equations, to_statements
 
     def _mentions(self, at: int) -> Iterator[FoundReference]:
         text, holder = self.sentences[at].text, self._holders[at]

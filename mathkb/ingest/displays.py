@@ -18,16 +18,19 @@ _OPERATOR = r"(?:[-+/]|\\(?:times|cdot|pm|mp|otimes|oplus|cup|cap|wedge|circ)(?!
 _OPEN_FENCE = r"(?:\\left\s*\.)"
 _LEADING_SPACE = re.compile(rf"{_SPACE}*")
 _TRAILING = re.compile(
-    rf"(?:{_SPACE}|(?<!\\)(?<!\\right)(?<!\\big)(?<!\\Big)(?<!\\bigg)(?<!\\Bigg)(?<![bB]igr)(?<!iggr)(?<!\\right )[.,;]"
+    rf"(?:{_SPACE}|"
+    r"(?<!\\)(?<!\\right)(?<!\\big)(?<!\\Big)(?<!\\bigg)(?<!\\Bigg)(?<![bB]igr)(?<!iggr)(?<!\\right )[.,;]"
     r"|\\(?:text|mbox|textrm)\{\s*[.,;]\s*\}|\\$)+$"
 )
+_LAST_PLAIN = re.compile(r".*[^\s~\\{}.,;:!abdeilmopqrstuxy]", re.DOTALL)  # up to what no such ending can hold
 _TAIL_LENGTH = 60  # looking no further back keeps the search for trailing punctuation linear
 _BEGINS_WITH_RELATION = re.compile(_RELATION)
 _BEGINS_MIDWAY = re.compile(rf"{_RELATION}|{_OPERATOR}|{_OPEN_FENCE}")
 _BEGINS_WITH_INFIX = re.compile(r"\+|\\(?:o?times|cdot)(?![a-zA-Z])")
 _ENDS_MIDWAY = re.compile(rf"(?:{_RELATION}|{_OPERATOR})$")
 _NESTING_OR_RELATION = re.compile(
-    rf"(?P<relation>{_RELATION})|(?P<open>[{{(\[]|\\begin\b)|(?P<close>[}})\]]|\\end\b)|\\[a-zA-Z]+"
+    rf"[^\\:=<>{{}}()\[\]]*+"
+    rf"(?:(?P<open>[{{(\[]|\\begin\b)|(?P<close>[}})\]]|\\end\b)|(?P<relation>{_RELATION})|\\[a-zA-Z]+|.|\Z)"
 )
 _ALIGNMENT = re.compile(
     r"(?P<line>\\\\\*?(?:\[\s*-?[\d.]+\s*[a-z]{2}\s*\])?|\\cr(?![a-zA-Z]))|(?P<cell>&)"
@@ -141,8 +144,10 @@ def _without_layout(row: Row) -> Row:
 def trimmed(row: Row) -> Row:
     """The row without the spacing around it, and with its closing punctuation set apart."""
     latex = _without_leading_space(row.latex)
-    is_clean = latex[-1:].isalnum() and not latex.endswith(("quad", "style"))
-    tail = None if is_clean else _TRAILING.search(latex, max(0, len(latex) - _TAIL_LENGTH))
+    start = max(0, len(latex) - _TAIL_LENGTH)
+    if plain := _LAST_PLAIN.match(latex, start) if r"\hspace" not in latex else None:
+        start = plain.end()
+    tail = _TRAILING.search(latex, start)
     if tail is None:
         return replace(row, latex=latex)
     punctuation = re.findall(r"(?<!\\)[.,;]", tail.group())
@@ -186,7 +191,7 @@ def _joined(above: Row, row: Row) -> Row:
 def _left_side(latex: str) -> str:
     depth = 0
     for match in _NESTING_OR_RELATION.finditer(latex):
-        if match.lastgroup == "relation" and depth <= 0:
-            return latex[: match.start()].rstrip()
-        depth += (match.lastgroup == "open") - (match.lastgroup == "close")
+        if (kind := match.lastgroup) == "relation" and depth <= 0:
+            return latex[: match.start(kind)].rstrip()
+        depth += (kind == "open") - (kind == "close")
     return latex

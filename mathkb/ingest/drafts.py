@@ -19,6 +19,13 @@ _EMPHASIS = re.compile(f"([{EMPHASIS_ON}{EMPHASIS_OFF}])")
 _NAMED = re.compile(f"[{MATH}{LINK}{CITATION}{DISPLAY}]")
 
 
+def single_spaced(text: str) -> str:
+    """For text whose only white space is the plain space. This is far quicker than splitting it into words."""
+    while "  " in text:
+        text = text.replace("  ", " ")
+    return text.strip(" ")
+
+
 class MarkedText(Struct):
     """A paragraph as one string. The n-th mark of a kind stands for the n-th item of that kind's list."""
 
@@ -95,7 +102,7 @@ class OpenParagraph(Struct):
         return not _edge(self.pieces)
 
     def finished(self) -> MarkedText:
-        text, runs = _without_emphasis(" ".join("".join(self.pieces).split()))
+        text, runs = _without_emphasis(single_spaced("".join(self.pieces)))
         marked = (self.maths, self.equations, self.citations, self.links)
         return MarkedText(self.paragraph, self.block, self.page, self.ends_proof, text, *marked, runs)
 

@@ -14,16 +14,20 @@ _JOINER = "\ue009"
 _HYPHENATED = re.compile(r"(?<![\w.])(\d{1,4})-(\d{1,4})")
 NUMBER = r"(?:[A-Z]{1,4}[.-]?)?\d{1,4}(?:[.\ue009]\d{1,4}){0,2}(?:[.-]?[a-z])?['′]?"
 _DASH = r" ?(?:[-–—−]{1,2}|to|through) ?"
-_ONE = rf"(?:\( ?{REFERENCE} ?\)|{REFERENCE}|\( ?(?:{NUMBER}|[*∗†‡⋆]{{1,3}}) ?\))"
+_STARS = "[*∗†‡⋆]{1,3}"
+_ONE = rf"(?:\( ?{REFERENCE} ?\)|{REFERENCE}|\( ?(?:{NUMBER}|{_STARS}) ?\))"
 _ITEM = rf"(?:{NUMBER}|{REFERENCE})"
 _LIST = rf"{_ITEM}(?:(?:{_DASH}|, ?(?:and )?| and | & | or ){_ITEM})*"
+_ENDS_RANGE = rf"(?:{_DASH}{_ONE})?"
+# Its first character is matched apart from the rest, which lets the search skip over most of the text.
 _CANDIDATE = re.compile(
-    rf"(?=[(EeFfRr{REFERENCE}])(?:(?P<range>{_ONE}(?:{_DASH}{_ONE})?)|\( ?(?P<list>{_LIST}) ?\)"
-    rf"|(?P<word>\b(?i:eq(?:n|u|uation)?s?\.? ?|formula[es]? ))(?P<bare>{NUMBER}(?!\w)(?:(?:{_DASH}|, | and )"
-    rf"{NUMBER}(?!\w))*))"
+    rf"[(EeFf{REFERENCE}](?<![EeFf](?![QqOo]))(?:(?<={REFERENCE}){_ENDS_RANGE}"
+    rf"|(?<=\() ?(?:(?:{_ITEM}|{_STARS}) ?\){_ENDS_RANGE}|(?P<list>{_LIST}) ?\))"
+    rf"|(?i:(?<=\be)q(?:n|u|uation)?s?\.? ?|(?<=\bf)ormula[es]? )"
+    rf"(?P<bare>{NUMBER}(?!\w)(?:(?:{_DASH}|, | and ){NUMBER}(?!\w))*))"
 )
-_MAY_NAME_EQUATION = re.compile(r"[Qq](?<=[Ee].)|ormula|ORMULA")
-_PART = re.compile(rf"(?P<dash>{_DASH})?\(? ?(?P<item>{NUMBER}|{REFERENCE}|[*∗†‡⋆]{{1,3}})")
+_DISPLAY = re.compile(DISPLAY)
+_PART = re.compile(rf"(?P<dash>{_DASH})?\(? ?(?P<item>{NUMBER}|{REFERENCE}|{_STARS})")
 _SAYS_EQUATION = re.compile(r"(?i:\beq(?:n|u|uation)?s?\.?|formula[es]?|式) ?$")
 # "Fig. (8)" is no reference to equation (8), even where a mistyped label links it there.
 _SAYS_FIGURE = re.compile(r"\b(?:Fig(?:ure)?|Table)s?\.? ?$")
@@ -47,6 +51,7 @@ _SHORT_RANGE = 40
 _RANGE_BUDGET = 100_000  # equations in all long ranges together, so that a hostile paper stays linear in cost
 _HABITUAL_LINKS = 2
 _WHOLE_NUMBERS = re.compile(r"[\d()–\- ]+")
+_BEFORE_NUMBER = re.compile(r"(?<![\d.])(?=\d)")
 _GUARD = "\ue004"
 
 
@@ -59,7 +64,7 @@ class WrittenLink(Struct, frozen=True):
 
     def as_prose(self) -> str:
         """Its text, where it names no equation. A link to item (2) must not then be taken for equation (2)."""
-        return self.text if self.to_equation else re.sub(r"(?<![\d.])(?=\d)", _GUARD, self.text)
+        return self.text if self.to_equation else _BEFORE_NUMBER.sub(_GUARD, self.text)
 
 
 def _parent_number(number: str) -> str | None:
@@ -100,21 +105,20 @@ class ReferenceResolver:
     def resolve(self, text: str, pointers: Iterator[WrittenLink], equations_before: int) -> tuple[str, list[Reference]]:
         """Turn each reference in the text into one mark. Every REFERENCE already in it takes one of `pointers`."""
         references: list[Reference] = []
-        if "(" not in text and REFERENCE not in text and not _MAY_NAME_EQUATION.search(text):
-            return text.replace(_GUARD, ""), references
         if self._has_hyphens:
             text = _HYPHENATED.sub(self._joined, text)
-        displays = [found.start() for found in re.finditer(DISPLAY, text)]
+        displays = [found.start() for found in _DISPLAY.finditer(text)]
 
         def mark(match: re.Match[str]) -> str:
-            body = match["range"] or match["list"] or match["bare"]
+            body = match["list"] or match["bare"] or match.group()
             linked = [next(pointers) for _ in range(body.count(REFERENCE))]
             if not linked and not _reads_as_reference(match):
                 return match.group()
-            if not linked and (_is_announced(match) or (_stands_as_noun(match) and self._is_in_series(body))):
+            is_announced = not linked and _is_announced(match)
+            if not linked and (is_announced or (_stands_as_noun(match) and self._is_in_series(body))):
                 items = (number_key(part["item"]) for part in _PART.finditer(body))
                 self.unknown_numbers += (number for number in items if not self._numbered(number, 0))
-            if not linked and not _is_announced(match) and not self._is_likely(body, match):
+            if not linked and not is_announced and not self._is_likely(body, match):
                 return match.group()
             positions = self._positions(body, iter(linked), equations_before + bisect(displays, match.start()))
             if not positions and not linked:
@@ -127,7 +131,7 @@ class ReferenceResolver:
             if linked and not printed.startswith("("):
                 printed = f"({printed})"
             references.append(Reference(printed, tuple(self._equations[at].anchor for at in dict.fromkeys(positions))))
-            return (match["word"] or "") + REFERENCE
+            return match.group().removesuffix(match["bare"] or match.group()) + REFERENCE
 
         return _CANDIDATE.sub(mark, text).replace(_GUARD, "").replace(_JOINER, "-"), references
 
@@ -188,7 +192,7 @@ def _followed_by(words: re.Pattern[str], match: re.Match[str]) -> bool:
 
 
 def _is_announced(match: re.Match[str]) -> bool:
-    return bool(match["word"]) or _follows(_SAYS_EQUATION, match)
+    return bool(match["bare"]) or _follows(_SAYS_EQUATION, match)
 
 
 def _stands_as_noun(match: re.Match[str]) -> bool:

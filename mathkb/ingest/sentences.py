@@ -6,8 +6,8 @@ from mathkb.model import CITATION, DISPLAY, MATH, REFERENCE
 
 # Some journals put a citation, or a superscript, straight after the full stop.
 _BOUNDARY = re.compile(
-    rf"[.?!{DISPLAY}](?:[)\"”’']|{CITATION}+|(?<=\.){MATH}(?= [A-Z][a-z]))? "
-    rf"(?=[(“\"]?[A-ZÀ-Þ{MATH}{REFERENCE}{CITATION}])|[。？！] ?"
+    rf"[.?!{DISPLAY}。？！](?:(?<=[。？！]) ?|(?:[)\"”’']|{CITATION}+|(?<=\.){MATH}(?= [A-Z][a-z]))? "
+    rf"(?=[(“\"]?[A-ZÀ-Þ{MATH}{REFERENCE}{CITATION}]))"
 )
 _ABBREVIATION = re.compile(
     r"\b(?:(?i:eqs?|eqns?|equs?|figs?|refs?|secs?|sect|tab|app|ch|chap|thm|prop|lem|cor|def|cf|vs|viz|resp|approx"
@@ -42,6 +42,9 @@ def _ends_sentence(text: str, start: int, boundary: re.Match[str]) -> bool:
         # With no full stop, only a capital letter shows that the sentence ended with the display.
         return text[boundary.end()].isupper()
     nearby = max(0, stop - _LONGEST_ABBREVIATION)
+    before = text[nearby : stop - 1]
+    if not before[-1:].isalnum() or (nearby and before.isalpha()):
+        return True  # after a mark, a bracket or a long word
     if _ABBREVIATION.search(text, nearby, stop) or _ITEM_NUMBER.fullmatch(text, start, stop):
         return False
     return not _MAY_END_SENTENCE.search(text, nearby, stop) or bool(_OPENING_WORD.match(text, boundary.end()))

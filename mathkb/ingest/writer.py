@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from unicodedata import normalize
 
 from mathkb.ingest.displays import Row, trimmed
-from mathkb.ingest.drafts import EMPHASIS_OFF, EMPHASIS_ON, LINK, OpenParagraph
+from mathkb.ingest.drafts import EMPHASIS_OFF, EMPHASIS_ON, LINK, OpenParagraph, single_spaced
 from mathkb.ingest.references import NUMBER, WrittenLink
 from mathkb.ingest.statements.blocks import PROOF, Block
 from mathkb.ingest.statements.kinds import is_proof_heading, kind_of, split_number
@@ -13,18 +13,23 @@ from mathkb.model import CITATION, MATH, Citation, Equation, Paragraph, Paragrap
 
 # Our own marks, control characters, invisible operators and the end-of-proof sign must not come in with the prose.
 _UNWANTED = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\u00ad\u200b\u2061-\u2064∎\ue000-\ue008\ufeff\ufffe\uffff]")
+_OTHER_SPACE = re.compile(r"[^\S ]")
 _BRACKETED_NUMBER = re.compile(rf"\({NUMBER}\)")
 
 
 def clean(text: str) -> str:
-    return " ".join(_normalized(text).split())
+    return single_spaced(_normalized(text))
 
 
 def _normalized(text: str) -> str:
-    """macOS saves an accent as a character of its own, which would keep "Schrödinger" from matching."""
-    if text.isascii() and (text.isprintable() or text == "\n"):
-        return text
-    return normalize("NFC", _UNWANTED.sub("", text))
+    """With a plain space for any white space, and with accents composed.
+
+    macOS saves an accent as a character of its own, which would keep "Schrödinger" from matching.
+    """
+    text = text.replace("\n", " ")
+    if not text.isprintable() or "∎" in text:
+        text = _OTHER_SPACE.sub(" ", _UNWANTED.sub("", text))
+    return normalize("NFC", text)
 
 
 def _ends_in_punctuation(latex: str) -> bool:
@@ -71,7 +76,7 @@ class TextWriter:
     def math(self, latex: str) -> None:
         latex = clean(latex)
         draft = self._drafts[-1]
-        if _BRACKETED_NUMBER.fullmatch(latex):  # "by $(2.3)$" is a reference
+        if latex[:1] == "(" and _BRACKETED_NUMBER.fullmatch(latex):  # "by $(2.3)$" is a reference
             draft.pieces.append(latex)
         elif latex.endswith((".", ",", ";")) and _ends_in_punctuation(latex):
             draft.pieces.append(MATH + latex[-1])

@@ -108,8 +108,12 @@ class DiskFolder(Folder):
         return (self.path / path).open("rb")
 
     def holds(self, path: str) -> bool:
-        file = self.path / path
-        return os.path.isfile(file) and file.resolve().is_relative_to(self.path.resolve())  # noqa: PTH113
+        file = os.path.join(self.path, path)  # noqa: PTH118 - most are not there, and a Path is slow to make
+        return os.path.isfile(file) and Path(file).resolve().is_relative_to(self._resolved)  # noqa: PTH113
+
+    @cached_property
+    def _resolved(self) -> Path:
+        return self.path.resolve()
 
     def identity(self) -> Hashable:
         with explained():

@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from mathkb.ingest.formats import LATEX_SUFFIXES, suffix_of
 
-_COMMENT = re.compile(r"(?<!\\)%.*")
+_COMMENT = re.compile(r"%(?<!\\%).*")
 _CLASS = re.compile(r"\\document(?:class|style)\s*(?:\[[^\]]{0,2000}\])?\s*\{\s*([^{}]{0,200}?)\s*\}")
 _BEGIN_DOCUMENT = re.compile(r"\\begin\s*\{document\}")
 _INCLUSION = re.compile(
