@@ -41,7 +41,8 @@ def inline_premises(article: Article) -> dict[str, tuple[str, ...]]:
         for position in sentence.equations:
             end = text.index(DISPLAY, start)
             lead = max(start, end - _REACH)
-            cues = (_USES, _CHOOSES, _RESTRICTS) if _DERIVES.search(text, lead, end) else (_USES,)
+            derives = sentence.maths and _DERIVES.search(text, lead, end)
+            cues = (_USES, _CHOOSES, _RESTRICTS) if derives else (_USES,)
             used = list(_used(sentence, lead, end, cues))
             before = article.sentences[at - 1]
             if at and not start and not before.equations and _CARRIES_ON.match(text) and end < _REACH:
@@ -69,6 +70,9 @@ def with_formulas(derivations: Iterable[Derivation], inline: Mapping[str, tuple[
 
 def _used(sentence: Sentence, start: int, end: int, cues: Sequence[re.Pattern[str]]) -> Iterator[str]:
     text = sentence.text
+    first = text.count(MATH, 0, start)
+    if not any(map(_RELATES.search, sentence.maths[first : first + text.count(MATH, start, end)])):
+        return
     if not any(cue.search(text, start, end) for cue in cues):
         return
     since = 0  # where the last formula that was used stands

@@ -13,7 +13,7 @@ def information(tex: str) -> float:
     """Under 1 for `a=bc`, about 3 for the wave equation, and over 6 where no two authors write it by chance."""
     seen: set[str] = set()
     # A chain states each pair of its sides, so its longest claim speaks for it.
-    points = sorted(_points(one.terms, seen) for one in claims(tex))
+    points = sorted(_points(one.normal.terms, seen) for one in claims(tex))
     return points[-1] + sum(points[:-1]) / 3
 
 

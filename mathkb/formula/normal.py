@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
+from hashlib import blake2b
 from itertools import pairwise, product
 from typing import TypeAlias
 from zlib import crc32
@@ -138,6 +139,10 @@ def spell_product(factors: Factors, names: Mapping[str, str], number: Number) ->
         spellings.append(spelling if exponent == 1 else spelling + _raised_to(exponent))
     spellings.sort()
     return " ".join(spellings)
+
+
+def digest(text: str) -> str:
+    return blake2b(text.encode(errors="replace"), digest_size=8).hexdigest()
 
 
 def _raised_to(exponent: float) -> str:

@@ -2,11 +2,22 @@
 
 from collections import defaultdict
 from collections.abc import Collection
+from functools import cached_property
 from math import copysign, pi
 
 from mathkb.formula.expressions import BOX, CURL, NABLA, SPACETIME_INDICES
 from mathkb.formula.inverses import undone
-from mathkb.formula.normal import NormalRelation, by_sign, cleared, exactly, spell_product
+from mathkb.formula.normal import (
+    NormalRelation,
+    blindly,
+    by_sign,
+    cleared,
+    digest,
+    exactly,
+    roles,
+    spell,
+    spell_product,
+)
 from mathkb.formula.notation import letter
 from mathkb.formula.tree import (
     CALL,
@@ -35,11 +46,33 @@ _SPACE_LETTERS = frozenset("xyzijk")
 _CONSTANTS = frozenset({"i", r"\hbar", r"\mu_0", r"\varepsilon_0", r"\epsilon_0"})
 
 
-def coarsened(stated: NormalRelation) -> NormalRelation:
-    return outlined(*simplified(stated))
+class Stated:
+    """A statement and its coarser forms, each made when it is first asked for. `ones` are symbols to leave out."""
+
+    def __init__(self, normal: NormalRelation, ones: Collection[str] = ()) -> None:
+        self.normal, self.ones = normal, ones
+
+    @cached_property
+    def steps(self) -> tuple[NormalRelation, NormalRelation]:
+        """The simple form, and the coarse one."""
+        simple, kept = _simplified(self.normal, self.ones)
+        return simple, _outlined(simple, kept)
+
+    @property
+    def coarse(self) -> NormalRelation:
+        return self.steps[1]
+
+    @cached_property
+    def roles(self) -> dict[str, str]:
+        """Those of the coarse form."""
+        return roles(self.coarse.terms)
+
+    @cached_property
+    def outline(self) -> str:
+        return digest(spell(self.coarse, self.roles, blindly))
 
 
-def simplified(stated: NormalRelation, ones: Collection[str] = ()) -> tuple[NormalRelation, set[str]]:
+def _simplified(stated: NormalRelation, ones: Collection[str]) -> tuple[NormalRelation, set[str]]:
     """The first step, and the unknowns and variables of its derivatives. `ones` are left out, as in natural units."""
     everything = nodes(stated.terms)
     derivatives = [node for node in everything if node.op == DERIVATIVE]
@@ -61,7 +94,7 @@ def simplified(stated: NormalRelation, ones: Collection[str] = ()) -> tuple[Norm
     return NormalRelation("=" if is_asymptotic else stated.relation, terms), unknowns | (variables - SPACETIME_INDICES)
 
 
-def outlined(simple: NormalRelation, kept: set[str]) -> NormalRelation:
+def _outlined(simple: NormalRelation, kept: set[str]) -> NormalRelation:
     """The second step: no denominators, and in a differential equation no coefficients."""
     if not is_differential(simple):
         return cleared(_without_moduli(undone(simple)))

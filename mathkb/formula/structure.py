@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
-from hashlib import blake2b
 from itertools import combinations, pairwise
 
 from msgspec import Struct
@@ -15,6 +14,7 @@ from mathkb.formula.normal import (
     NormalRelation,
     blindly,
     cleared,
+    digest,
     exactly,
     roles,
     spell,
@@ -23,7 +23,7 @@ from mathkb.formula.normal import (
     with_order,
 )
 from mathkb.formula.notation import Notation, letter
-from mathkb.formula.outlines import coarsened
+from mathkb.formula.outlines import Stated
 from mathkb.formula.parser import Clause, parse
 from mathkb.formula.symbols import Symbol, is_symbol
 from mathkb.formula.tree import NAMED, Node, Sum, expanded, nodes, only_node
@@ -34,22 +34,22 @@ SAME, SIMILAR = 0.8, 0.5  # the least similarity of the same formula, and of one
 _ONLY_A_PART, _SAME_LETTERS = 0.01, 0.3
 _LONGEST_TUPLE = 7  # tokens, as in (x, y, t)
 _MAX_SIDES = 4  # in a longer chain of equalities, only neighbouring sides are compared
+_WORTH_KEEPING = 48  # tokens; laws are seldom sought in a longer formula
 _AT_HAND = 16  # ask all about one formula before the next: trees that are kept slow the garbage collector down
 
 
-@lru_cache(maxsize=1 << 10)
-def statements(tex: str) -> tuple[tuple[NormalRelation, ...], ...]:
-    """What each clause states. `a = b = c` states three equalities."""
-    formula = parse(tex)
-    if len(formula.tokens) > MAX_TOKENS:
-        numbers = {symbol: str(number) for number, symbol in enumerate(formula.symbols)}
-        flat = " ".join(numbers[token] + "#" if isinstance(token, Symbol) else token for token in formula.tokens)
-        return ((NormalRelation("", [(1, [(Node(digest(flat)), 1)])]),),)
-    notation = Notation(formula.tokens)
-    return tuple(tuple(stated_by(clause, notation)) for clause in formula.clauses)
+@lru_cache(maxsize=1 << 9)
+def stated_in(tex: str, clause: int) -> tuple[Stated, ...]:
+    """What one clause of a formula states. `a = b = c` states three equalities."""
+    return tuple(map(Stated, _relations(parse(tex).clauses[clause], _notation(tex))))
 
 
-def stated_by(clause: Clause, notation: Notation) -> Iterator[NormalRelation]:
+@lru_cache(maxsize=_AT_HAND)
+def _notation(tex: str) -> Notation:
+    return Notation(parse(tex).tokens)
+
+
+def _relations(clause: Clause, notation: Notation) -> Iterator[NormalRelation]:
     sides = [expression(side, notation) for side in clause.sides]
     if not clause.relations:
         yield NormalRelation("", expanded(sides[0]))
@@ -61,16 +61,18 @@ def stated_by(clause: Clause, notation: Notation) -> Iterator[NormalRelation]:
 
 
 @lru_cache(maxsize=_AT_HAND)
-def claims(tex: str) -> tuple[NormalRelation, ...]:
+def claims(tex: str) -> tuple[Stated, ...]:
     """The statements without conditions such as `i = 1, …, n` and `t > 0`, and a chain without its mere names."""
-    stated = statements(tex)
-    if len(stated) > 1:
-        kept = [own for own, clause in zip(stated, parse(tex).clauses, strict=True) if not _is_condition(clause)]
-        stated = tuple(kept) or stated
-    every = [one for clause in stated for one in clause]
-    if len(every) == 1:
-        return (every[0],)
-    return tuple([one for one in every if not _is_renaming(one)] or every)
+    formula = parse(tex)
+    if len(formula.tokens) > MAX_TOKENS:
+        numbers = {symbol: str(number) for number, symbol in enumerate(formula.symbols)}
+        flat = " ".join(numbers[token] + "#" if isinstance(token, Symbol) else token for token in formula.tokens)
+        return (Stated(NormalRelation("", [(1, [(Node(digest(flat)), 1)])])),)
+    clauses = formula.clauses
+    kept = [at for at, clause in enumerate(clauses) if not _is_condition(clause)] if clauses[1:] else []
+    read = stated_in if len(formula.tokens) <= _WORTH_KEEPING else stated_in.__wrapped__
+    every = [one for at in kept or range(len(clauses)) for one in read(tex, at)]
+    return tuple([one for one in every if not _is_renaming(one.normal)] or every)
 
 
 def _is_condition(clause: Clause) -> bool:
@@ -84,8 +86,8 @@ def _is_condition(clause: Clause) -> bool:
 
 def _is_renaming(stated: NormalRelation) -> bool:
     """The f(k) = P(X = k) of f(k) = P(X = k) = …"""
-    heads = [only_node([(1, factors)]) for _, factors in stated.terms]
-    return len(heads) == 2 and all(head and head.op in NAMED for head in heads)
+    heads = (only_node([(1, factors)]) for _, factors in stated.terms)
+    return len(stated.terms) == 2 and all(head and head.op in NAMED for head in heads)
 
 
 @lru_cache(maxsize=1 << 12)
@@ -103,7 +105,7 @@ def _spellings(tex: str) -> tuple[str, ...]:
 def normal_forms(tex: str) -> tuple[tuple[NormalRelation, dict[str, str]], ...]:
     """Each claim as the fingerprint spells it, with the role that each symbol has in it."""
     swapped = _written_both_ways(parse(tex).tokens)
-    normal = (cleared(undone(with_order(stated, swapped) if swapped else stated)) for stated in claims(tex))
+    normal = (cleared(undone(with_order(one.normal, swapped) if swapped else one.normal)) for one in claims(tex))
     return tuple((stated, roles(stated.terms)) for stated in normal)
 
 
@@ -115,21 +117,15 @@ def _written_both_ways(tokens: tuple[str, ...]) -> list[tuple[str, str]]:
 
 def outline(tex: str) -> str:
     """Equal for near variants of the first claim: blind to signs, numbers, arguments and limits as well."""
-    return _coarse(tex, 0)[1]
+    return claims(tex)[0].outline
 
 
 def further_keys(tex: str) -> tuple[str, ...]:
     """What else to find a formula by: its letters where very many share its outline, and its other claims' outlines."""
-    coarse = [_coarse(tex, at) for at in range(min(len(claims(tex)), MAX_CLAIMS))]
-    lettered = [digest(spell(one, _letters(one), blindly)) for one, _ in coarse if _is_plain(one.terms)]
-    return tuple(key for key in dict.fromkeys([*lettered, *(key for _, key in coarse)]) if key != coarse[0][1])
-
-
-@lru_cache(maxsize=_AT_HAND)
-def _coarse(tex: str, at: int) -> tuple[NormalRelation, str]:
-    """A claim without what near variants differ in, and the hash of that."""
-    coarse = coarsened(claims(tex)[at])
-    return coarse, digest(spell(coarse, roles(coarse.terms), blindly))
+    stated = claims(tex)[:MAX_CLAIMS]
+    plain = [one.coarse for one in stated if _is_plain(one.coarse.terms)]
+    keys = [*(digest(spell(one, _letters(one), blindly)) for one in plain), *(one.outline for one in stated)]
+    return tuple(key for key in dict.fromkeys(keys) if key != stated[0].outline)
 
 
 def _letters(stated: NormalRelation) -> dict[str, str]:
@@ -168,22 +164,18 @@ def _profiles(tex: str) -> tuple[_Profile, ...]:
 
 
 def _profile(tex: str, at: int) -> _Profile:
-    stated, (coarse, key) = claims(tex)[at], _coarse(tex, at)
-    letters = _letters(stated)
-    terms = [spell_product(factors, names, blindly) for _, factors in stated.terms for names in (letters, {})]
+    stated = claims(tex)[at]
+    letters = _letters(stated.normal)
+    terms = [spell_product(factors, names, blindly) for _, factors in stated.normal.terms for names in (letters, {})]
     symbols = Counter([*letters, *letters.values()])
-    return _Profile(_spellings(tex)[at], key, _is_plain(coarse.terms), symbols, Counter(terms))
+    return _Profile(_spellings(tex)[at], stated.outline, _is_plain(stated.coarse.terms), symbols, Counter(terms))
 
 
 def _is_plain(terms: Sum) -> bool:
     """A product of a few symbols, or one derivative set equal to what the outline leaves out."""
-    structure = sum(bool(node.args) or exponent != 1 for _, factors in terms for node, exponent in factors)
-    return len(terms) > 1 and structure + len(terms) <= 3
+    structure = (bool(node.args) or exponent != 1 for _, factors in terms for node, exponent in factors)
+    return 1 < len(terms) <= 3 and sum(structure) + len(terms) <= 3
 
 
 def _overlap(a: Counter[str], b: Counter[str]) -> float:
     return 2 * (a & b).total() / (a.total() + b.total() or 1)
-
-
-def digest(text: str) -> str:
-    return blake2b(text.encode(errors="replace"), digest_size=8).hexdigest()

@@ -73,11 +73,12 @@ class Sentence(Struct, frozen=True, omit_defaults=True, gc=False):
 
     def marks(self, start: int = 0, end: int | None = None) -> Iterator[tuple[int, str, int]]:
         """Yield each mark in text[start:end] as (offset, mark, index into its tuple)."""
-        seen = {mark: self.text.count(mark, 0, start) for mark in (MATH, DISPLAY, REFERENCE, CITATION)}
-        for match in MARK.finditer(self.text, start, len(self.text) if end is None else end):
-            mark = match.group()
-            yield match.start(), mark, seen[mark]
-            seen[mark] += 1
+        text = self.text
+        seen: dict[str, int] = {}
+        for match in MARK.finditer(text, start, len(text) if end is None else end):
+            mark = match[0]
+            seen[mark] = index = seen[mark] + 1 if mark in seen else start and text.count(mark, 0, start)
+            yield match.start(), mark, index
 
 
 class Equation(Struct, ShownInNotebook, frozen=True, omit_defaults=True, gc=False):

@@ -1,6 +1,7 @@
 """Reads the words around a reference: does the text use what it cites, or merely mention it?"""
 
 import re
+from functools import lru_cache
 
 from mathkb.model import REFERENCE
 
@@ -68,9 +69,12 @@ def cues_around(text: str, start: int, end: int) -> dict[str, float]:
 def _without_filler(words: str, keep: str = "") -> str:
     """The words before a reference, less the rest of its list: "by" for "by part (ii) of Lemma 2 and"."""
     words = words.rstrip()
-    last = None
-    for last in _FILLER.finditer(words):  # noqa: B007
-        pass
+    last = _last_filler(words)
     if not last or last.end() < len(words):
         return words
     return words[: last.start() + len(keep) * last[0].startswith(keep)].rstrip()
+
+
+@lru_cache(maxsize=1)  # each reference is asked about twice
+def _last_filler(words: str) -> re.Match[str] | None:
+    return next(reversed(list(_FILLER.finditer(words))), None)

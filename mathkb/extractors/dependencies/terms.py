@@ -19,7 +19,8 @@ hold can will so i e ii iii b c they their simply resp case associated set defin
 """
 FUNCTION_WORDS = frozenset(_FUNCTION_WORDS.split())
 _PREFIX = "(?i:sub|super|semi|pre|non|co|quasi|anti|bi|multi|pseudo)[-–]"  # "sub-martingale" is "submartingale"
-_WORD = re.compile(rf"(?:{_PREFIX})?[^\W\d_]+|\d+|[.,;:{MATH}{DISPLAY}{REFERENCE}{CITATION}]")
+# The first branch says no more than the second, but is far quicker.
+_WORD = re.compile(rf" ?+([a-z]++(?![\w–-])|(?:{_PREFIX})?[^\W\d_]+|\d+|[.,;:{MATH}{DISPLAY}{REFERENCE}{CITATION}])")
 _ENDING = re.compile(r"(?<=...)(?:(?<=[^bp])ly|ied|(?:at)?(?:ed|ing|e)|(?<=[st])ion|ation|ity|ness|y)$")
 _TEX = re.compile(r"\$[^$]*\$")
 _ONE_WORD = rf"(?:{MATH}[-–])?[^\W\d_][\w’'–-]*"
@@ -51,7 +52,7 @@ def words_of(text: str) -> list[str]:
 
 def find_phrase(text: str, phrase: Phrase) -> tuple[int, int]:
     """The start and end of a term in the text, or (0, 0)."""
-    words, spans = words_of(text), [word.span() for word in _WORD.finditer(text)]
+    words, spans = words_of(text), [word.span(1) for word in _WORD.finditer(text)]
     places = (at for at in range(len(words)) if tuple(words[at : at + len(phrase)]) == phrase)
     return next(((spans[at][0], spans[at + len(phrase) - 1][1]) for at in places), (0, 0))
 

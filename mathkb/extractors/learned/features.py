@@ -139,6 +139,7 @@ def _naming(context: EquationContext) -> Matrix:
     return np.hstack(columns, dtype=np.float32)
 
 
+@lru_cache(maxsize=8)  # the displays of a run share their lead-in
 def _topics(words: tuple[str, ...]) -> list[str]:
     return list(filter(None, map(_topic, words)))
 

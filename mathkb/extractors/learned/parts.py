@@ -1,7 +1,7 @@
 """Takes each formula apart into the symbols and tokens by which formulas are compared."""
 
 from collections.abc import Sequence
-from itertools import chain, filterfalse
+from itertools import filterfalse
 
 import numpy as np
 from msgspec import Struct
@@ -9,7 +9,7 @@ from msgspec import Struct
 from mathkb.extractors.learned.sets import Sets, numbered
 from mathkb.formula import Formula
 from mathkb.formula.parser import defined_by
-from mathkb.formula.symbols import Symbol
+from mathkb.formula.symbols import Symbol, is_symbol
 
 _IS_LAYOUT = frozenset("{}^_").__contains__
 _MOST_TOKENS = 400
@@ -31,11 +31,11 @@ class FormulaParts(Struct, frozen=True, gc=False):
 
 def parts_of(formula: Formula) -> FormulaParts:
     tokens = list(filterfalse(_IS_LAYOUT, formula.tokens[:_MOST_TOKENS]))
-    letter: dict[str, str] = {token: token.base for token in formula.tokens if isinstance(token, Symbol)}
+    letter: dict[str, str] = {token: token.base for token in set(formula.tokens) if isinstance(token, Symbol)}
     symbols = frozenset(formula.symbols)
     clauses = [clause for clause in formula.clauses if clause.relations]
     defined = list(map(defined_by, clauses))
-    firsts = (next((token for token in clause.sides[0] if isinstance(token, Symbol)), None) for clause in clauses)
+    firsts = (next(filter(is_symbol, clause.sides[0]), None) for clause in clauses)
     subjects = frozenset(filter(None, (one or first for one, first in zip(defined, firsts, strict=True))))
     return FormulaParts(
         symbols=symbols,
@@ -45,7 +45,7 @@ def parts_of(formula: Formula) -> FormulaParts:
         subjects=subjects,
         subject_letters=frozenset(map(letter.__getitem__, subjects)),
         left_symbols=frozenset(formula.left_symbols),
-        right_symbols=symbols.intersection(chain.from_iterable(side for one in clauses for side in one.sides[1:])),
+        right_symbols=symbols & set().union(*(side for one in clauses for side in one.sides[1:])),
         text=f" {' '.join(tokens)} " if tokens else "",
         left=_spaced(clauses[0].sides[0]) if clauses else "",
         right=_spaced(clauses[0].sides[-1]) if clauses else "",

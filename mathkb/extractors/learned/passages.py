@@ -2,14 +2,17 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import islice
 
 from msgspec import Struct
 
 from mathkb.model import CITATION, DISPLAY, MATH, REFERENCE, Article
 
-_WORD = re.compile(rf"[^\W\d_]+|[:{MATH}{DISPLAY}{REFERENCE}{CITATION}]")
+# The first branch says no more than the second, but is far quicker.
+_WORD = re.compile(rf" ?+([a-z]++[^\W\d_]*+|[^\W\d_]+|[:{MATH}{DISPLAY}{REFERENCE}{CITATION}])")
 _SAYS_SOMETHING = re.compile(rf"[\w{MATH}{REFERENCE}]")
+_DISPLAY = re.compile(DISPLAY)
 _ASIDES = ("caption", "footnote", "table")
 _JOINERS = frozenset({"and", "or", "as", "well", "also", ":"})
 _LONGEST_FRAGMENT = 400  # characters; the words nearest to the display are kept
@@ -50,11 +53,10 @@ class ReferenceInText(Struct, frozen=True):
 
 def passages_of(article: Article) -> list[EquationPassage]:
     places = [
-        (index, offset)
+        (index, display.start())
         for index, sentence in enumerate(article.sentences)
         if sentence.equations
-        for offset, mark, _ in sentence.marks()
-        if mark == DISPLAY
+        for display in _DISPLAY.finditer(sentence.text)
     ]
     bounds = [(0, -1), *places, (len(article.sentences) - 1, len(article.sentences[-1].text))] if places else []
     passages: list[EquationPassage] = []
@@ -116,5 +118,6 @@ def _fragments(
             yield Fragment(index, start, end, _words(sentence.text[start:end]))
 
 
+@lru_cache(maxsize=8)  # the words after one display are often those before the next
 def _words(text: str) -> tuple[str, ...]:
     return tuple(_WORD.findall(text.lower()))

@@ -34,7 +34,7 @@ class WordingModel(Struct, frozen=True, dict=True):
         for bag in bags:
             starts.append(len(rows))
             rows += 0, *filter(None, map(self._rows.get, bag))
-        return np.add.reduceat(self.weights[rows], starts) if starts else self.weights[:0]
+        return np.add.reduceat(self.weights.take(np.array(rows), axis=0), starts) if starts else self.weights[:0]
 
 
 def display_terms(passage: EquationPassage) -> list[str]:

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
+from weakref import proxy
 
 from mathkb.ingest.latex.bibliography.citations import CitationPrinter
 from mathkb.ingest.latex.characters import typeset
@@ -43,7 +45,8 @@ class Printer:
         self._reader = reader
         self._warn = warn
         self._depth = 0
-        self.citations = CitationPrinter(reader, self.plain)
+        # A cycle here would keep all the paper's tokens and events until the garbage collector next runs.
+        self.citations = CitationPrinter(reader, partial(Printer.plain, proxy(self)))
 
     def plain(self, events: list[Event], italics: str = "") -> str:
         """Plain text with maths as `$TeX$`, and the mark `italics` on both sides of what is in italics."""

@@ -13,10 +13,10 @@ from msgspec import Struct
 
 from mathkb.formula import Clause, Formula, parse
 from mathkb.formula.commands import commands
-from mathkb.formula.normal import NormalRelation
 from mathkb.formula.notation import letter
+from mathkb.formula.outlines import Stated
 from mathkb.formula.parser import symbols_in
-from mathkb.formula.structure import statements
+from mathkb.formula.structure import stated_in
 from mathkb.linking.formulas.index import SHORT, Index, length, letters_of
 from mathkb.linking.formulas.meanings import agrees, contradicts, meaning_words
 from mathkb.linking.formulas.patterns import MAX_TOKENS, Pattern, Slot, Trust
@@ -101,7 +101,8 @@ def _prospects(tex: str, indexes: tuple[Index, ...]) -> tuple[_Prospects, ...]:
     for stated in _possible_laws(tex, indexes):
         sketch = Sketch(stated)
         alike, variants = _alike(sketch, indexes), _variants(sketch, indexes[0])
-        restated = [(one, laws) for one in map(Sketch, restatements(stated)) if (laws := _alike(one, indexes[:1]))]
+        others = (Sketch(Stated(one)) for one in restatements(stated.normal))
+        restated = [(one, laws) for one in others if (laws := _alike(one, indexes[:1]))]
         if alike or variants or restated:
             found.append(_Prospects(sketch, alike, variants, restated))
     return tuple(found)
@@ -116,14 +117,15 @@ def _variants(sketch: Sketch, index: Index) -> list[tuple[Pattern, float]]:
     return [(pattern, cost) for pattern in patterns if (cost := deviation(sketch.terms, pattern)) < inf]
 
 
-def _possible_laws(tex: str, indexes: Sequence[Index]) -> list[NormalRelation]:
+def _possible_laws(tex: str, indexes: Sequence[Index]) -> list[Stated]:
     """What a formula states, less what is too long or of the wrong kind to be a known formula."""
     formula = parse(tex)
     if len(formula.tokens) > _LONGEST_FORMULA:
         return []
     longest = MAX_TOKENS if _may_be_long_law(formula, indexes) else SHORT
     places = [at for at, clause in enumerate(formula.clauses) if _may_state_a_law(clause, longest)]
-    return [one for at in places for one in statements(tex)[at] if one.relation and len(one.terms) <= _MAX_TERMS]
+    stated = (one for at in places for one in stated_in(tex, at))
+    return [one for one in stated if one.normal.relation and len(one.normal.terms) <= _MAX_TERMS]
 
 
 def _may_be_long_law(formula: Formula, indexes: Sequence[Index]) -> bool:

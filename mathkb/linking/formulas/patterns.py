@@ -12,7 +12,8 @@ from msgspec.structs import replace
 
 from mathkb.formula import canonical_symbol, parse
 from mathkb.formula.notation import letter
-from mathkb.formula.structure import statements
+from mathkb.formula.outlines import Stated
+from mathkb.formula.structure import stated_in
 from mathkb.linking.formulas.sketches import COEFFICIENT, VARIABLE, Sketch, TermSketch
 from mathkb.linking.laws import Law, laws
 from mathkb.linking.vocabulary import Part
@@ -117,11 +118,11 @@ def wikidata_patterns(concept: Concept, parts: tuple[Part, ...], trust: Trust) -
 
 def _in_any_units(qid: str, role: Role, tex: str, meanings: Mapping[str, str]) -> Iterator[tuple[str, Pattern]]:
     """A formula's first statement by its outline: as written, and with any of its constants set to one."""
-    stated = statements(tex)[0][0]
+    stated = stated_in(tex, 0)[0].normal
     constants = [symbol for symbol in parse(tex).symbols if _SET_TO_ONE.fullmatch(_meaning(symbol, meanings))][:5]
     seen = set()
     for ones in (subset for size in range(len(constants) + 1) for subset in combinations(constants, size)):
-        sketch = Sketch(stated, ones)
+        sketch = Sketch(Stated(stated, ones))
         if sketch.outline not in seen:
             seen.add(sketch.outline)
             yield sketch.outline, replace(_pattern(qid, role, tex, sketch, meanings, constants), is_reduced=bool(ones))

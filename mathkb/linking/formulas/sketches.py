@@ -1,16 +1,15 @@
 """What the matcher needs to know of one statement: its structure at three levels of detail, and its symbols' roles."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from functools import cached_property
 from math import isclose
 
 from msgspec import Struct
 
 from mathkb.formula.expressions import BOX, CURL, NABLA, is_index
-from mathkb.formula.normal import NormalRelation, blindly, by_sign, exactly, roles, spell, spell_product
+from mathkb.formula.normal import blindly, by_sign, digest, exactly, spell, spell_product
 from mathkb.formula.notation import letter
-from mathkb.formula.outlines import is_differential, outlined, simplified
-from mathkb.formula.structure import digest
+from mathkb.formula.outlines import Stated, is_differential
 from mathkb.formula.tree import CALL, DERIVATIVE, GROUP, SYMBOL, Factors, Node, Sum, nodes
 
 COEFFICIENT, VARIABLE = "coefficient", "variable"
@@ -29,21 +28,20 @@ class TermSketch(Struct, frozen=True, array_like=True, gc=False):
 class Sketch:
     """Only the frame is computed at once, since most frames are no law's."""
 
-    def __init__(self, stated: NormalRelation, ones: Collection[str] = ()) -> None:
-        self._stated, self._ones = stated, ones
-        self._simple, kept = simplified(stated, ones)
-        self._coarse = outlined(self._simple, kept)
-        self.relation, self.term_count = stated.relation, len(self._simple.terms)
+    def __init__(self, stated: Stated) -> None:
+        self._forms, self._stated, self._ones = stated, stated.normal, stated.ones
+        self._simple, self._coarse = stated.steps
+        self.relation, self.term_count = stated.normal.relation, len(self._simple.terms)
         products = (sorted([_frame(*factor) for factor in factors]) for _, factors in self._coarse.terms)
-        self.frame = stated.relation + "+".join(sorted(map(" ".join, products)))  # the outline's outermost level
+        self.frame = self.relation + "+".join(sorted(map(" ".join, products)))  # the outline's outermost level
 
-    @cached_property
+    @property
     def _roles(self) -> dict[str, str]:
-        return roles(self._coarse.terms)
+        return self._forms.roles
 
-    @cached_property
+    @property
     def outline(self) -> str:
-        return digest(spell(self._coarse, self._roles, blindly))
+        return self._forms.outline
 
     @cached_property
     def signs(self) -> str:
