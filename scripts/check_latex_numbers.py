@@ -68,6 +68,7 @@ def stand_in_for_missing_packages(text: str, work: Path) -> None:
     """An empty file does for a font or a paper's own style. It would not for a style that sets the numbering."""
     lists = re.findall(r"\\usepackage\s*(?:\[[^\]]*\])?\s*\{([\w\s,-]+)\}", text)
     names = {name for names in lists for name in names.replace(",", " ").split()} - NUMBERING_STYLES
+    names -= {"mathtools"} if "showonlyrefs" in text else set()
     names |= {"epsf", "ulem"}  # classes ask for these
     wanted = [f"{name}.sty" for name in names]
     found = subprocess.run(["kpsewhich", "--", *wanted], cwd=work, capture_output=True, text=True).stdout.split()
