@@ -7,6 +7,7 @@ from functools import partial
 from mathkb.errors import ServiceError
 from mathkb.ingest import Failure
 from mathkb.kb import saving
+from mathkb.kb.parallel_writing import SaveNew, attempts
 from mathkb.kb.records import Outcome
 from mathkb.model.entry import Entry
 from mathkb.pipeline.workers import failure_of
@@ -15,14 +16,24 @@ from mathkb.store.store import Store
 from mathkb.store.transaction import Transaction
 from mathkb.support.batches import batches
 
+WRITERS = 4
+
 Save = Callable[[Sequence[Entry], Transaction], list[Outcome]]
 Tell = Callable[[Iterable[Outcome]], None]
 
 
 def write_all(
-    store: Store, results: Generator[Entry | Failure], save: Save, tell: Tell, count: Callable[[], None]
+    store: Store,
+    results: Generator[Entry | Failure],
+    save: Save,
+    tell: Tell,
+    count: Callable[[], None],
+    save_new: SaveNew | None = None,
 ) -> None:
-    """Calls `count` as each result arrives, and `tell` once its fate is known."""
+    """Calls `count` as each result arrives, and `tell` once its fate is known.
+
+    With `save_new`, several batches are first tried at once, as new papers.
+    """
     stop: BaseException | None = None
 
     def succeeded() -> Iterator[Entry]:
@@ -38,8 +49,9 @@ def write_all(
             stop = error
 
     with closing(results):
-        for batch in batches(succeeded(), saving.NODES_PER_TRANSACTION, saving.weight):
-            _write(store, batch, save, tell)
+        parts = batches(succeeded(), saving.NODES_PER_TRANSACTION, saving.weight)
+        for batch, outcomes in attempts(parts, save_new, WRITERS) if save_new else ((part, None) for part in parts):
+            _write(store, batch, save, tell) if outcomes is None else tell(outcomes)
     if stop:
         raise stop
 

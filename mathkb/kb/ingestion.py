@@ -1,7 +1,7 @@
 """One run of ingest or relink: skips what is unchanged, analyses the rest in workers, and writes it in batches."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from functools import partial
 from itertools import chain
@@ -20,7 +20,7 @@ from mathkb.kb.records import IngestReport, Outcome, Progress
 from mathkb.kb.versions import with_other_file
 from mathkb.kb.words import name_key
 from mathkb.model import Metadata
-from mathkb.model.entry import Entry
+from mathkb.model.entry import Entry, StoredArticle
 from mathkb.pipeline.catalogue import Catalogue, likely_ids, merged
 from mathkb.pipeline.stages import Pipeline, file_version
 from mathkb.pipeline.survey import surveyed
@@ -66,14 +66,27 @@ class Ingestion:
         with closing(Catalogue()) as catalogue:
             found, total = surveyed(inputs, catalogue)
 
-            def save(batch: Sequence[Entry], transaction: Transaction) -> list[Outcome]:
+            def save(
+                batch: Sequence[Entry], transaction: Transaction, begun: Sequence[saving.Begun] = ()
+            ) -> list[Outcome]:
                 options = {"force": self._force, "chooses_extractor": self._chooses_extractor}
-                return Placement(transaction, catalogue.record, self._written, **options).save(batch)
+                return Placement(transaction, catalogue.record, self._written, **options).save(batch, begun)
+
+            def save_new(batch: Sequence[Entry], wait: Callable[[], None]) -> list[Outcome]:
+                def begin(transaction: Transaction) -> list[saving.Begun]:
+                    new = [with_record(StoredArticle(one), catalogue.record([one.article.id])) for one in batch]
+                    begun = saving.begin(transaction, new)
+                    wait()
+                    return begun
+
+                return self._store.write_after(begin, lambda begun, transaction: save(batch, transaction, begun))
 
             sources = self._changed(self._papers_among(chain(found, uploaded), catalogue), catalogue)
             results = self._workers.map(partial(entries.make_entry, self._pipeline), sources)
             self._begin("Ingesting papers", total)
-            write_all(self._store, results, save, self._tell, self._count)
+            # One writer keeps up with a few workers. The embedded server has no use for more.
+            is_parallel = self._workers.are_many and not self._store.connection.embedded and not self._force
+            write_all(self._store, results, save, self._tell, self._count, save_new if is_parallel else None)
             self._attach(catalogue)
         # A record that came after its paper, or an edit of a paper with a chosen extractor, leaves work to do.
         ids = [

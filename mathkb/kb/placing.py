@@ -41,12 +41,18 @@ class Placement:
         self._new_keys: dict[tuple[str, str], str] = {}  # for the nodes of articles that were merged into others
         self._by_key: dict[str, list[str]] = {}
 
-    def save(self, batch: Sequence[Entry]) -> list[Outcome]:
+    def save(self, batch: Sequence[Entry], begun: Sequence[saving.Begun] = ()) -> list[Outcome]:
+        """Writes the papers. Where they were `begun` as new articles, it fails unless that is what they are."""
         keys = [identity.lookup_keys(entry) for entry in batch]
         self._look_up(set().union(*keys))
         outcomes = [self._place(entry, own) for entry, own in zip(batch, keys, strict=True)]
         changes = [(article, old) for id, old in self._changed.items() if (article := self._articles[id])]
-        papers = saving.save(self._transaction, changes, new_keys=self._new_keys)
+        if not begun:
+            papers = saving.save(self._transaction, changes, new_keys=self._new_keys)
+        elif [(article.entry, old) for article, old in changes] == [(one.article.entry, []) for one in begun]:
+            papers = saving.finish(self._transaction, begun)
+        else:
+            raise LookupError("the store already has one of these papers")
         return [outcome.with_paper(papers.get(outcome.article or "")) for outcome in outcomes]
 
     def _place(self, entry: Entry, keys: set[str]) -> Outcome:

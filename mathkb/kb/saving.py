@@ -1,10 +1,11 @@
 """Loads stored articles, and saves changed ones. Every write of an article, whatever its cause, goes through `save`."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from mathkb.cypher.schema import BROADER_EDGES, NODES, SET_ASIDE
+from mathkb.cypher.schema import ARTICLE_NODES, BROADER_EDGES, NODES, SET_ASIDE
 from mathkb.kb import indexes, joins, lent_names, projection
 from mathkb.kb.papers import decode_assertions, set_aside_warning, unpack
 from mathkb.model import Article, Concept
@@ -17,8 +18,18 @@ from mathkb.store.transaction import Reader, Transaction
 
 NODES_PER_TRANSACTION = 5000
 _NODES_PER_ARTICLE = 20  # stands for its text and mentions, so that tiny papers do not make endless batches
+_PRIVATE = set(ARTICLE_NODES) - {"MathKBKey"}
 
 Change = tuple[StoredArticle, Sequence[str]]  # an article, and the ids of the stored ones that it takes the place of
+
+
+class Begun(NamedTuple):
+    """A new article, most of whose graph a transaction has made before its turn."""
+
+    article: StoredArticle
+    paper: Paper
+    graph: Graph
+    rest: Graph
 
 
 def weight(entry: Entry) -> int:
@@ -50,15 +61,53 @@ def save(
     for article, olds in changes:
         nodes, edges = [n for old in olds for n in stored[old].nodes], [e for old in olds for e in stored[old].edges]
         graphs.append((article.id, Graph(nodes, edges), projection.graph_of(article, papers.get(article.id))))
+    _write_and_join(
+        transaction, [article for article, _ in changes], papers, graphs, graphs, refresh_concepts, new_keys
+    )
+    return papers
+
+
+def begin(transaction: Transaction, articles: Sequence[StoredArticle]) -> list[Begun]:
+    """Makes those nodes and edges of new articles that are theirs alone, and that no lookup by name finds."""
+    begun, nodes, edges = [], [], []
+    for article in articles:
+        graph = projection.graph_of(article, paper := believed(article))
+        rest = Graph()
+        for node in graph.nodes:
+            (nodes if node.label in _PRIVATE else rest.nodes).append(node)
+        for edge in graph.edges:
+            (edges if edge.end_label in _PRIVATE else rest.edges).append(edge)
+        begun.append(Begun(article, paper, graph, rest))
+    transaction.connect(edges, transaction.create(nodes))
+    return begun
+
+
+def finish(transaction: Transaction, begun: Sequence[Begun]) -> dict[str, Paper]:
+    """Does the rest of what `save` does."""
+    papers = {one.paper.id: one.paper for one in begun}
+    whole, rest = ([(one.paper.id, Graph(), getattr(one, part)) for one in begun] for part in ("graph", "rest"))
+    _write_and_join(transaction, [one.article for one in begun], papers, whole, rest, True, {})
+    return papers
+
+
+def _write_and_join(
+    transaction: Transaction,
+    articles: Sequence[StoredArticle],
+    papers: Mapping[str, Paper],
+    graphs: Sequence[tuple[str, Graph, Graph]],
+    unwritten: Sequence[tuple[str, Graph, Graph]],
+    refresh_concepts: bool,
+    new_keys: Mapping[tuple[str, str], str],
+) -> None:
+    """Writes the concepts, what is `unwritten` of the graphs, and all that joins them to the library."""
     labels = {qid: label for paper in papers.values() for qid, label in paper.concepts.items()}
     add_concepts(transaction, labels, refresh_concepts)
-    for id, nodes in write(transaction, graphs, new_keys).items():
+    for id, nodes in write(transaction, unwritten, new_keys).items():
         if id in papers:
             papers[id].warnings[:0] = (set_aside_warning(node.properties) for node in nodes)
     lent_names.mend(transaction, graphs)
-    written = [(article, old, new) for (article, _), (_, old, new) in zip(changes, graphs, strict=True)]
+    written = [(article, old, new) for article, (_, old, new) in zip(articles, graphs, strict=True)]
     indexes.mend(transaction, graphs, joins.mend(transaction, written))
-    return papers
 
 
 def write(

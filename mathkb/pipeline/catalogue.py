@@ -17,7 +17,7 @@ class Catalogue:
     """One run's records, by id. They spill to disk, as a file can describe all of arXiv."""
 
     def __init__(self) -> None:
-        self._records = sqlite3.connect("")
+        self._records = sqlite3.connect("", check_same_thread=False)  # parallel writers read it
         self._records.execute("CREATE TABLE records (id TEXT, data BLOB)")
         self._records.execute("CREATE INDEX ids ON records (id)")
         self.size = 0

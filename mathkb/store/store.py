@@ -16,6 +16,7 @@ from mathkb.store.failures import is_outage
 from mathkb.store.transaction import Reader, Transaction
 
 T = TypeVar("T")
+U = TypeVar("U")
 
 _READS_BEFORE_A_TURN = 5
 _POLL_SECONDS = 0.01
@@ -48,6 +49,11 @@ class Store(Reader):
         self.ensure_schema()
         return self._in_turn(work)
 
+    def write_after(self, first: Callable[[Transaction], U], work: Callable[[U, Transaction], T]) -> T:
+        """The same, in a transaction that `first` begins while other writers have the turn. Neo4j overlaps them."""
+        self.ensure_schema()
+        return self._in_two_steps(first, work)
+
     def ensure_schema(self) -> None:
         if self.format is None:
             self.create_schema()
@@ -67,10 +73,14 @@ class Store(Reader):
         return self._between_commits(read, lambda transaction: transaction.run(cypher, parameters))
 
     def _in_turn(self, work: Callable[[Transaction], T]) -> T:
+        return self._in_two_steps(lambda _: None, lambda _, transaction: work(transaction))
+
+    def _in_two_steps(self, first: Callable[[Transaction], U], work: Callable[[U, Transaction], T]) -> T:
         def in_turn(run: Run) -> tuple[T, int]:
             transaction = Transaction(run)
+            begun = first(transaction)
             _checked(transaction.column("take-turn"))  # a later mathkb may have migrated it meanwhile
-            return work(transaction), self._clock.before_commit()
+            return work(begun, transaction), self._clock.before_commit()
 
         result, announced = self.connection.writing(in_turn)
         self._clock.after_commit(announced)

@@ -40,7 +40,7 @@ def run(task: Task, items: Iterable[tuple[str, Any]], jobs: int | None) -> Gener
     if jobs is not None and jobs < 1:
         raise UsageError(f"jobs is {jobs}; give 1 or more, or None for one worker on each core")
     pending = iter(items)
-    first = list(islice(pending, jobs or _cores()))
+    first = list(islice(pending, jobs or cores()))
     with closing(_Pool(task)) as pool:
         pool.start(len(first))
         running: deque[Future[Any]] = deque()
@@ -143,7 +143,7 @@ def _take_spare() -> Worker | None:
     return None
 
 
-def _cores() -> int:
+def cores() -> int:
     """Those that this process may use: a container's quota counts, as does its affinity."""
     from loky import cpu_count
 

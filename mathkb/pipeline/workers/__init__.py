@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
+_FEW = 3
+
 __all__ = ["SECONDS_PER_PAPER", "Workers", "failure_of"]
 
 
@@ -29,6 +31,11 @@ class Workers(Struct, frozen=True):
     prepare: Callable[[], object] = dict  # loads what all papers need, outside the time limit of any
     scheduler: str | None = None  # the address of a Dask cluster, to use in place of this machine's cores
     versions: Callable[[], Mapping[str, str]] = dict  # of code and models, which a cluster's workers must match
+
+    @property
+    def are_many(self) -> bool:
+        """Whether their results can come faster than one transaction at a time stores them."""
+        return self.scheduler is not None or (self.jobs or pool.cores()) > _FEW
 
     def check(self) -> None:
         """Raises now if the cluster cannot be used."""
