@@ -69,6 +69,15 @@ def grow(kb: KnowledgeBase, size: int) -> None:
         kb.store.write(partial(saving.save, changes=[(StoredArticle(entry), []) for entry in batch]))
 
 
+def emptied(db: str) -> str:
+    with KnowledgeBase(db) as kb:
+        while kb.store.connection.writing(
+            lambda run: run("MATCH (n) WHERE NOT n:MathKBStore WITH n LIMIT 5000 DETACH DELETE n RETURN 1")
+        ):
+            pass
+    return db
+
+
 def _renamed(html: str, seed: int) -> str:
     letters = dict(zip(_RENAMED, random.Random(seed).sample(_RENAMED, len(_RENAMED)), strict=True))
 

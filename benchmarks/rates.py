@@ -1,32 +1,47 @@
-"""Papers a second, against BeautifulSoup; start-up times; and how cost grows."""
+"""Papers a second, against the usual Python parsers; start-up times; and how cost grows."""
 
-from collections import defaultdict
+import logging
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
-from benchmarks.inputs import distinct_pages, long_paper
-from benchmarks.timing import baseline, command, median_seconds, row, seconds, table
-from mathkb import MathKBError
+from bs4 import BeautifulSoup
+from pylatexenc.latex2text import LatexNodes2Text
+
+from benchmarks.inputs import emptied, long_paper
+from benchmarks.timing import command, median_seconds, row, seconds, table
 from mathkb.demo import PAPERS
-from mathkb.ingest import Source, find_sources, read
-from mathkb.pipeline.stages import Pipeline
 
 
-def throughput(pages: Sequence[Path], count: int, scratch: Path, neo4j: str | None) -> None:
-    many = distinct_pages(pages, count, scratch / "many")
-    few = distinct_pages(pages, count // 10, scratch / "few")
-    table("Throughput, start-up included", "command", "papers", "seconds", "peak MB", "times the baseline's rate")
-    for papers in (few, many):
-        folder, parse = papers[0].parent, baseline(papers)
-        row("baseline: BeautifulSoup, one core", len(papers), f"{parse:.1f}", "", "1")
-        runs = {"`analyze`, one core": command("analyze", folder, "--jobs", 1, cores=1)}
-        stores = {"embedded": scratch / f"store-{len(papers)}"} | ({"Neo4j": neo4j} if neo4j and papers is many else {})
-        for server, db in stores.items():
-            runs[f"`ingest`, two cores, {server}"] = command("ingest", folder, "--db", db, cores=2)
-            runs[f"the same again, {server}"] = command("ingest", folder, "--db", db, cores=2)
-            command("stop", "--db", db)
-        for name, run in runs.items():
-            row(name, len(papers), f"{run.seconds:.1f}", f"{run.megabytes:.0f}", f"{parse / run.seconds:.1f}")
+def latex(projects: Sequence[Path], catalogue: Path, scratch: Path, neo4j: str | None) -> None:
+    def to_text(source: str) -> None:
+        with suppress(Exception):  # it fails on some files, and the time until then counts
+            LatexNodes2Text().latex_to_text(source)
+
+    logging.getLogger("pylatexenc").setLevel(logging.CRITICAL)
+    texts = (file.read_text(errors="replace") for project in projects for file in project.rglob("*.tex"))
+    baseline = sum(seconds(lambda text=text: to_text(text)) for text in texts)
+    stores = {"embedded": str(scratch / "latex")} | ({"Neo4j": emptied(neo4j)} if neo4j else {})
+    _rates(f"{len(projects)} LaTeX papers", "pylatexenc", baseline, [*projects, catalogue], stores)
+
+
+def html(pages: Sequence[Path], scratch: Path) -> None:
+    texts = (page.read_text(encoding="utf-8") for page in pages)
+    baseline = sum(seconds(lambda text=text: BeautifulSoup(text, "html.parser")) for text in texts)
+    _rates(f"{len(pages)} HTML pages", "BeautifulSoup", baseline, pages, {"embedded": str(scratch / "html")})
+
+
+def _rates(title: str, parser: str, baseline: float, inputs: Sequence[Path], stores: dict[str, str]) -> None:
+    """The baseline leaves out reading the files. The commands include start-up, a new embedded server's too."""
+    table(title, "command", "seconds", "peak MB", "times the baseline's rate")
+    row(f"baseline: {parser}, one core", f"{baseline:.1f}", "", "1")
+    runs = {"`analyze`, one core": command("analyze", *inputs, "--jobs", 1, cores=1)}
+    for server, db in stores.items():
+        runs[f"`ingest`, two cores, {server}"] = command("ingest", *inputs, "--db", db, cores=2)
+        runs[f"the same again, {server}"] = command("ingest", *inputs, "--db", db, cores=2)
+        command("stop", "--db", db)
+    for name, run in runs.items():
+        row(name, f"{run.seconds:.1f}", f"{run.megabytes:.0f}", f"{baseline / run.seconds:.1f}")
 
 
 def start_up(pages: Sequence[Path], scratch: Path) -> None:
@@ -54,21 +69,3 @@ def growth(scratch: Path) -> None:
         fixed, short, long = (command(name, paper, *more).seconds for paper in papers)
         row(f"`{name}`", f"{short - fixed:.2f} s", f"{long - fixed:.2f} s", f"{(long - fixed) / (short - fixed):.1f}")
     command("stop", "--db", db)
-
-
-def formats(folders: Sequence[Path]) -> None:
-    pipeline = Pipeline()
-    pipeline.run(next(source for source in find_sources([PAPERS]) if isinstance(source, Source)))
-    costs: dict[str, list[tuple[float, float, int]]] = defaultdict(list)
-    for source in (found for found in find_sources(folders) if isinstance(found, Source)):
-        articles = []
-        try:
-            reading = seconds(lambda source=source, articles=articles: articles.append(read(source)))
-        except MathKBError:
-            continue
-        analysing = seconds(lambda articles=articles: pipeline.analyze(articles[0]))
-        costs[articles[0].format].append((reading, analysing, len(articles[0].equations)))
-    table("Each format, in Python; medians", "format", "papers", "equations", "read, ms", "edges and links, ms")
-    for name, papers in sorted(costs.items()):
-        reading, analysing, equations = (sorted(column)[len(column) // 2] for column in zip(*papers, strict=True))
-        row(name, len(papers), equations, f"{1000 * reading:.0f}", f"{1000 * analysing:.0f}")

@@ -5,11 +5,8 @@ import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
-
-from bs4 import BeautifulSoup
 
 
 @dataclass(frozen=True)
@@ -43,12 +40,6 @@ def seconds(work: Callable[[], object]) -> float:
     began = time.perf_counter()
     work()
     return time.perf_counter() - began
-
-
-def baseline(pages: Iterable[Path]) -> float:
-    """Seconds for BeautifulSoup to parse the pages, on one core. Reading the files is not counted."""
-    texts = (page.read_text(encoding="utf-8") for page in pages)
-    return sum(seconds(lambda text=text: BeautifulSoup(text, "html.parser")) for text in texts)
 
 
 def percentile(values: list[float], share: float) -> float:

@@ -26,11 +26,11 @@ def showing_progress() -> Iterator[None]:
 
 
 def status(phase: str, done: int, total: int | None, seconds: float) -> str:
-    """The phase, its count and, where the total is known, the time left at the rate of its `seconds` so far."""
+    """The phase, its count and, where the total is known, the time left at the rate of the `seconds` since the first."""
     if not total:
         return f"{phase}: {done:,}" if done else phase
     line = f"{phase}: {done:,} of {max(done, total):,}"
-    return f"{line}, about {_duration(seconds * (total - done) / done)} left" if 0 < done < total else line
+    return f"{line}, about {_duration(seconds * (total - done) / (done - 1))} left" if 1 < done < total else line
 
 
 def _duration(seconds: float) -> str:
@@ -56,7 +56,7 @@ class _Display:
         if total == 0 or not self._interval or threading.current_thread() is not threading.main_thread():
             return
         now, is_new = time.monotonic(), phase != self._phase
-        if is_new:
+        if is_new or done <= 1:  # the first includes start-up
             self._phase, self._began = phase, now
         if now >= self._due or (is_new and self._bar is not None):
             line = status(phase, done, total, now - self._began)

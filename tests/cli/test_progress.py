@@ -37,9 +37,10 @@ def reports(monkeypatch):
         (0, None, 0, "Reading"),
         (1200, None, 9, "Reading: 1,200"),
         (0, 40, 0, "Reading: 0 of 40"),
-        (10, 40, 5, "Reading: 10 of 40, about 15 s left"),
-        (10, 4000, 5, "Reading: 10 of 4,000, about 33 min left"),
-        (10, 40_000, 5, "Reading: 10 of 40,000, about 5.6 h left"),
+        (1, 40, 0, "Reading: 1 of 40"),
+        (11, 41, 5, "Reading: 11 of 41, about 15 s left"),
+        (11, 4000, 5, "Reading: 11 of 4,000, about 33 min left"),
+        (11, 40_000, 5, "Reading: 11 of 40,000, about 5.6 h left"),
         (41, 40, 5, "Reading: 41 of 41"),
     ],
 )
@@ -68,7 +69,7 @@ def test_redirected_output_gets_lines_unless_they_are_turned_off(papers, monkeyp
     assert mathkb("analyze", papers).stderr == ""
     monkeypatch.setenv("MATHKB_PROGRESS_SECONDS", "1e-9")
     run = mathkb("analyze", papers)
-    assert re.search(r"^Analysing papers: 1 of 3, about \d+ \w+ left$", run.stderr, re.MULTILINE)
+    assert re.search(r"^Analysing papers: 2 of 3, about \d+ \w+ left$", run.stderr, re.MULTILINE)
     assert len(run.stdout.splitlines()) == 3
     monkeypatch.setenv("MATHKB_PROGRESS_SECONDS", "often")
     assert "MATHKB_PROGRESS_SECONDS must be" in mathkb("analyze", papers, code=2).stderr
