@@ -123,10 +123,11 @@ def path(article: str, premise: str, result: str, source: str | None, db: str | 
     if as_json:
         print_rows(steps, as_json)
         return
+    crosses = any(step.article != steps.start.article for step in steps)
     for step in steps:
         if step.via:
             say_hanging("  │ ", f"{step.score:.2f}: " * (step.kind == "predicted") + (step.evidence or ""), "  │")
-        say_hanging(f"{step.name_in(steps.start.article)}  ", step.excerpt)
+        say_hanging(f"{step.article} " * crosses + f"{step.name}  ", step.excerpt)
 
 
 def _step_limit(limit: int | None, as_json: bool) -> int | None:

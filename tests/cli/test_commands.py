@@ -56,6 +56,11 @@ def test_a_statement_shows_its_symbols(demo):
     assert "a    semi-major axis (Q171594)" in mathkb("show", "kepler", "thm 1").stdout
 
 
+def test_a_path_across_papers_names_the_paper_of_each_step(demo):
+    steps = mathkb("path", "kepler", "areas#1", "Theorem 1").stdout.splitlines()[::2]
+    assert [step.partition("  ")[0] for step in steps] == ["areas (1)", "areas Lemma 1", "kepler Theorem 1"]
+
+
 def test_a_tree_gives_each_formula_once(demo):
     tree = mathkb("ancestors", "string", "11").stdout
     assert (tree.count("── (7)"), tree.count("(7)  y(x,t)"), "These are" in tree) == (2, 1, False)
