@@ -10,7 +10,7 @@ from zlib import crc32
 from msgspec import Struct
 
 from mathkb.formula.commands import EQUALITIES
-from mathkb.formula.tree import NAMED, Factors, Node, Sum, expanded, negated, without_denominators
+from mathkb.formula.tree import NAMED, Factors, Node, Sum, negated, without_denominators
 
 _KINDS = {
     **dict.fromkeys(EQUALITIES, "="),
@@ -35,12 +35,13 @@ class NormalRelation(Struct, frozen=True):
 
 
 def statement(left: Sum, relation: str, right: Sum) -> NormalRelation:
+    """The relation of two sides that are multiplied out."""
     kind = _KINDS.get(relation, relation)
     if kind not in _ARITHMETIC:
-        return NormalRelation(kind, [(1, [(Node(kind, (expanded(left), expanded(right))), 1)])])
+        return NormalRelation(kind, [(1, [(Node(kind, (left, right)), 1)])])
     if relation in _REVERSED:
         left, right = right, left
-    return NormalRelation(kind, expanded([*left, *negated(right)]))
+    return NormalRelation(kind, left + negated(right))
 
 
 def cleared(stated: NormalRelation) -> NormalRelation:

@@ -25,7 +25,7 @@ from mathkb.formula.normal import (
 from mathkb.formula.notation import Notation, letter
 from mathkb.formula.outlines import Stated
 from mathkb.formula.parser import Clause, parse
-from mathkb.formula.symbols import Symbol, is_symbol
+from mathkb.formula.symbols import Symbol
 from mathkb.formula.tree import NAMED, Node, Sum, expanded, nodes, only_node
 
 MAX_TOKENS = 600  # a longer formula is compared token by token
@@ -35,7 +35,7 @@ _ONLY_A_PART, _SAME_LETTERS = 0.01, 0.3
 _LONGEST_TUPLE = 7  # tokens, as in (x, y, t)
 _MAX_SIDES = 4  # in a longer chain of equalities, only neighbouring sides are compared
 _WORTH_KEEPING = 48  # tokens; laws are seldom sought in a longer formula
-_AT_HAND = 16  # ask all about one formula before the next: trees that are kept slow the garbage collector down
+_AT_HAND = 4  # ask all about one formula before the next: trees that are kept slow the garbage collector down
 
 
 @lru_cache(maxsize=1 << 9)
@@ -50,9 +50,9 @@ def _notation(tex: str) -> Notation:
 
 
 def _relations(clause: Clause, notation: Notation) -> Iterator[NormalRelation]:
-    sides = [expression(side, notation) for side in clause.sides]
+    sides = [expanded(expression(side, notation)) for side in clause.sides]
     if not clause.relations:
-        yield NormalRelation("", expanded(sides[0]))
+        yield NormalRelation("", sides[0])
     elif len(sides) <= _MAX_SIDES and EQUALITIES.issuperset(clause.relations):
         yield from (statement(left, "=", right) for left, right in combinations(sides, 2))
     else:
@@ -111,8 +111,8 @@ def normal_forms(tex: str) -> tuple[tuple[NormalRelation, dict[str, str]], ...]:
 
 def _written_both_ways(tokens: tuple[str, ...]) -> list[tuple[str, str]]:
     """The pairs of symbols that stand both as xp and as px, each in the order of the alphabet."""
-    both = set(pairwise(tokens)).intersection(pairwise(reversed(tokens)))
-    return sorted((a, b) for a, b in both if is_symbol(a) and is_symbol(b) and (letter(a), a) < (letter(b), b))
+    pairs = {(a, b) for a, b in pairwise(tokens) if type(a) is type(b) is Symbol}
+    return sorted((a, b) for a, b in pairs if (b, a) in pairs and (letter(a), a) < (letter(b), b))
 
 
 def outline(tex: str) -> str:

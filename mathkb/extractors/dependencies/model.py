@@ -29,7 +29,7 @@ class DependencyModel(Struct, frozen=True):
             return []
         rows = as_rows(candidates, self.features)
         linear = 1 / (1 + np.exp(-self.weights[0] - np.einsum("ij,j->i", compressed(rows), self.weights[1:])))
-        mean = (linear + self.forest.probabilities(rows)) / 2
+        mean = (linear + self.forest.probabilities(np.asfortranarray(rows))) / 2
         cited = mean[[one.joins_statements and not one.is_implicit for one in candidates]].sum() / statements
         factor = np.exp(_LEANING * (_USUALLY_CITED - min(cited, _MOST_CITED)))
         odds = np.where([one.is_implicit for one in candidates], factor, 1) * mean

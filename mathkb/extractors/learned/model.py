@@ -55,4 +55,5 @@ class EdgeModel(Struct, frozen=True):
 
 
 def both_ways(rows: Matrix, forward: Forest, backward: Forest) -> Matrix:
+    rows = np.asfortranarray(rows)  # trees read a column at a time
     return np.column_stack([forward.probabilities(rows), backward.probabilities(rows)])

@@ -34,7 +34,7 @@ class Forest(Struct, frozen=True, dict=True):
     def _log_odds(self, rows: Matrix) -> Matrix:
         """Walks all trees at once, with a bit for each row: which rows reach each node, level by level."""
         features, thresholds, of_node = self._tests
-        passed = np.packbits(np.ascontiguousarray(rows.T)[features] > thresholds, axis=1)
+        passed = np.packbits(rows.T[features] > thresholds, axis=1)
         trees, leaves = self.leaves.shape
         reach = np.full((1, trees, passed.shape[1]), 255, dtype=np.uint8)
         leaf = np.zeros((trees, len(rows)), dtype=np.uint8)

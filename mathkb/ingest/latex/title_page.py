@@ -15,6 +15,7 @@ _STATEMENT = re.compile(
     rf"(?P<codes>{_CODE}(?:(?:\W|(?i:primary|secondary|and)){{1,20}}?{_CODE})*)(?i:\W{{0,2}}secondary)?[.)]*"
 )
 _HEADING = re.compile(rf".{{0,25}}{_NAME}(?:ifications?| numbers| codes|[\W\d])*$")
+_MAY_NAME = re.compile("[MC]S|SUBJ")
 _SEPARATORS = (Math(r"\cdot"), Math(r"\bullet"))
 _ABSTRACT = re.compile(r"\s*(?:Abstract|ABSTRACT)\s*(?:[.:—–]|$|(?=[A-Z]))")
 
@@ -54,7 +55,7 @@ def _naming_codes(events: list[Event]) -> Iterator[int]:
     """The places of the events that may name a scheme of codes."""
     for place, event in enumerate(events):
         if isinstance(event, str):
-            if "MS" in event or "ubj" in event or "CS" in event or "UBJ" in event:
+            if ("j" in event and "ubj" in event) or ("S" in event and _MAY_NAME.search(event)):
                 yield place
         elif isinstance(event, Heading) and _HEADING.match(words(event.title)):
             yield place

@@ -12,9 +12,10 @@ FILE_END = "\0file"
 BOUNDARIES = frozenset((END, FILE_END))
 
 _VERBATIM = r"verbatim|[BL]?Verbatim|lstlisting|minted|comment|filecontents|CCSXML|alltt|spverbatim"
+_COMMENT = r"%[^\n]*(?:\n[ \t]*+(?!\n))?"
 _UNREAD = re.compile(
-    r"%[^\n]*(?:\n[ \t]*+(?!\n))?"
-    r"|\\(?:(?P<escaped>[\\%])"
+    rf"{_COMMENT}(?:{_COMMENT})*+"
+    r"|\\(?:(?P<escaped>%|\\(?=[\\%a-zA-Z]))"
     rf"|begin ?\{{(?P<environment>(?:{_VERBATIM})\*?)\}}(?![ \t]*\}}).*?(?:\\end ?\{{(?P=environment)\}}|(?P<cut>\Z))"
     r"|(?:verb\*?|lstinline)(?P<fence>[^a-zA-Z\s{}\[\\*@])(?P<code>[^\n]{0,500}?)(?P=fence)"
     r"|(?P<link>url|href|Eprint|doi)\s{0,9}\{(?P<address>[^{}\s\\#]{1,1000}"
