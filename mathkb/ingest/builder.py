@@ -82,6 +82,7 @@ class ArticleBuilder(TextWriter):
             )
             draft.pieces.append(f" {DISPLAY}{row.punctuation} ")
             draft.equations.append(position)
+            self._last_number = number or self._last_number
             positions.append(position)
         if group is not None:
             self.name_group(group, positions)

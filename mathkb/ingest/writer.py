@@ -10,6 +10,7 @@ from mathkb.ingest.references import NUMBER, WrittenLink
 from mathkb.ingest.statements.blocks import PROOF, Block
 from mathkb.ingest.statements.kinds import is_proof_heading, kind_of, split_number
 from mathkb.model import CITATION, MATH, Citation, Equation, Paragraph, ParagraphKind, Section
+from mathkb.support.wording import plural
 
 # Our own marks, control characters, invisible operators and the end-of-proof sign must not come in with the prose.
 _UNWANTED = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\u00ad\u200b\u2061-\u2064∎\ue000-\ue008\ufeff\ufffe\uffff]")
@@ -48,6 +49,8 @@ class TextWriter:
         self._open: Block | None = None
         self._emphasis = 0  # how many runs are open
         self._warnings: list[str] = []
+        self._warned: dict[str, tuple[int, dict[tuple[str, int], None]]] = {}  # a message's index, and its places
+        self._last_number: str | None = None  # of an equation
         self._wanted: list[tuple[str, str]] = []  # the target and place of each link that must reach something
 
     def section(self, title: str, level: int = 1, number: str | None = None) -> None:
@@ -174,10 +177,20 @@ class TextWriter:
         block.section, block.opening = self._drafts[-1].paragraph.section, len(self._drafts) - 1
 
     def warn(self, message: str, *, located: bool = True) -> None:
-        """Report something skipped, with the place that the writing has reached unless that is not where it is."""
-        self._warnings.append(f"{clean(message)} ({self._place()})" if located else clean(message))
+        """Report something skipped, with the place that the writing has reached unless that is not where it is.
+
+        A message that comes again stays one warning, which counts the further places.
+        """
+        message = clean(message)
+        if not located:
+            self._warnings.append(message)
+            return
+        at, places = self._warned.setdefault(message, (len(self._warnings), {}))
+        places[self._place(), len(self._equations)] = None
+        more = f", and in {plural(len(places) - 1, 'more place')}" if len(places) > 1 else ""
+        self._warnings[at : at + 1] = [f"{message} ({next(iter(places))[0]}{more})"]
 
     def _place(self) -> str:
         place = [f"in “{self._sections[-1].title}”"] if self._sections else []
-        place += [f"after equation {self._equations[-1].name}"] if self._equations else []
+        place += [f"after equation ({self._last_number})"] if self._last_number else []
         return ", ".join(place) or "at the start"

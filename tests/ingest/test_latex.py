@@ -192,3 +192,9 @@ def test_real_sources_give_their_counts():
     assert expected
     for name, count in expected.items():
         assert sum(equation.number is not None for equation in read_file(folder / name).equations) == count, name
+
+
+def test_a_warning_that_recurs_is_given_once_with_a_place_that_a_reader_can_find():
+    drawn = r"\[x=\includegraphics{knot}\]"
+    article = paper(rf"\begin{{equation}}a=b\end{{equation}}\[c=d\] Then {drawn} and {drawn} and {drawn}")
+    assert article.warnings == ("a picture within a formula was skipped (after equation (1), and in 2 more places)",)
