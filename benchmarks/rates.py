@@ -8,7 +8,7 @@ from pathlib import Path
 from bs4 import BeautifulSoup
 from pylatexenc.latex2text import LatexNodes2Text
 
-from benchmarks.inputs import emptied, long_paper
+from benchmarks.inputs import distinct_pages, emptied, long_paper
 from benchmarks.timing import command, median_seconds, row, seconds, table
 from mathkb.demo import PAPERS
 
@@ -26,9 +26,12 @@ def latex(projects: Sequence[Path], catalogue: Path, scratch: Path, neo4j: str |
 
 
 def html(pages: Sequence[Path], scratch: Path) -> None:
-    texts = (page.read_text(encoding="utf-8") for page in pages)
-    baseline = sum(seconds(lambda text=text: BeautifulSoup(text, "html.parser")) for text in texts)
-    _rates(f"{len(pages)} HTML pages", "BeautifulSoup", baseline, pages, {"embedded": str(scratch / "html")})
+    """The pages themselves, and then enough renamed copies for start-up not to count."""
+    for some in (pages, distinct_pages(pages, 800, scratch / "copies")):
+        texts = (page.read_text(encoding="utf-8") for page in some)
+        baseline = sum(seconds(lambda text=text: BeautifulSoup(text, "html.parser")) for text in texts)
+        stores = {"embedded": str(scratch / f"html-{len(some)}")}
+        _rates(f"{len(some)} HTML pages", "BeautifulSoup", baseline, some, stores)
 
 
 def _rates(title: str, parser: str, baseline: float, inputs: Sequence[Path], stores: dict[str, str]) -> None:

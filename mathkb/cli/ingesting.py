@@ -111,7 +111,7 @@ def ingest(
     workers.check()  # a wrong call must not leave an empty store behind
     inputs = inputs or tuple(_references_to_fetch(db, references_of or "", limit))
     outcomes: list[Outcome] | None = [] if as_json else None
-    with opened(db, create=True) as kb:
+    with opened(db, create=True, meanwhile=workers.prepare) as kb:
         report = kb.ingest(
             inputs,
             extractor=extractor,

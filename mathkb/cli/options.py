@@ -1,6 +1,6 @@
 """Arguments and options that several commands share."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -74,11 +74,20 @@ def key_values(pairs: Iterable[str]) -> dict[str, str]:
 
 
 @contextmanager
-def opened(db: str | None, *, create: bool = False) -> Iterator["KnowledgeBase"]:
-    from mathkb.store.address import import_driver_alone
+def opened(
+    db: str | None, *, create: bool = False, meanwhile: Callable[[], object] = dict
+) -> Iterator["KnowledgeBase"]:
+    """The knowledge base. If an embedded server must start first, `meanwhile` is called while it does."""
+    from mathkb.store import embedded
+    from mathkb.store.address import import_driver_alone, locate
+    from mathkb.support.home import default_db
 
+    place = locate(default_db() if db is None else db)
+    is_starting = isinstance(place, Path) and embedded.start(place, create=create)
     import_driver_alone()
     from mathkb.kb import KnowledgeBase
 
+    if is_starting:
+        meanwhile()
     with KnowledgeBase(db, create=create) as kb:
         yield kb

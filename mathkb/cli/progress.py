@@ -26,7 +26,7 @@ def showing_progress() -> Iterator[None]:
 
 
 def status(phase: str, done: int, total: int | None, seconds: float) -> str:
-    """The phase, its count and, where the total is known, the time left at the rate of the `seconds` since the first."""
+    """The phase, its count and, given a total, the time left at the rate of the `seconds` since the first item."""
     if not total:
         return f"{phase}: {done:,}" if done else phase
     line = f"{phase}: {done:,} of {max(done, total):,}"

@@ -69,16 +69,16 @@ def save(
 
 def begin(transaction: Transaction, articles: Sequence[StoredArticle]) -> list[Begun]:
     """Makes those nodes and edges of new articles that are theirs alone, and that no lookup by name finds."""
-    begun, nodes, edges = [], [], []
+    begun, own = [], Graph()
     for article in articles:
         graph = projection.graph_of(article, paper := believed(article))
         rest = Graph()
         for node in graph.nodes:
-            (nodes if node.label in _PRIVATE else rest.nodes).append(node)
+            (own if node.label in _PRIVATE else rest).nodes.append(node)
         for edge in graph.edges:
-            (edges if edge.end_label in _PRIVATE else rest.edges).append(edge)
+            (own if edge.end_label in _PRIVATE else rest).edges.append(edge)
         begun.append(Begun(article, paper, graph, rest))
-    transaction.connect(edges, transaction.create(nodes))
+    transaction.connect(own.edges, transaction.create(own.nodes))
     return begun
 
 

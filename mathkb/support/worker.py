@@ -23,6 +23,7 @@ from mathkb.errors import InputError, MathKBError
 _MEMORY_BYTES = 4 << 30
 _IDLE_SECONDS = 60
 _POLL_SECONDS = 0.1
+_NICENESS = 3  # or the writer falls behind, and ends the run alone on one core
 # Analysis makes many small objects and few cycles; at the usual threshold, collecting takes a fifth of its time.
 _GC_THRESHOLD = 100_000
 _OPEN_FILES = Path("/proc/self/fd")
@@ -130,6 +131,8 @@ def _serve(connection: Connection, parent: int, forked: bool) -> None:
             threading.Thread(target=_exit_with, args=(parent,), daemon=True).start()
         _limit_threads()
         _limit_memory()
+        if sys.platform != "win32":
+            os.nice(_NICENESS)
         while connection.poll(_IDLE_SECONDS):
             function, timeout = connection.recv()
             if sys.platform != "win32":  # ends an orphan that is stuck where no other thread can run

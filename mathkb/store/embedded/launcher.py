@@ -50,6 +50,15 @@ def attach(path: str | Path, *, create: bool, upgrade: bool = True) -> State:
     raise StoreError(f"the server of {folder.path} does not come up; see {folder.log_file}, and try `mathkb stop`")
 
 
+def start(path: str | Path, *, create: bool) -> bool:
+    """Starts the folder's server without waiting for it. False if one is running."""
+    folder = StoreFolder(path)
+    with folder.explaining_errors():
+        build()  # without an engine, no folder is made
+        folder.prepare(create=create)
+        return not folder.is_served() and _launch(folder) is not None
+
+
 def stop(path: str | Path) -> bool:
     """Stop the folder's server and wait until it has gone. False if none was running."""
     folder = StoreFolder(path)
