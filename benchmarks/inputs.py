@@ -18,6 +18,7 @@ from mathkb.support.batches import batches
 
 _FORMULA = re.compile(r'(?<=alttext=")[^"]*')
 _COMMAND_OR_LETTER = re.compile(r"\\[a-zA-Z]+(?:\{[a-zA-Z*]{2,}\})?|&\w+;|[a-zA-Z]")
+_COPY = re.compile(r"^Copy \d+ of: ")
 _RENAMED = [letter for letter in string.ascii_letters if letter not in "dei"]
 
 
@@ -50,23 +51,35 @@ def long_paper(equations: int, path: Path) -> Path:
     return path
 
 
-def grow(kb: KnowledgeBase, size: int) -> None:
-    """Store the articles that are there again under new ids, until there are `size`. They are not analysed again.
+def originals_in(kb: KnowledgeBase) -> list[str]:
+    return [listing.id for listing in kb.articles() if not _COPY.match(listing.title)]
+
+
+def original_title(title: str) -> str:
+    return _COPY.sub("", title)
+
+
+def grow(kb: KnowledgeBase, size: int, source: KnowledgeBase | None = None) -> None:
+    """Store the papers of `source`, by default its own, and then copies under new ids, until there are `size`.
 
     A copy has a title of its own, so that citations still lead to the original. Its formulas, terms and references are
     the original's, so whatever the papers share grows with the library.
     """
-    ids = [listing.id for listing in kb.articles() if not listing.id.startswith("300")]
-    originals = [stored.entry for stored in saving.load(kb.store, ids).values()]
+    source, start = source or kb, len(kb)
+    if start >= size:
+        return
+    originals = [stored.entry for stored in saving.load(source.store, originals_in(source)).values()]
 
-    def copies() -> Iterator[Entry]:
-        for number in range(len(kb), size):
+    def entries() -> Iterator[Entry]:
+        yield from originals[start:]
+        for number in range(max(start, len(originals)), size):
             entry, id = originals[number % len(originals)], article_id(number)
             names = {"id": id, "aliases": (), "doi": None, "published": None, "source": f"copy {number}"}
             yield replace(entry.with_article(**names, title=f"Copy {number} of: {entry.article.title}"), file=id)
 
-    for batch in batches(copies(), saving.NODES_PER_TRANSACTION, saving.weight):
+    for batch in batches(entries(), saving.NODES_PER_TRANSACTION, saving.weight):
         kb.store.write(partial(saving.save, changes=[(StoredArticle(entry), []) for entry in batch]))
+    kb.relate_categories()
 
 
 def emptied(db: str) -> str:
