@@ -1,7 +1,8 @@
 """The terms in which `schema.py` declares the graph."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
+from types import NoneType
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -37,6 +38,13 @@ class Property(Struct, frozen=True):
     def takes(self, value: Any) -> bool:
         return type(value) in _PYTHON_TYPES[self.type] and (self.type != "list" or all(type(v) is str for v in value))
 
+    def column(self, values: Sequence[Any]) -> Sequence[Any]:
+        """Many values, with None for each that it does not take, and a tuple for each list."""
+        if self.type == "list":
+            return [tuple(value) if self.takes(value) else None for value in values]
+        is_sound = set(map(type, values)) <= {NoneType, *_PYTHON_TYPES[self.type]}
+        return values if is_sound else [value if self.takes(value) else None for value in values]
+
 
 class _Declared(Struct, frozen=True, dict=True, kw_only=True):
     properties: tuple[Property, ...] = ()
@@ -45,7 +53,7 @@ class _Declared(Struct, frozen=True, dict=True, kw_only=True):
     def by_name(self) -> dict[str, Property]:
         return {found.name: found for found in self.properties if not found.set_later}
 
-    @property
+    @cached_property
     def public_properties(self) -> tuple[Property, ...]:
         return tuple(found for found in self.properties if found.public)
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from mathkb.cypher.declarations import OWNER
-from mathkb.cypher.schema import BROADER_EDGES, EDGES, NODES
+from mathkb.cypher.schema import BROADER_EDGES, EDGES, NODES, edges_from
 
 _OURS = f"{{{OWNER}: true}}"
 # Finding both ends of every edge by their keys would take a third of a write.
@@ -32,6 +32,21 @@ def read_nodes(label: str, by: str, *, to_change: bool) -> str:
         f"UNWIND $values AS value MATCH {_node('a', label, 'value', by)} "
         f"RETURN value, collect([labels(a), properties(a), [(a)-[r]->(b {_OURS}) | {edge}]]) AS nodes"
     )
+
+
+@cache
+def read_public(label: str) -> str:
+    """The nodes of the articles in $values, or the library's with those keys, as lists.
+
+    Each has its public properties, and then its edges of each kind in `edges_from`: their ends' keys and properties.
+    """
+    fields = [f"a.{found.name}" for found in NODES[label].public_properties]
+    for edge, end in edges_from(label):
+        said = [f"r.{found.name}" for found in edge.public_properties]
+        pattern = f"(a)-[{'r' if said else ''}:{edge.type}]->(b:{end} {_OURS})"
+        fields.append(f"[{pattern} | [{', '.join([f'b.{NODES[end].key}', *said])}]]")
+    match = f"MATCH {_node('a', label, 'value', NODES[label].article_property)}"
+    return f"UNWIND $values AS value {match} RETURN collect([{', '.join(fields)}]) AS nodes"
 
 
 @cache

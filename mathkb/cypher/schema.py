@@ -411,3 +411,8 @@ EDGES = {edge.type: edge for edge in _EDGES}
 
 ARTICLE_NODES = tuple(node.label for node in _NODES if node.owner == "article")
 BROADER_EDGES = tuple(edge.type for edge in _EDGES if edge.owner == "vocabulary")
+
+
+def edges_from(label: str) -> list[tuple[EdgeType, str]]:
+    """Each type of edge that may leave a node of this label, with each label that it may end at."""
+    return [(edge, end) for edge in _EDGES if label in edge.starts for end in edge.ends]

@@ -2,18 +2,26 @@
 
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import TextIO
+from typing import Protocol, TextIO, runtime_checkable
 
 from msgspec import Struct
 
 from mathkb.errors import UsageError
 from mathkb.export import rdf
+from mathkb.export.columns import Table
 from mathkb.export.graphs import to_networkx, write_dot, write_graphml
 from mathkb.export.quickstatements import write_quickstatements
 from mathkb.export.triples import DEFAULT_BASE, Description, checked_base, describe, describe_ontology
 from mathkb.model.graph import Edge, Node
 
 __all__ = ["DEFAULT_BASE", "FORMATS", "ExportFormat", "choose_format", "to_networkx", "write", "write_ontology"]
+
+
+@runtime_checkable
+class Reorderable(Protocol):
+    """Nodes and edges that are quicker to come by where their order does not matter."""
+
+    def in_any_order(self) -> Iterable[Node | Edge | Table]: ...
 
 
 class ExportFormat(Struct, frozen=True):
@@ -53,7 +61,8 @@ def write(elements: Iterable[Node | Edge], file: TextIO, format: str = "turtle",
     """Write to a file that is open as UTF-8. `base` begins the IRIs of everything but Wikidata's items."""
     chosen = choose_format(format)
     if chosen.write_rdf:
-        chosen.write_rdf(describe(elements, checked_base(base)), file)
+        unordered = elements.in_any_order() if isinstance(elements, Reorderable) else elements
+        chosen.write_rdf(describe(unordered, checked_base(base)), file)
     elif chosen.write_graph:
         chosen.write_graph(elements, file)
 

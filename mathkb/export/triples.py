@@ -1,16 +1,20 @@
 """The one mapping from the graph to RDF. A name that has no standard term here becomes `mkb:` and its camel case."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 from importlib.resources import files
-from itertools import groupby
-from typing import Any
+from itertools import compress, groupby, repeat
+from typing import Any, NamedTuple, TypeVar
 from urllib.parse import quote
 
+from msgspec.structs import replace
+
+from mathkb.cypher.declarations import Property
 from mathkb.cypher.schema import EDGES, NODES
 from mathkb.errors import UsageError
-from mathkb.export.values import exported
+from mathkb.export.columns import EdgeTable, NodeTable, Table, as_tables
+from mathkb.export.values import exporter
 from mathkb.model.graph import Edge, Node
 from mathkb.model.ids import parse_arxiv_id
 
@@ -42,7 +46,24 @@ class Iri(str):
 
 Value = Iri | str | bool | int | float
 Fact = tuple[Iri, Value]
-Description = tuple[Iri, list[Fact]]  # a subject, and things said of it
+T = TypeVar("T")
+
+
+class Column(NamedTuple):
+    """A cell for each subject. `value` makes of a cell a value, a list of them, or None."""
+
+    cells: Sequence[Hashable]
+    value: Callable[[Any], Any] | None = None
+
+    def spelt(self, spell: Callable[[Any], T]) -> Iterator[T]:
+        """Each cell's value, spelt. Most cells come many times, and are spelt once."""
+        distinct = set(self.cells)
+        values = map(self.value, distinct) if self.value else distinct
+        return map(dict(zip(distinct, map(spell, values), strict=True)).__getitem__, self.cells)
+
+
+Statements = list[tuple[Iri, Column]]  # each a predicate with its objects; the first has one for every subject
+Description = tuple[Column, Statements]  # some subjects, and things said of them
 
 _CLASSES = {
     "Equation": ("doco:Formula", "prov:Entity"),
@@ -75,6 +96,8 @@ _LINKS = {
 _STANDARD = {"CITES": "cito:cites", "REFERS_TO": "biro:references", "TAKEN_FROM": "cito:citesAsSourceDocument"}
 _XSD = {"integer": "integer", "float": "double", "boolean": "boolean"}
 _TELLS_PARALLEL_EDGES_APART = ("kind", "role", "source", "locator")
+_CACHED_KEYS = 8192  # the edges of a few papers name their nodes again and again
+_QUOTED_ASCII = [quote(chr(code), safe="") for code in range(128)]
 _BASE = re.compile(r"(?P<scheme>[a-zA-Z][a-zA-Z\d+.-]+):[^\s\x00-\x1f\x7f<>\"{}|^`\\#]*#?")
 
 
@@ -87,12 +110,16 @@ def checked_base(base: str | None) -> str:
     return base if base.endswith(("/", "#", ":")) else f"{base}/"
 
 
-def describe(elements: Iterable[Node | Edge], base: str) -> Iterator[Description]:
-    for element in elements:
-        if isinstance(element, Node):
-            yield _describe_node(element, base)
+def describe(elements: Iterable[Node | Edge | Table], base: str) -> Iterator[Description]:
+    for table in as_tables(elements):
+        if isinstance(table, NodeTable):
+            yield _describe_nodes(table, base)
         else:
-            yield from _describe_edge(element, base)
+            yield from _describe_edges(table, base)
+
+
+def about(subject: Iri, facts: Iterable[Fact]) -> Description:
+    return Column([subject]), _of_each(1, facts)
 
 
 def describe_ontology() -> Iterator[Description]:
@@ -103,9 +130,9 @@ def describe_ontology() -> Iterator[Description]:
     for term, kind, comment, values in _schema_terms():
         if term not in defined:
             defined.add(term)
-            yield term, [*_types(kind), (_term("rdfs:comment"), comment), *values]
+            yield about(term, [*_types(kind), (_term("rdfs:comment"), comment), *values])
     for subject, triples in groupby(sorted(graph), key=lambda triple: triple[0]):
-        yield Iri(subject), [(Iri(p), Iri(o) if isinstance(o, rdflib.URIRef) else str(o)) for _, p, o in triples]
+        yield about(Iri(subject), [(Iri(p), Iri(o) if isinstance(o, rdflib.URIRef) else str(o)) for _, p, o in triples])
 
 
 def _schema_terms() -> Iterator[tuple[Iri, str, str, list[Fact]]]:
@@ -121,63 +148,97 @@ def _schema_terms() -> Iterator[tuple[Iri, str, str, list[Fact]]]:
                 yield _own_term(found.name), "owl:DatatypeProperty", found.description, values
 
 
-@lru_cache(maxsize=8192)  # a paper's edges name its few nodes again and again
 def node_iri(label: str, key: str, base: str = DEFAULT_BASE) -> Iri:
-    return Iri(PREFIXES["wd"] + _path(key) if label == "Concept" else f"{base}{label.lower()}/{_path(key)}")
+    return _node_iris(label, base)(key)
 
 
-def _describe_node(node: Node, base: str) -> Description:
-    values = exported(node)
-    facts = _types(f"mkb:{node.label}", *_CLASSES.get(node.label, ()))
-    if "article" in values:
-        values["article"] = node_iri("Article", node.properties["article"], base)
-    facts += _facts(node.label, values)
-    if node.label == "Article" and parse_arxiv_id(node.key) == (node.key, None):
-        facts += _types("fabio:Preprint")
-        facts.append((_term("fabio:hasArXivId"), node.key))
-        facts.append((_term("rdfs:seeAlso"), Iri(f"https://arxiv.org/abs/{node.key}")))
-    return node_iri(node.label, node.key, base), facts
+@lru_cache(maxsize=16)
+def _node_iris(label: str, base: str) -> Callable[[str], Iri]:
+    start = PREFIXES["wd"] if label == "Concept" else f"{base}{label.lower()}/"
+    return lru_cache(_CACHED_KEYS)(lambda key: Iri(start + _path(key)))
 
 
-def _describe_edge(edge: Edge, base: str) -> Iterator[Description]:
-    start, end = node_iri(edge.start_label, edge.start, base), node_iri(edge.end_label, edge.end, base)
-    values = exported(edge)
-    relation = _own_term(edge.type)
-    if edge.type in ("DERIVED_FROM", "DEPENDS_ON") and edge.start.partition("#")[0] != edge.end.partition("#")[0]:
-        yield start, [(_term("cito:usesConclusionsFrom"), end)]
-    if edge.type == "DERIVED_FROM":
-        own = Iri(f"{base}derivation/{_path(edge.start)}/from/{_path(edge.end)}")
-        yield start, [(_term("prov:wasDerivedFrom"), end), (_term("prov:qualifiedDerivation"), own)]
-        yield own, [*_types("prov:Derivation"), (_term("prov:entity"), end), *_facts(edge.type, values)]
-    elif edge.type == "DERIVATION_CLAIM":
-        ends = [(_term("mkb:result"), start), (_term("mkb:premise"), end)]
-        yield _edge_iri(edge, base), [*_types("mkb:DerivationClaim"), *ends, *_facts(edge.type, values)]
-    elif edge.type == "USES":
-        yield start, [(relation, end), *([(_term("mkb:defines"), end)] if values.get("defines") else [])]
+def _describe_nodes(table: NodeTable, base: str) -> Description:
+    label, keys = table.label, table.keys
+    said = _of_each(len(keys), _types(f"mkb:{label}", *_CLASSES.get(label, ()))) + _properties(label, table, base)
+    if label == "Article":
+        on_arxiv = [key if parse_arxiv_id(key) == (key, None) else None for key in keys]
+        said += [
+            (_term("rdf:type"), Column(on_arxiv, lambda id: id and _term("fabio:Preprint"))),
+            (_term("fabio:hasArXivId"), Column(on_arxiv)),
+            (_term("rdfs:seeAlso"), Column(on_arxiv, lambda id: id and Iri(f"https://arxiv.org/abs/{id}"))),
+        ]
+    return Column(keys, _node_iris(label, base)), said
+
+
+def _describe_edges(table: EdgeTable, base: str) -> Iterator[Description]:
+    kind, count = table.type, len(table.ends)
+    relation, end_iri = _own_term(kind), _node_iris(table.end_label, base)
+    starts, ends = Column(table.starts, _node_iris(table.start_label, base)), Column(table.ends, end_iri)
+
+    def ends_where(chosen: Iterable[object]) -> Column:
+        cells = [end if is_chosen else None for end, is_chosen in zip(table.ends, chosen, strict=True)]
+        return Column(cells, lambda end: None if end is None else end_iri(end))
+
+    pairs, across = list(zip(table.starts, table.ends, strict=True)), []
+    if kind in ("DERIVED_FROM", "DEPENDS_ON"):
+        is_across = (start.partition("#")[0] != end.partition("#")[0] for start, end in pairs)
+        across.append((_term("cito:usesConclusionsFrom"), ends_where(is_across)))
+    if kind == "DERIVED_FROM":
+        own = Column([Iri(f"{base}derivation/{_path(start)}/from/{_path(end)}") for start, end in pairs])
+        yield starts, [(_term("prov:wasDerivedFrom"), ends), (_term("prov:qualifiedDerivation"), own), *across]
+        said = [*_of_each(count, _types("prov:Derivation")), (_term("prov:entity"), ends)]
+        yield own, said + _properties(kind, table, base)
+    elif kind == "DERIVATION_CLAIM":
+        said = [*_of_each(count, _types("mkb:DerivationClaim")), (_term("mkb:result"), starts)]
+        yield _edge_iris(table, base), [*said, (_term("mkb:premise"), ends), *_properties(kind, table, base)]
+    elif kind == "USES":
+        yield starts, [(relation, ends), (_term("mkb:defines"), ends_where(table.columns["defines"]))]
     else:
-        yield start, [(relation, end), *([(_term(_STANDARD[edge.type]), end)] if edge.type in _STANDARD else [])]
-        if values:
-            link = [
-                *_types("mkb:Link", "oa:Annotation"),
-                (_term("oa:hasTarget"), start),
-                (_term("oa:hasBody"), end),
-                (_term("oa:motivatedBy"), _term(_LINKS.get(edge.type, "oa:linking"))),
-                (_term("mkb:relation"), relation),
-            ]
-            yield _edge_iri(edge, base), link + _facts(edge.type, values)
+        yield starts, [(relation, ends), *([(_term(_STANDARD[kind]), ends)] if kind in _STANDARD else []), *across]
+        yield from _describe_links(table, base)
 
 
-def _edge_iri(edge: Edge, base: str) -> Iri:
-    marks = [edge.properties[name] for name in _TELLS_PARALLEL_EDGES_APART if edge.properties.get(name)]
-    return Iri(base + "/".join([edge.type.lower().replace("_", "-"), *map(_segment, [edge.start, edge.end, *marks])]))
+def _describe_links(table: EdgeTable, base: str) -> Iterator[Description]:
+    """Those of the edges that have some value, as annotations."""
+    rows = zip(*table.columns.values(), strict=True)
+    valued = [row.count(None) + row.count("") < len(row) for row in rows]
+    if any(valued):
+        every = (table.starts, table.ends, *table.columns.values())
+        starts, ends, *values = (list(compress(cells, valued)) for cells in every)
+        table = replace(table, starts=starts, ends=ends, columns=dict(zip(table.columns, values, strict=True)))
+        motive = (_term("oa:motivatedBy"), _term(_LINKS.get(table.type, "oa:linking")))
+        said = [
+            *_of_each(len(ends), _types("mkb:Link", "oa:Annotation")),
+            (_term("oa:hasTarget"), Column(starts, _node_iris(table.start_label, base))),
+            (_term("oa:hasBody"), Column(ends, _node_iris(table.end_label, base))),
+            *_of_each(len(ends), [motive, (_term("mkb:relation"), _own_term(table.type))]),
+        ]
+        yield _edge_iris(table, base), said + _properties(table.type, table, base)
 
 
-def _facts(owner: str, values: dict[str, Any]) -> list[Fact]:
-    return [
-        (_predicate(owner, name), item)
-        for name, value in values.items()
-        for item in (value if isinstance(value, list) else [value])
-    ]
+def _edge_iris(table: EdgeTable, base: str) -> Column:
+    start = base + table.type.lower().replace("_", "-")
+    marks = (Column(table.columns[name]) for name in _TELLS_PARALLEL_EDGES_APART if name in table.columns)
+    ends = (Column(keys).spelt(lambda key: f"/{_segment(key)}") for keys in (table.starts, table.ends))
+    parts = (column.spelt(lambda mark: f"/{_segment(mark)}" if mark else "") for column in marks)
+    return Column(list(map("".join, zip(repeat(start), *ends, *parts))), Iri)
+
+
+def _properties(owner: str, table: Table, base: str) -> Statements:
+    def value(found: Property) -> Callable[[Any], Any]:
+        if found.name == "article":
+            return lambda id: None if id is None else node_iri("Article", id, base)
+        return exporter(owner, found)
+
+    declared = (NODES.get(owner) or EDGES[owner]).public_properties
+    cells = ((found, table.columns[found.name]) for found in declared)
+    present = ((found, own) for found, own in cells if own.count(None) < len(own))
+    return [(_predicate(owner, found.name), Column(own, value(found))) for found, own in present]
+
+
+def _of_each(count: int, facts: Iterable[Fact]) -> Statements:
+    return [(predicate, Column([value] * count)) for predicate, value in facts]
 
 
 def _types(*classes: str) -> list[Fact]:
@@ -202,12 +263,15 @@ def _term(name: str) -> Iri:
     return Iri(PREFIXES[prefix] + local)
 
 
+@lru_cache(_CACHED_KEYS)
 def _path(key: str) -> str:
     """`ARTICLE#ANCHOR` becomes two segments."""
     return "/".join(map(_segment, key.split("#")))
 
 
-@lru_cache(maxsize=8192)
 def _segment(text: str) -> str:
     # A parser may resolve the segments `.` and `..`, and drop an empty one. `quote` leaves no `!` of its own.
-    return quote(text, safe="", errors="surrogatepass") if text.strip(".") else f"!{text}"
+    if not text.strip("."):
+        return f"!{text}"
+    quoted = text.translate(_QUOTED_ASCII)  # several times quicker than `quote`
+    return quoted if quoted.isascii() else quote(quoted, safe="%", errors="surrogatepass")

@@ -24,8 +24,8 @@ from mathkb.kb.backup_file import (
     write_backup,
 )
 from mathkb.kb.categories import relations, write_relations
+from mathkb.kb.graph_stream import GraphStream
 from mathkb.kb.identity import is_same_paper
-from mathkb.kb.subgraph import GraphStream
 from mathkb.kb.versions import absorbed
 from mathkb.kb.words import name_key
 from mathkb.model.entry import StoredArticle

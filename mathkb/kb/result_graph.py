@@ -9,9 +9,9 @@ from typing import Any, TextIO
 from mathkb.cypher.schema import NODES
 from mathkb.errors import UsageError
 from mathkb.export import DEFAULT_BASE, choose_format
-from mathkb.export.triples import PREFIXES, Description, Iri, Value, describe, node_iri
+from mathkb.export.triples import PREFIXES, Description, Iri, Value, about, describe, node_iri
 from mathkb.export.values import writable
-from mathkb.kb.subgraph import GraphStream
+from mathkb.kb.graph_stream import GraphStream
 from mathkb.model.graph import Edge, Graph, Node
 from mathkb.store.store import Store
 from mathkb.store.user_query import QueryResult
@@ -36,14 +36,14 @@ def _table(result: QueryResult) -> Iterator[Description]:
 
     table = Iri(f"{DEFAULT_BASE}result/{digest(json.dumps(result.rows))}")
     variables = [(term("resultVariable"), writable(column)) for column in result.columns]
-    yield table, [(Iri(PREFIXES["rdf"] + "type"), term("ResultSet")), *variables]
+    yield about(table, [(Iri(PREFIXES["rdf"] + "type"), term("ResultSet")), *variables])
     for index, row in enumerate(result.rows, 1):
         solution = Iri(f"{table}/{index}")
         cells = {Iri(f"{solution}/{at}"): cell for at, cell in enumerate(row.items(), 1) if cell[1] is not None}
-        yield table, [(term("solution"), solution)]
-        yield solution, [(term("index"), index), *((term("binding"), binding) for binding in cells)]
+        yield about(table, [(term("solution"), solution)])
+        yield about(solution, [(term("index"), index), *((term("binding"), binding) for binding in cells)])
         for binding, (column, value) in cells.items():
-            yield binding, [(term("variable"), writable(column)), (term("value"), _value(value))]
+            yield about(binding, [(term("variable"), writable(column)), (term("value"), _value(value))])
 
 
 def _value(cell: Any) -> Value:

@@ -1,11 +1,13 @@
 """Grouping, batching and paging."""
 
 import time
+from collections import deque
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from itertools import islice
 from typing import TypeVar
 
 K = TypeVar("K", bound=Hashable)
+S = TypeVar("S")
 T = TypeVar("T")
 
 _LONGEST_WAIT = 5.0  # seconds, so that slow work is saved and shown as it comes
@@ -38,6 +40,19 @@ def growing_batches(items: Iterable[T], size: int = 2, largest: int = 32) -> Ite
     while batch := list(islice(pending, size)):
         yield batch
         size = min(2 * size, largest)
+
+
+def read_ahead(read: Callable[[S], T], items: Iterable[S], threads: int = 3) -> Iterator[T]:
+    """The result for each item, in order. Threads fetch the next few while the caller is busy with one."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(threads) as pool:
+        started = (pool.submit(read, item) for item in items)
+        ahead = deque(islice(started, threads))
+        while ahead:
+            result = ahead.popleft().result()
+            ahead.extend(islice(started, 1))
+            yield result
 
 
 def page(rows: Iterable[T], limit: int | None, offset: int) -> list[T]:

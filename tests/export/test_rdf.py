@@ -29,10 +29,16 @@ def ask(graph, query):
 @settings(max_examples=20)
 @given(elements=hostile_graphs())
 def test_every_syntax_parses_back_to_the_triples_of_the_mapping(elements, base):
+    def terms(value):
+        values = value if isinstance(value, list) else [] if value is None else [value]
+        return [URIRef(one) if isinstance(one, Iri) else Literal(one) for one in values]
+
     expected = {
-        (URIRef(subject), URIRef(predicate), URIRef(value) if isinstance(value, Iri) else Literal(value))
-        for subject, statements in describe(elements, base)
-        for predicate, value in statements
+        (subject, URIRef(predicate), value)
+        for subjects, statements in describe(elements, base)
+        for predicate, column in statements
+        for subject, values in zip(subjects.spelt(URIRef), column.spelt(terms), strict=True)
+        for value in values
     }
     for format in SYNTAXES:
         assert set(parsed(elements, format, base)) == expected, format
@@ -148,14 +154,18 @@ def test_an_unknown_format_lists_the_known_ones():
 
 @pytest.mark.parametrize("format", [*SYNTAXES, "graphml", "dot"])
 def test_memory_stays_flat(format, tmp_path):
-    def chain():
-        for number in range(1000):
-            yield equation(number, "x" * 1000)
-            yield edge(equation(number, ""), "DERIVED_FROM", equation(0, ""), score=0.5)
+    def peak(count):
+        def chain():
+            for number in range(count):
+                yield equation(number % 100, f"{number}{'x' * 2000}")
+                yield edge(equation(number % 100, ""), "DERIVED_FROM", equation(0, ""), score=0.5)
 
-    with (tmp_path / "out").open("w", encoding="utf-8") as file:
-        tracemalloc.start()
-        export.write(chain(), file, format)
-        _, peak = tracemalloc.get_traced_memory()
-        tracemalloc.stop()
-    assert peak < 200_000
+        with (tmp_path / "out").open("w", encoding="utf-8") as file:
+            tracemalloc.start()
+            export.write(chain(), file, format)
+            _, most = tracemalloc.get_traced_memory()
+            tracemalloc.stop()
+        return most
+
+    # The first run fills the caches. Holding what the second one adds would take 2 MB.
+    assert peak(500) + 500_000 > peak(1500)
