@@ -126,7 +126,7 @@ def _report(row: dict[str, Any]) -> ReferenceReport:
 def _most_leaned_on(reader: Reader, wanted: int | None) -> set[Leaning]:
     """All the entries of those works that most articles cite by one name. None stands for every work."""
     most = wanted and max(_LEAST_NAMES, _NAMES_PER_WORK * wanted)
-    names = seen = {name for name, _ in page(tallies.ranked(reader, "absent", most or _LEAST_NAMES), most, 0)}
+    names = seen = {name for name, _ in page(tallies.ranked(reader, "absent", most), most, 0)}
     found: set[Leaning] = set()
     while names:
         found = found.union(*leaning_on(reader, names).values())

@@ -10,18 +10,17 @@ from mathkb.cypher.schema import BROADER_EDGES
 from mathkb.errors import NotFoundError, did_you_mean
 from mathkb.kb.dependents import DependentsWalk
 from mathkb.kb.papers import Papers, as_link, find_id
-from mathkb.kb.records import ConceptEntry, ConceptReport, Dependent, Occurrence, Related
+from mathkb.kb.records import TERM, ConceptEntry, ConceptReport, Dependent, Occurrence, Related
 from mathkb.kb.words import fold, whole_name
 from mathkb.model import Concept
 from mathkb.model.results import Result
 from mathkb.store.transaction import Reader
 from mathkb.support.batches import grouped, growing_batches, page
 
-TERM = "term:"
-
 _QID = re.compile(r"(?:wd:|(?:https?://)?(?:www\.)?wikidata\.org/(?:wiki|entity)/)?(q[1-9]\d{0,11})", re.IGNORECASE)
 _ROWS_AT_FIRST = 200
 _SYMBOLS_SAMPLED = 1000
+_RARE = 400  # links of one type
 
 
 class Concepts(Papers):
@@ -42,7 +41,7 @@ class Concepts(Papers):
         parents = _stored(self.store, (edge.end for edge in edges))
         broader = (Related(edge.end, parents[edge.end].label, edge.type) for edge in edges if edge.end in parents)
         uses = _linked(self.store, [concept.qid], "DENOTES", _SYMBOLS_SAMPLED)
-        symbols = Counter(symbol for symbol, _ in sorted({(row["symbol"], row["article"]) for row in uses}))
+        symbols = Counter(symbol for symbol, _ in sorted({(symbol, article) for article, symbol in uses}))
         return ConceptReport(
             concept,
             sorted(broader, key=lambda related: (related.relation, related.qid)),
@@ -67,9 +66,10 @@ class Concepts(Papers):
 
     def dependents(self, name: str) -> Iterator[Dependent]:
         """The same, a paper at a time. Those that rest on it only through another paper come last."""
-        qids = self._with_narrower(self.find_concept(name).qid)
-        walk = DependentsWalk(self.store, sorted(qids))
-        for articles in growing_batches(linked_articles(self.store, sorted(qids), "EXPRESSES", "DENOTES")):
+        qids, links = sorted(self._with_narrower(self.find_concept(name).qid)), ("EXPRESSES", "DENOTES")
+        are_rare = all(len(_linked(self.store, qids, link, _RARE)) < _RARE for link in reversed(links))
+        walk = DependentsWalk(self.store, qids, are_rare=are_rare)
+        for articles in growing_batches(linked_articles(self.store, qids, *links)):
             yield from walk.within(articles)
         yield from walk.across()
 
@@ -78,6 +78,8 @@ class Concepts(Papers):
         qid = match[1].upper() if (match := _QID.fullmatch(name.strip())) else None
         if qid and (stored := _stored(self.store, [qid])):
             return stored[qid]
+        if name.startswith(TERM) and not any_qid and (terms := find_terms(self.store, name)):
+            return terms[0]
         from mathkb.linking.vocabulary import load_vocabulary
 
         vocabulary, remedy = load_vocabulary(), "`mathkb concepts` lists the store's"
@@ -121,13 +123,11 @@ def occurrences(reader: Reader, concept: Concept, *, by_score: bool = False) -> 
     label, key = address_of(concept.qid)
 
     def fetch(limit: int) -> list[Occurrence]:
-        rows = reader.rows("term-occurrences" if label == "Term" else "occurrences", qid=key, limit=limit)
-        links = (as_link(concept.qid, concept.label, row["link"]) for row in rows)
+        (rows,) = reader.column("term-occurrences" if label == "Term" else "occurrences", qid=key, limit=limit)
         return [
-            Occurrence.of(
-                Result(*row["result"]), to.qid, to.label, row["role"] or "law", row["symbol"], to.score, to.evidence
-            )
-            for row, to in zip(rows, links, strict=True)
+            Occurrence.of(Result(*result), to.qid, to.label, role or "law", symbol, to.score, to.evidence)
+            for result, role, symbol, link in rows
+            for to in [as_link(concept.qid, concept.label, link)]
         ]
 
     def order(one: Occurrence) -> tuple[object, ...]:
@@ -141,7 +141,7 @@ def linked_articles(reader: Reader, qids: Sequence[str], *links: str) -> Iterato
     seen: set[str] = set()
     for link in links:
         yield from _in_growing_runs(
-            lambda limit: [row["article"] for row in _linked(reader, qids, link, limit)],  # noqa: B023 (used at once)
+            lambda limit: [article for article, _ in _linked(reader, qids, link, limit)],  # noqa: B023 (used at once)
             str,
             seen,
         )
@@ -160,11 +160,13 @@ def _in_growing_runs(fetch: Callable[[int], list[Any]], order: Callable[[Any], A
         limit *= 8
 
 
-def _linked(reader: Reader, qids: Sequence[str], link: str, limit: int) -> list[dict[str, Any]]:
+def _linked(reader: Reader, qids: Sequence[str], link: str, limit: int) -> list[list[str]]:
+    """The article and the symbol, if any, of each node that has such an edge."""
     keys = grouped(map(address_of, qids))
     queries = {"Concept": internal("linked").replace(":LINK", f":{link}"), "Term": internal("term-linked")}
     asked = {"link": link, "limit": limit}
-    return [row for label, some in keys.items() for row in reader.run(queries[label], asked | {"qids": some})]
+    rows = (reader.run(queries[label], asked | {"qids": some})[0] for label, some in keys.items())
+    return [one for row in rows for one in row["links"]]
 
 
 def _stored(reader: Reader, qids: Iterable[str]) -> dict[str, Concept]:

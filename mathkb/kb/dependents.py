@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from mathkb.kb.records import Dependent
+from mathkb.kb.records import TERM, Dependent
 from mathkb.model.results import Result, breadth_first
 from mathkb.store.transaction import Reader
 
@@ -12,23 +12,24 @@ Place = tuple[str, str]  # an article and an anchor
 class DependentsWalk:
     """The walk of the named query `depends-on`, taken a few papers at a time so that it can stop after a page."""
 
-    def __init__(self, reader: Reader, qids: Sequence[str]) -> None:
+    def __init__(self, reader: Reader, qids: Sequence[str], *, are_rare: bool) -> None:
         self._reader, self._qids = reader, qids
+        self._holders = "holders-of-rare" if are_rare else "holders"
         self._results: dict[Place, tuple[Result, list[Place]]] = {}  # each with those that rest on it directly
         self._given: set[Place] = set()
         self._leaving: dict[Place, Dependent] = {}  # those on which a result of another paper rests
 
     def within(self, articles: Sequence[str]) -> Iterator[Dependent]:
         self._results.clear()
-        self._load(articles)
         starts: dict[str, dict[Place, Dependent]] = {article: {} for article in articles}
-        rows = self._reader.rows("holders", ids=articles, qids=self._qids)
-        for row in sorted(rows, key=lambda row: (row["anchor"] is None, row["qid"])):
-            for place in ((row["article"], anchor) for anchor in [row["anchor"], *row["users"]]):
-                if place in self._results:
-                    result = self._results[place][0]
-                    about = (row["qid"], row["label"], row["role"])
-                    starts[place[0]].setdefault(place, Dependent.of(result, 0, (place[1],), (result.name,), *about))
+        terms = [qid.removeprefix(TERM) for qid in self._qids if qid.startswith(TERM)]
+        (holders,) = self._reader.column(self._holders, ids=articles, qids=self._qids, terms=terms)
+        for _, qid, label, role, results in sorted(holders, key=lambda holder: holder[:2]):
+            for fields, leads_on in (one for one in results if one[0][0] in starts):
+                result, place, about = Result(*fields), (fields[0], fields[1]), (qid, label, role)
+                starts[place[0]].setdefault(place, Dependent.of(result, 0, (place[1],), (result.name,), *about))
+                if not leads_on:  # a paper's other results are loaded only once one is needed
+                    self._results[place] = result, []
         for article in articles:
             for found in self._from(starts[article], lambda place, onto: onto[0] == place[0]):
                 self._given.add(place := (found.article, found.anchor))

@@ -56,7 +56,7 @@ class Papers:
     def article_id(self, article: str) -> str:
         """The id of a stored article that is named in any spelling. Its text is not loaded."""
         id = find_id(self.store, article)
-        return id if id and self.store.rows("titles", ids=[id]) else self.paper(article).id
+        return id if id and titles_of(self.store, [id]) else self.paper(article).id
 
 
 def find_id(reader: Reader, article: str) -> str | None:
@@ -84,7 +84,7 @@ def find_paper(reader: Reader, article: str) -> Paper:
 
 
 def titles_of(reader: Reader, ids: Iterable[str]) -> dict[str, str]:
-    return {row["id"]: row["title"] or "" for row in reader.rows("titles", ids=sorted(set(ids)))}
+    return dict(reader.column("titles", ids=sorted(set(ids)))[0])
 
 
 def read_papers(reader: Reader, ids: Iterable[str]) -> dict[str, Paper]:

@@ -12,6 +12,8 @@ from mathkb.model.results import EQUATION, Result
 
 Status = Literal["added", "replaced", "unchanged", "kept", "failed"]
 
+TERM = "term:"  # with its id, this stands for a term in place of a QID
+
 
 class Outcome(Struct, frozen=True):
     """What became of one paper. `kept` means that the stored article is the better one."""

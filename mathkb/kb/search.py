@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from mathkb.cypher import internal
 from mathkb.cypher.schema import FORMULA_KEYS
 from mathkb.errors import UsageError
-from mathkb.kb.concepts import TERM, Concepts, linked_articles
+from mathkb.kb.concepts import Concepts, linked_articles
 from mathkb.kb.indexes import word_index
-from mathkb.kb.records import ConceptEntry, FormulaHit, Listing, Meaning, Summary, TextHit
+from mathkb.kb.records import TERM, ConceptEntry, FormulaHit, Listing, Meaning, Summary, TextHit
 from mathkb.kb.words import category_word, search_words, stems, whole_name
 from mathkb.model import Category
 from mathkb.model.results import Result

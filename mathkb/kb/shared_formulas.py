@@ -1,9 +1,8 @@
 """The formulas that several papers share, as far as it is believable that they mean the same."""
 
 import heapq
-from bisect import insort
 from collections.abc import Iterable, Iterator
-from itertools import islice, repeat
+from itertools import islice, repeat, takewhile
 
 from msgspec import Struct
 
@@ -16,7 +15,6 @@ from mathkb.model.results import Result
 from mathkb.store.transaction import Reader
 from mathkb.support.batches import growing_batches, page
 
-_CENTRES = 50  # of the notations that one fingerprint has, these many are tried as the one that most papers share
 _EQUATIONS_ON_A_PAGE = 12  # of each formula
 
 
@@ -43,10 +41,6 @@ class _Formula(Struct, frozen=True):
     traits: Traits
     members: list[Alike]
     articles: int
-
-    @classmethod
-    def of(cls, centre: Holder, traits: Traits, members: list[Alike]) -> "_Formula":
-        return cls(centre, traits, members, len({one.article for _, alike in members for one in alike}))
 
     def in_order(self) -> Iterator[tuple[Holder, Traits]]:
         return heapq.merge(*(zip(alike, repeat(traits)) for traits, alike in self.members), key=lambda pair: pair[0])
@@ -94,47 +88,25 @@ def _shared_by(reader: Reader, article: str, equations: list[tuple[str, str]]) -
     for some in growing_batches(equations, size=32, largest=256):
         held = holders(reader, (fingerprint for _, fingerprint in some))
         for anchor, fingerprint in some:
-            groups = held.get(fingerprint, [])
+            groups = held[fingerprint].parts if fingerprint in held else []
             own = ((one, traits) for traits, alike in groups for one in alike if one.article == article)
             for centre, traits in (pair for pair in own if pair[0].anchor == anchor):
                 near = ((other, alike) for other, alike in groups if _score(traits, other))
                 members = [(other, [one for one in alike if one.article != article]) for other, alike in near]
-                if (formula := _Formula.of(centre, traits, [(traits, [centre]), *members])).articles > 1:
-                    yield formula
+                if articles := {one.article for _, alike in members for one in alike}:
+                    yield _Formula(centre, traits, [(traits, [centre]), *members], 1 + len(articles))
 
 
 def _most_shared(reader: Reader, wanted: int | None) -> list[_Formula]:
-    """No formula is in more articles than its fingerprint is, so the rarer fingerprints need not be read."""
-    found: list[_Formula] = []
-    for some in growing_batches(tallies.ranked(reader, "formula", 2 * (wanted or 5000)), size=16, largest=256):
-        held = holders(reader, (fingerprint for fingerprint, _ in some))
-        for fingerprint, articles in some:
-            if wanted and len(found) >= wanted and found[wanted - 1].articles >= articles:
-                return found
-            for formula in _formulas_among(held.get(fingerprint, [])):
-                insort(found, formula, key=lambda one: -one.articles)
-    return found
-
-
-def _formulas_among(groups: list[Alike]) -> Iterator[_Formula]:
-    """Splits the equations of one fingerprint: each time, the one with twins in most articles takes those."""
-    # The first equation of a group stands apart, as it may be a centre that the others are no twins of.
-    parts = [(traits, part) for traits, alike in groups for part in (alike[:1], alike[1:])]
-    articles = [{one.article for one in alike} for _, alike in parts]
-    twins = {
-        2 * at: {
-            2 * at,
-            *(2 * n + half for n, (other, _) in enumerate(groups) if _score(own, other) for half in (0, 1)),
-        }
-        for at, (own, _) in enumerate(groups[:_CENTRES])
-    }
-    while twins:
-        centre = max(twins, key=lambda centre: len(set().union(*(articles[at] for at in twins[centre]))))
-        (traits, (first,)), taken = parts[centre], twins[centre]
-        if (formula := _Formula.of(first, traits, [parts[at] for at in sorted(taken)])).articles < 2:
-            return
-        yield formula
-        twins = {other: own - taken for other, own in twins.items() if other not in taken}
+    """The commonest formulas are among those of as many fingerprints, ranked by the commonest formula of each."""
+    ranked = takewhile(lambda tally: tally[1] > 1, tallies.ranked(reader, "formula", wanted))
+    held = holders(reader, (fingerprint for fingerprint, _ in islice(ranked, wanted)))
+    found = []
+    for own in map(held.__getitem__, sorted(held)):
+        for one in own.formulas:
+            traits, (centre, *_) = own.parts[one.centre]
+            found.append(_Formula(centre, traits, [own.parts[at] for at in one.parts], one.articles))
+    return sorted(found, key=lambda formula: -formula.articles)
 
 
 def _twins(reader: Reader, listed: list[tuple[_Formula, list[tuple[Holder, Traits]]]]) -> list[list[Twin]]:
@@ -142,7 +114,7 @@ def _twins(reader: Reader, listed: list[tuple[_Formula, list[tuple[Holder, Trait
     from mathkb.linking.citations.twins import twin_evidence
 
     wanted = {(one.article, one.anchor) for _, some in listed for one, _ in some}
-    rows = reader.column("equations", ids=sorted(map("#".join, wanted)))
+    (rows,) = reader.column("equations", ids=sorted(map("#".join, wanted)))
     results = {(row[0], row[1]): Result(*row) for row in rows}
     titles = titles_of(reader, (article for article, _ in wanted))
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from mathkb.errors import NotFoundError
-from mathkb.kb.concepts import TERM, Concepts, find_terms
+from mathkb.kb.concepts import Concepts, find_terms
 from mathkb.kb.indexes import tallies
-from mathkb.kb.records import TermEntry
+from mathkb.kb.records import TERM, TermEntry
 from mathkb.kb.search import page_parameters
 from mathkb.model import Concept
 from mathkb.model.graph import Edge

@@ -1,2 +1,2 @@
 // Some equations.
-UNWIND $ids AS id MATCH (equation:Equation {id: id, _mathkb: true}) RETURN RESULT(equation) AS result
+UNWIND $ids AS id MATCH (equation:Equation {id: id, _mathkb: true}) RETURN collect(RESULT(equation)) AS results

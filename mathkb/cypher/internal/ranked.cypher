@@ -1,4 +1,4 @@
 // The first tallies between two ranks.
 MATCH (tally:MathKBTally) WHERE tally.rank > $after AND tally.rank < $before
 WITH tally /* indexed */ ORDER BY tally.rank LIMIT $limit
-RETURN tally.id AS id, tally.count AS count, tally.rank AS rank
+RETURN collect([tally.rank, tally.count]) AS tallies

@@ -7,4 +7,4 @@ CALL (term) {
   MATCH (term)<-[link:HAS_TERM]-(identifier:Identifier {_mathkb: true})<-[:USES]-(other:Equation {_mathkb: true})
   RETURN other, link, 'symbol' AS role, identifier.symbol AS symbol
 }
-RETURN RESULT(other) AS result, role, symbol, properties(link) AS link LIMIT $limit
+WITH other, role, symbol, link LIMIT $limit RETURN collect([RESULT(other), role, symbol, properties(link)]) AS uses

@@ -1,4 +1,4 @@
-"""For each fingerprint that several articles have, the equations that have it and say enough to have twins."""
+"""For each fingerprint that several articles have, the equations that have it, and which of them are twins."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
@@ -6,7 +6,6 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from mathkb.cypher import internal
 from mathkb.kb.indexes import tallies
 from mathkb.kb.indexes.tallies import Tally
 from mathkb.model.entry import Traits
@@ -16,6 +15,8 @@ from mathkb.store.transaction import Reader, Transaction
 from mathkb.support.batches import grouped
 
 UNDATED = "9"  # sorts after every date
+
+_CENTRES = 50  # of the notations that one fingerprint has, these many are tried as the one that most papers share
 
 
 class Holder(Struct, frozen=True, order=True, array_like=True, gc=False):
@@ -30,11 +31,27 @@ class Holder(Struct, frozen=True, order=True, array_like=True, gc=False):
 Alike = tuple[Traits, list[Holder]]  # the equations with the same traits, the earliest first
 _Held = tuple[Traits, Holder]
 
-_DECODER = msgspec.msgpack.Decoder(list[Alike])
+
+class Twins(Struct, frozen=True, array_like=True, gc=False):
+    """Some parts of a fingerprint's equations that are believably the same formula as the first of one of them."""
+
+    centre: int
+    parts: list[int]
+    articles: int
 
 
-def holders(reader: Reader, fingerprints: Iterable[str]) -> dict[str, list[Alike]]:
-    """The commonest traits come first. A fingerprint that only one article has is left out."""
+class Holders(Struct, frozen=True, array_like=True, gc=False):
+    """The equations that have one fingerprint and say enough to have twins. The commonest traits come first."""
+
+    parts: list[Alike]
+    formulas: list[Twins]  # those in several articles, the commonest first
+
+
+_DECODER = msgspec.msgpack.Decoder(Holders)
+
+
+def holders(reader: Reader, fingerprints: Iterable[str]) -> dict[str, Holders]:
+    """A fingerprint that only one article has is left out."""
     return _decoded(tallies.read(reader, "formula", fingerprints))
 
 
@@ -44,22 +61,19 @@ def mend(transaction: Transaction, before: Sequence[Graph], after: Sequence[Grap
     if not changed:
         return
     written = {node.key for graph in (*before, *after) for node in graph.nodes if node.label == "Article"}
-    # Most fingerprints are one paper's alone, and cost only this look-up.
-    elsewhere = set(transaction.column("held-elsewhere", fingerprints=changed, articles=sorted(written)))
-    shared = [
-        key for key in changed if key in elsewhere or any(_articles(held.get(key, ())) > 1 for held in (old, new))
-    ]
-    stored = tallies.read(transaction, "formula", shared)
+    stored = tallies.read(transaction, "formula", changed)
     others = {
-        key: [(traits, one) for traits, alike in groups for one in alike] for key, groups in _decoded(stored).items()
+        key: [(traits, one) for traits, alike in own.parts for one in alike] for key, own in _decoded(stored).items()
     }
-    rows = transaction.each(internal("with-fingerprints"), sorted(elsewhere - stored.keys()))
+    # Without a tally, at most one other article has it.
+    untallied = [key for key in changed if key not in stored]
+    rows = transaction.rows("with-fingerprints", fingerprints=untallied, written=sorted(written))
     others |= grouped(_held(row["equation"], row["date"]) for row in rows)
     now = {
         key: [*(held for held in others.get(key, ()) if held[1].article not in written), *new.get(key, ())]
-        for key in shared
+        for key in changed
     }
-    wanted = {key: Tally(count, _encoded(held)) for key, held in now.items() if (count := _articles(held)) > 1}
+    wanted = {key: _tally(held) for key, held in now.items() if len({holder.article for _, holder in held}) > 1}
     tallies.write(transaction, "formula", stored, wanted)
 
 
@@ -76,14 +90,46 @@ def _held(equation: Mapping[str, Any], date: str | None) -> tuple[str, _Held]:
     return equation["fingerprint"], (Traits(round(equation["_needs"], 2), marks, offsets), holder)
 
 
-def _articles(held: Iterable[_Held]) -> int:
-    return len({holder.article for _, holder in held})
+def _tally(held: list[_Held]) -> Tally:
+    """Its count is that of the articles with its commonest formula."""
+    from mathkb.linking.citations.twins import twin_score
+
+    parts: list[Alike] = []
+    centres = []
+    by_traits = grouped(sorted(held, key=lambda pair: pair[1]))
+    for traits, alike in sorted(by_traits.items(), key=lambda group: -len(group[1])):
+        centres.append(len(parts))
+        # Equal traits may be too few to make twins. Then only the first equation is a centre's own.
+        parts += [(traits, alike)] if twin_score(traits, traits) else [(traits, alike[:1]), (traits, alike[1:])]
+    formulas = list(_formulas_among(parts, centres[:_CENTRES]))
+    return Tally(formulas[0].articles if formulas else 0, msgspec.msgpack.encode(Holders(parts, formulas)))
 
 
-def _encoded(held: Iterable[_Held]) -> bytes:
-    alike = grouped(sorted(held, key=lambda pair: pair[1]))
-    return msgspec.msgpack.encode(sorted(alike.items(), key=lambda group: -len(group[1])))
+def _formulas_among(parts: list[Alike], centres: list[int]) -> Iterator[Twins]:
+    """Each time, the centre with twins in most articles takes those."""
+    from mathkb.linking.citations.twins import twin_score
+
+    bits: dict[str, int] = {}
+    marks = [sum({bits.setdefault(mark, 1 << len(bits)) for mark in traits.marks}) for traits, _ in parts]
+    articles = [{one.article for one in alike} for _, alike in parts]
+
+    def twins_of(centre: int) -> set[int]:
+        traits, own = parts[centre][0], marks[centre]
+        near = (at for at, other in enumerate(marks) if (own & other).bit_count() >= traits.needs)  # most are not
+        return {centre, *(at for at in near if twin_score(traits, parts[at][0]))}
+
+    def size(some: set[int]) -> int:
+        return len(set().union(*(articles[at] for at in some)))
+
+    twins = {centre: twins_of(centre) for centre in centres}
+    sizes = {centre: size(own) for centre, own in twins.items()}
+    while sizes and sizes[centre := max(sizes, key=sizes.__getitem__)] > 1:
+        yield Twins(centre, sorted(taken := twins[centre]), sizes[centre])
+        sizes = {other: count for other, count in sizes.items() if other not in taken}
+        for other in (other for other in sizes if not taken.isdisjoint(twins[other])):
+            twins[other] -= taken
+            sizes[other] = size(twins[other])
 
 
-def _decoded(stored: Mapping[str, Tally]) -> dict[str, list[Alike]]:
+def _decoded(stored: Mapping[str, Tally]) -> dict[str, Holders]:
     return {key: _DECODER.decode(tally.details or b"") for key, tally in stored.items()}

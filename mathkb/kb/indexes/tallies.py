@@ -12,6 +12,7 @@ from mathkb.store.transaction import Reader, Transaction
 Kind = Literal["categories", "term", "formula", "absent", "citing"]
 
 _LABEL = "MathKBTally"
+_MOST_PER_READ = 10_000
 _LARGEST = 10**9 - 1
 # The embedded server's scans step over every value that an index has held, so a large count seldom changes its rank.
 _BITS_IN_A_RANK = 4
@@ -24,7 +25,7 @@ class Tally(Struct, frozen=True, gc=False):
 
 def read(reader: Reader, kind: Kind, keys: Iterable[str]) -> dict[str, Tally]:
     rows = reader.each(internal("tallies"), [f"{kind} {key}" for key in sorted(set(keys))])
-    return {_key(row["id"]): Tally(row["count"], row["details"]) for row in rows}
+    return {_key(id): Tally(count, details) for row in rows for id, count, details in row["tallies"]}
 
 
 def write(transaction: Transaction, kind: Kind, stored: Mapping[str, Tally], wanted: Mapping[str, Tally]) -> None:
@@ -42,18 +43,21 @@ def write(transaction: Transaction, kind: Kind, stored: Mapping[str, Tally], wan
     transaction.create(node(key, tally) for key, tally in wanted.items() if key not in stored)
 
 
-def ranked(reader: Reader, kind: Kind, first: int) -> Iterator[tuple[str, int]]:
+def ranked(reader: Reader, kind: Kind, first: int | None) -> Iterator[tuple[str, int]]:
     """Each key with its count, the largest first and then by key. About `first` are read before any is given."""
-    after, limit = f"{kind} ", max(1, min(first, 10_000))
-    while rows := reader.rows("ranked", after=after, before=f"{kind}!", limit=limit):
-        is_last = len(rows) < limit
-        if not is_last and (count := rows[-1]["count"]).bit_length() > _BITS_IN_A_RANK:
-            end = _level(kind, count).rstrip() + "!"
-            rows += reader.rows("ranked", after=rows[-1]["rank"], before=end, limit=_LARGEST)
-        yield from sorted(((_key(row["id"]), row["count"]) for row in rows), key=lambda pair: (-pair[1], pair[0]))
+    after, limit = f"{kind} ", min(first or _MOST_PER_READ, _MOST_PER_READ)
+    while rows := _between(reader, after, f"{kind}!", limit):
+        is_last, (rank, count) = len(rows) < limit, rows[-1]
+        if not is_last and count.bit_length() > _BITS_IN_A_RANK:
+            rows += _between(reader, rank, _level(kind, count).rstrip() + "!", _LARGEST)
+        yield from sorted(((_key(_key(rank)), count) for rank, count in rows), key=lambda pair: (-pair[1], pair[0]))
         if is_last:
             return
-        after, limit = rows[-1]["rank"], min(4 * limit, 10_000)
+        after, limit = rows[-1][0], min(4 * limit, _MOST_PER_READ)
+
+
+def _between(reader: Reader, after: str, before: str, limit: int) -> list[tuple[str, int]]:
+    return sorted(map(tuple, reader.column("ranked", after=after, before=before, limit=limit)[0]))
 
 
 def _level(kind: Kind, count: int) -> str:

@@ -21,12 +21,11 @@ _FORMULAS = 15
 
 @router.get("/map")
 def library_map(kb: Kb, article: str = "", page: PageNumber = 1) -> Response:
-    paper = kb.paper(article) if article else None
-    centre = paper.id if paper else None
+    centre = kb.article_id(article) if article else None
     links = page_of(partial(kb.paper_links, centre), page, _LINKS)
     return render(
         "map.html",
-        paper=paper,
+        paper=kb.listings([centre])[0] if centre else None,
         links=links,
         drawings=_map(list(links.rows), centre).connected(),
         cites=[entry for entry in kb.references(centre) if entry.refers_to] if centre else [],

@@ -6,7 +6,7 @@ from typing import Literal
 
 from fastapi import APIRouter, Response
 
-from mathkb.kb.concepts import TERM
+from mathkb.kb.records import TERM
 from mathkb.web.parameters import Kb, Offset, PageNumber, Text, page_of
 from mathkb.web.rendering import render
 

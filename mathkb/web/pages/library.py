@@ -10,8 +10,7 @@ from msgspec import Struct
 from mathkb.errors import NotFoundError, UsageError
 from mathkb.ingest.limits import MB
 from mathkb.kb import KnowledgeBase
-from mathkb.kb.concepts import TERM
-from mathkb.kb.records import ConceptEntry, FormulaHit, Meaning
+from mathkb.kb.records import TERM, ConceptEntry, FormulaHit, Meaning
 from mathkb.kb.words import whole_name
 from mathkb.model import Concept
 from mathkb.web.parameters import Kb, Page, PageNumber, Text, page_of
