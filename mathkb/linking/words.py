@@ -1,11 +1,12 @@
 """Word classes: enough grammar to tell where a noun phrase begins and ends."""
 
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path
 from typing import Literal, get_args
 
 import msgspec
 
+from mathkb.linking.memo import memoized
 from mathkb.support.plurals import singular
 
 WordClass = Literal["noun", "noun or verb", "adjective", "participle", "verb", "adverb", "function word"]
@@ -88,7 +89,7 @@ def class_by_suffix(word: str) -> WordClass:
     return "adjective" if len(word) > 4 and word.endswith(_ADJECTIVE_ENDINGS) else "noun"
 
 
-@lru_cache(maxsize=1 << 16)
+@memoized(1 << 16)
 def word_class(word: str) -> WordClass:
     """A word's class. Punctuation, a number and a formula count as function words."""
     lower = word.lower()
@@ -116,4 +117,6 @@ def is_noun(word: str) -> bool:
 
 def is_common_word(word: str) -> bool:
     """Whether a lower-case word is in a dictionary, and in many abstracts."""
-    return all(singular(part) in _learned()["common"] or part in FUNCTION_WORDS for part in word.split("-"))
+    if "-" in word:
+        return all(map(is_common_word, word.split("-")))
+    return singular(word) in _learned()["common"] or word in FUNCTION_WORDS

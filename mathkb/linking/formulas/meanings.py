@@ -1,7 +1,6 @@
 """Whether what a paper calls a symbol is what a law calls it."""
 
-from functools import lru_cache
-
+from mathkb.linking.memo import memoized
 from mathkb.linking.vocabulary import name_key
 
 _EMPTY_WORDS = {"of", "in", "change", "total", "constant", "coefficient", "factor", "parameter", "number", "function"}
@@ -27,7 +26,7 @@ def contradicts(name: str, meaning: str) -> bool:
     return bool(meaning_words(name) and meaning_words(meaning)) and not agrees(name, meaning)
 
 
-@lru_cache(maxsize=1 << 12)
+@memoized(1 << 12)
 def meaning_words(name: str) -> frozenset[str]:
     """The words by which two names agree."""
     return frozenset(_SYNONYMS.get(word, word) for word in name_key(name).split() if word not in _EMPTY_WORDS)

@@ -1,12 +1,14 @@
 """The law or term that the prose says an equation is."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache
+from itertools import compress
 
 from msgspec import Struct
 
 from mathkb.linking.laws import laws
+from mathkb.linking.memo import memoized
 from mathkb.linking.terms.names import Notion, Notions, is_plain, phrase_ending
 from mathkb.linking.vocabulary import Vocabulary, name_key
 from mathkb.linking.words import word_set
@@ -84,13 +86,15 @@ def namings(article: Article, notions: Notions) -> dict[int, list[Naming]]:
         if not sentence.equations and not sentence.references:
             continue
         for offset, mark, nth in sentence.marks():
+            if mark not in (DISPLAY, REFERENCE):
+                continue
             before, after = sentence.text[max(offset - _REACH, 0) : offset], sentence.text[offset + 1 :][:_REACH]
             if mark == DISPLAY:
                 if len(after) < 4 and index + 1 < len(article.sentences):
                     after = f"{after} {article.sentences[index + 1].text[:_REACH]}"
                 names = [*_before_display(before, notions), *_after(after, notions)]
                 targets = [sentence.equations[nth]]
-            elif mark == REFERENCE and 0 < len(anchors := sentence.references[nth].anchors) < 5:
+            elif 0 < len(anchors := sentence.references[nth].anchors) < 5:
                 names = list(_beside_reference(before, after, notions))
                 targets = [positions[anchor] for anchor in anchors if anchor in positions]
             else:
@@ -134,12 +138,10 @@ def _beside_reference(before: str, after: str, notions: Notions) -> Iterator[tup
 def _names_in(text: str, notions: Notions) -> Iterator[_Name]:
     """Each law's name, and each phrase such as "pentagon equation" that the vocabulary lacks."""
     words = _WORD.findall(text)
-    keys = list(map(name_key, words))
-    laws = _law_names(notions.vocabulary)
-    for at, whole in enumerate(keys):
-        key = whole.rpartition(" ")[2]
-        if key not in laws and key not in _HEADS:
-            continue
+    laws, may_end_name = _law_names(notions.vocabulary), _may_end_name(notions.vocabulary)
+    for at in compress(range(len(words)), map(may_end_name, words)):
+        keys = list(map(name_key, words[: at + 3]))
+        key = keys[at].rpartition(" ")[2]
         stop = at + 1
         names = ((start, " ".join(keys[start:stop])) for start in range(max(stop - _LONGEST_NAME, 0), at))
         start, law = next(((start, laws[key][name]) for start, name in names if name in laws.get(key, ())), (0, None))
@@ -163,6 +165,18 @@ def _other_name(words: list[str], head: int, notions: Notions) -> tuple[int, int
     if len(phrase) < 2 or phrase[-2].lower() in _NO_NAMES or (is_verb and len(phrase) == 2 and phrase[0].islower()):
         return start, stop, None
     return start, stop, notions.known_ending(phrase, len(phrase)) or notions.named(phrase)
+
+
+@lru_cache(maxsize=1)
+def _may_end_name(vocabulary: Vocabulary) -> Callable[[str], bool]:
+    """Whether a word is the last of some law's name, or a word such as "equation"."""
+    endings = _HEADS.union(_law_names(vocabulary))
+
+    @memoized(1 << 16)
+    def may_end_name(word: str) -> bool:
+        return name_key(word).rpartition(" ")[2] in endings
+
+    return may_end_name
 
 
 @lru_cache(maxsize=1)

@@ -53,7 +53,9 @@ def choose(pairs: Pairs, model: IdentifierModel) -> list[Choice | None]:
 
 def _highest(values: Column, use_of: Integers) -> Integers:
     """For each use, the first of its rows with the highest value."""
-    return np.lexsort((-values, use_of))[np.diff(use_of, prepend=-1) > 0]
+    starts = np.flatnonzero(np.diff(use_of, prepend=-1))
+    highest = np.flatnonzero(values == np.maximum.reduceat(values, starts)[use_of])
+    return highest[highest.searchsorted(starts)]
 
 
 def with_formula_evidence(use: Use, choice: Choice | None, subjects: tuple[str, ...]) -> Choice | None:
@@ -96,10 +98,12 @@ class SymbolMeaning(Struct, eq=False):
 
     @property
     def best(self) -> Candidate:
+        candidates = list(dict.fromkeys([one.candidate for one in self.choices]))
+        if len(candidates) == 1:
+            return candidates[0]
         votes: dict[Name, float] = defaultdict(float)
         for one in self.choices:
             votes[one.candidate.name] += one.probability
-        candidates = dict.fromkeys([one.candidate for one in self.choices])
         return max(candidates, key=lambda one: (votes[one.name], _preference(one)))
 
     @property

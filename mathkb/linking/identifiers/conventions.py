@@ -82,7 +82,7 @@ def found_cue(cues: str, tokens: str, symbol: str) -> str | None:
     """The first of a row's cues that a formula's spaced tokens have, as TeX. In a cue, # stands for the symbol."""
     tokens = plain(tokens)
     for tex, fragments in _fragments(cues, symbol if "#" in cues else ""):
-        if fragments[0] in tokens and all(fragment in tokens for fragment in fragments):
+        if fragments[0] in tokens and all(map(tokens.__contains__, fragments)):
             return tex
     return None
 

@@ -1,7 +1,7 @@
 """Every place where an article's text may say what a symbol is."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import Literal
 
@@ -23,9 +23,11 @@ _IMPLIED, _LISTED = 0.66, 0.9  # the probabilities given to what rules find
 FEW_DISPLAYS = 30  # in a text with more, the symbols that matter are in them
 _FIRST_OCCURRENCES = 3
 _WORDS_BEFORE, _WORDS_AFTER = 14, 12  # that are read around the symbols of a sentence
-_INTRODUCES = re.compile(
-    rf"[Ww]here |[Hh]ere,? |[Ll]et |denot|defined|define |call|being |respectively|{MATH} (?:is|be|are) (?:an?|the) "
-)
+_INTRODUCING = (
+    "here ", "here, ", "Here ", "Here, ", "let ", "Let ", "denot", "defined", "define ", "call", "being ",
+    "respectively",
+)  # fmt: skip
+_IS_SOMETHING = re.compile(rf"{MATH} (?:is|be|are) (?:an?|the) ")
 _COLLECTIVE = re.compile(r"\\mathcal\{.\}|\\(?:mathbf|boldsymbol|vec)\{\\?[a-z]+\}")  # may stand for many things
 _COMMANDS = word_set("set label order place split")  # as in "Set q to zero"
 _INDICES = word_set(r"i j k l m n \ell")
@@ -73,24 +75,31 @@ def _worth_reading(article: Article) -> Iterator[tuple[int, Words]]:
     """
     displayed = {symbol for equation in article.equations for symbol in parse(equation.latex).symbols}
     is_short = len(article.equations) <= FEW_DISPLAYS
-    seen: Counter[str] = Counter()
-    in_section: set[tuple[str, int | None]] = set()
+    seen: dict[str, int] = defaultdict(int)
+    in_sections: dict[int | None, set[str]] = defaultdict(set)
     for index, sentence in enumerate(with_letters_as_maths(article)):
         if not sentence.maths and not sentence.equations:
             continue
-        paragraph, introduces = article.paragraphs[sentence.paragraph], _INTRODUCES.search(sentence.text)
-        if paragraph.kind == "proof" and not introduces:
+        paragraph = article.paragraphs[sentence.paragraph]
+        is_proof = paragraph.kind == "proof"
+        if is_proof and not _introduces(sentence.text):
             continue
-        symbols = set(symbols_of(sentence, article.equations))
-        seen.update(symbols)
-        is_first = any(seen[one] <= _FIRST_OCCURRENCES for one in (symbols if is_short else symbols & displayed))
-        is_new_here = not {(one, paragraph.section) for one in symbols & displayed} <= in_section
-        in_section.update((one, paragraph.section) for one in symbols)
-        if symbols and (introduces or is_first or is_new_here):
+        symbols = symbols_of(sentence, article.equations)
+        shown, in_section = symbols & displayed, in_sections[paragraph.section]
+        is_worth_it = is_proof or not shown <= in_section
+        in_section |= shown
+        for one in symbols if is_short else shown:
+            seen[one] += 1
+            is_worth_it |= seen[one] <= _FIRST_OCCURRENCES
+        if symbols and (is_worth_it or _introduces(sentence.text)):
             for piece in split_long(split_words(sentence, article.equations)):
                 if piece.occurrences:
                     after = _WORDS_AFTER * (1 + ("respectively" in piece.words))
                     yield index, piece.part(piece.occurrences[0].at - _WORDS_BEFORE, piece.occurrences[-1].at + after)
+
+
+def _introduces(text: str) -> bool:
+    return any(map(text.__contains__, _INTRODUCING)) or _IS_SOMETHING.search(text) is not None
 
 
 def _described(sentence: Words, span: Span, index: int) -> Description | None:

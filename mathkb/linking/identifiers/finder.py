@@ -144,8 +144,8 @@ class _Finder:
 
 def _anchors(uses: list[Use]) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """The equations of some uses, and those of them that define the symbol."""
-    displayed = [(use.equation.anchor, use.defines) for use in uses if use.equation]
-    return tuple(anchor for anchor, _ in displayed), tuple(anchor for anchor, defines in displayed if defines)
+    anchors = tuple([use.equation.anchor for use in uses if use.equation])
+    return anchors, tuple([use.equation.anchor for use in uses if use.defines and use.equation])
 
 
 def _inline_definitions(article: Article) -> dict[str, list[tuple[int, str, bool]]]:

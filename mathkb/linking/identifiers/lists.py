@@ -26,7 +26,8 @@ _SEPARATOR = re.compile(r"(?: ,)? and | , ")
 def tabled_names(sentence: Words) -> Iterator[tuple[Occurrence, Name]]:
     """The entries of a notation table or list: a cell that holds only symbols, and the words in the cell beside it."""
     words = sentence.words
-    yield from _legend(sentence)
+    if "=" in words:
+        yield from _legend(sentence)
     is_item = len(words) > 2 and words[1] in (":", "–", "—", "-")
     if not is_item and _CELL not in words:
         return

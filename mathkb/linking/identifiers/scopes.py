@@ -1,12 +1,12 @@
 """Features of place: how far a description carries through an article, and where a name's words occur."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 
 import numpy as np
 
 from mathkb.linking.arrays import Flags, Floats, Integers, numbered
 from mathkb.linking.identifiers.names import Name
+from mathkb.linking.memo import memoized
 from mathkb.linking.vocabulary import name_key
 from mathkb.linking.vocabulary.context import Context
 from mathkb.linking.words import is_content_word
@@ -83,7 +83,7 @@ class NameIndex:
         return np.stack(columns, axis=1, dtype=np.float32)
 
 
-@lru_cache(maxsize=1 << 14)
+@memoized(1 << 14)
 def _words(core: str) -> tuple[str, str]:
     """The last two words that count, or the only one twice."""
     words = [word for word in name_key(core).split() if is_content_word(word)][-2:] or [core]

@@ -11,6 +11,7 @@ from msgspec import Struct
 from mathkb.formula import parse
 from mathkb.formula.parser import defined_by
 from mathkb.linking.identifiers.subjects import subject_of
+from mathkb.linking.memo import memoized
 from mathkb.model import CITATION, DISPLAY, MATH, REFERENCE, Equation, Sentence
 
 # Wikipedia and converted PDFs break a formula into pieces, as in "$f$($x$) = 2". Those make one word.
@@ -82,12 +83,14 @@ def split_words(sentence: Sentence, equations: Sequence[Equation]) -> Words:
     return split
 
 
-def symbols_of(sentence: Sentence, equations: Sequence[Equation]) -> Iterator[str]:
+def symbols_of(sentence: Sentence, equations: Sequence[Equation]) -> set[str]:
     """The symbols that a sentence's formulas are about."""
+    symbols: set[str] = set()
     for tex in sentence.maths:
-        yield from _inline(tex)[0]
+        symbols.update(_inline(tex)[0])
     for at in sentence.equations:
-        yield from _displayed(equations[at].latex)
+        symbols.update(_displayed(equations[at].latex))
+    return symbols
 
 
 def split_long(sentence: Words) -> Iterator[Words]:
@@ -114,7 +117,7 @@ def _add_formula(split: Words, symbols: tuple[str, ...], form: str) -> None:
         split.words.append("<symbol>" if form == "squared" else f"<{form}>")
 
 
-@lru_cache(maxsize=1 << 14)
+@memoized(1 << 14)
 def _inline(tex: str) -> tuple[tuple[str, ...], str]:
     if subject := subject_of(_with_short_right_side(tex)):
         return subject.symbols, subject.form

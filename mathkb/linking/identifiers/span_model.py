@@ -4,7 +4,7 @@ It is a two-layer bidirectional LSTM with a pointer head, run in numpy. scripts/
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 from itertools import chain, pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from mathkb.linking.arrays import Floats, Integers, numbered, ranges, starts_of
 from mathkb.linking.identifiers.sentences import Words
+from mathkb.linking.memo import memoized
 
 MODEL_PATH = Path(__file__).parent.parent / "data" / "spans.npz"
 LONGEST_SPAN = 12  # words
@@ -32,6 +33,13 @@ class Span(NamedTuple):
     probability: float
 
 
+class _Layer(NamedTuple):
+    """Weights by gate and direction."""
+
+    of_input: Floats
+    of_state: Floats  # and last the biases
+
+
 def word_ids(word: str, words: Mapping[str, int], endings: Mapping[str, int]) -> tuple[int, int, int]:
     """The rows of a word's three embeddings: itself, its last letters, and its capital or hyphen. 0 is unknown."""
     lower = word.lower()
@@ -41,10 +49,11 @@ def word_ids(word: str, words: Mapping[str, int], endings: Mapping[str, int]) ->
 
 class SpanModel:
     def __init__(self, arrays: Mapping[str, NDArray[Any]]) -> None:
-        self._words, self._endings = (
+        words, endings = (
             {text: row for row, text in enumerate(arrays[name].tobytes().decode().split("\n"), 1)}
             for name in ("vocabulary", "endings")
         )
+        self._ids = memoized(1 << 16)(partial(word_ids, words=words, endings=endings))
         self._weights = {name: array.astype(np.float32) for name, array in arrays.items() if "." in name}
         self._layers = [self._layer(number) for number in range(2)]
 
@@ -66,9 +75,9 @@ class SpanModel:
         weights = self._weights
         lengths = np.array([len(sentence.words) for sentence in batch])
         words, word_of = numbered(chain.from_iterable(sentence.words for sentence in batch))
-        ids = np.fromiter(chain.from_iterable([word_ids(one, self._words, self._endings) for one in words]), np.intp)
+        ids = np.fromiter(chain.from_iterable(map(self._ids, words)), np.intp)
         embedded = sum(weights[f"{name}.weight"][ids[n::3]] for n, name in enumerate(("words", "suffixes", "cases")))
-        states = self._encode(np.asarray(embedded)[word_of], lengths)
+        states = self._encode(np.asarray(embedded), word_of, lengths)
 
         owner = np.arange(len(batch)).repeat([len(sentence.occurrences) for sentence in batch])
         at = np.array([occurrence.at for sentence in batch for occurrence in sentence.occurrences])
@@ -92,42 +101,54 @@ class SpanModel:
         outputs += self._weights[f"{name}.bias"]
         return outputs
 
-    def _layer(self, number: int) -> Floats:
-        """The weights by gate and direction, for a row that holds the input, the hidden state and a one.
-
-        The three sigmoid gates come first, and are halved, so that one tanh serves all four.
-        """
+    def _layer(self, number: int) -> _Layer:
         ih, hh, bias_ih, bias_hh = (
             np.stack([self._weights[f"lstm.{name}_l{number}{direction}"].T for direction in ("", "_reverse")])
             for name in ("weight_ih", "weight_hh", "bias_ih", "bias_hh")
         )
-        write, keep, written, show = np.split(np.concatenate([ih, hh, (bias_ih + bias_hh)[:, None]], axis=1), 4, axis=2)
-        return np.ascontiguousarray([write / 2, keep / 2, show / 2, written])
+        return _Layer(_by_gate(ih), _by_gate(np.concatenate([hh, (bias_ih + bias_hh)[:, None]], axis=1)))
 
-    def _encode(self, states: Floats, lengths: Integers) -> Floats:
+    def _encode(self, embedded: Floats, word_of: Integers, lengths: Integers) -> Floats:
         """Run the LSTM over all sentences at once: step t takes word t of each sentence that is long enough."""
         step, sentence = np.nonzero(np.arange(lengths[0])[:, None] < lengths)
         ends = np.cumsum(lengths)[sentence]
         order = np.stack([ends - lengths[sentence] + step, ends - 1 - step])
-        steps = [order[:, first:stop] for first, stop in pairwise([0, *np.bincount(step).cumsum().tolist()])]
-        for weights in self._layers:
-            width, size = states.shape[1], weights.shape[3]
-            outputs = np.empty((len(step), 2, size), np.float32)
-            rows = np.zeros((2, len(lengths), width + size + 1), np.float32)
-            rows[..., -1] = 1
-            cell = np.zeros((2, len(lengths), size), np.float32)
-            for places in steps:
-                rows = rows[:, : places.shape[1]]
-                rows[..., :width] = states.take(places, 0)
-                gates = rows @ weights
-                np.tanh(gates, out=gates)
-                sigmoids = gates[:3]
-                sigmoids *= 0.5
-                sigmoids += 0.5
-                cell = gates[1] * cell[:, : places.shape[1]] + gates[0] * gates[3]
-                rows[..., width:-1] = outputs[places, _DIRECTIONS] = gates[2] * np.tanh(cell)
-            states = outputs.reshape(len(step), -1)
-        return states
+        steps = [slice(*bounds) for bounds in pairwise([0, *np.bincount(step).cumsum().tolist()])]
+        first, second = self._layers
+        # The first layer's input depends on the word alone, so it is weighed once for each distinct word.
+        by_word = (embedded @ first.of_input).reshape(4, 2 * len(embedded), -1)
+        rows = word_of[order] + len(embedded) * _DIRECTIONS
+        states = _recur((by_word.take(rows[:, one], 1) for one in steps), first.of_state, order, len(lengths))
+        inputs = (states.take(order[:, one], 0) @ second.of_input for one in steps)
+        return _recur(inputs, second.of_state, order, len(lengths))
+
+
+def _by_gate(weights: Floats) -> Floats:
+    """PyTorch's four gates as blocks. The three sigmoids come first, and are halved, so that one tanh serves all."""
+    write, keep, written, show = np.split(weights, 4, axis=2)
+    return np.ascontiguousarray([write / 2, keep / 2, show / 2, written])
+
+
+def _recur(inputs: Iterator[Floats], weights: Floats, order: Integers, sentences: int) -> Floats:
+    """One layer's state at each word, from each step's weighed input. `order` has the words as the steps take them."""
+    size, words, first = weights.shape[3], order.shape[1], 0
+    states = np.empty((2, words, size), np.float32)
+    hidden, cell = np.zeros((2, sentences, size + 1), np.float32), np.zeros((2, sentences, size), np.float32)
+    hidden[..., -1] = 1
+    for gates in inputs:
+        count = gates.shape[2]
+        hidden = hidden[:, :count]
+        gates += hidden @ weights
+        np.tanh(gates, out=gates)
+        sigmoids = gates[:3]
+        sigmoids *= 0.5
+        sigmoids += 0.5
+        cell = gates[1] * cell[:, :count] + gates[0] * gates[3]
+        hidden[..., :-1] = np.multiply(gates[2], np.tanh(cell), out=states[:, first : first + count])
+        first += count
+    places = np.empty((words, 2), np.intp)
+    places[order, _DIRECTIONS] = np.arange(2 * words).reshape(2, words)
+    return states.reshape(-1, size).take(places, 0).reshape(words, -1)
 
 
 def _take_best(pointers: Floats) -> Iterator[tuple[int, int, int, float]]:

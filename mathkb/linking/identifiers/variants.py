@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
 from itertools import compress
 from operator import itemgetter
 
@@ -12,6 +11,7 @@ from mathkb.formula import parse
 from mathkb.formula.notation import letter
 from mathkb.formula.symbols import Symbol
 from mathkb.linking.identifiers.names import Name, name_of
+from mathkb.linking.memo import memoized
 from mathkb.linking.vocabulary import Vocabulary
 
 _WRAPPER = re.compile(r"\\([a-z]+)\{")
@@ -43,7 +43,7 @@ class SymbolParts(Struct, frozen=True, gc=False):
     stem: str  # one spelling for a symbol under any indices: the same for g_{μν} and g^{αβ}
 
 
-@lru_cache(maxsize=1 << 13)
+@memoized(1 << 13)
 def parts_of_symbol(symbol: str) -> SymbolParts:
     tokens = parse(symbol).tokens
     if len(tokens) != 1 or not isinstance(token := tokens[0], Symbol):
@@ -72,7 +72,7 @@ def parts_of_symbol(symbol: str) -> SymbolParts:
     )
 
 
-@lru_cache(maxsize=1 << 11)
+@memoized(1 << 11)
 def _read_base(base: str) -> tuple[str, str, bool, frozenset[str]]:
     """The letter, font, boldness and accents of a symbol without its scripts."""
     wrappers = set(_WRAPPER.findall(base))

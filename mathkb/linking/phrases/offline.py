@@ -1,6 +1,7 @@
 """Links the concepts named in an article's prose, from the vocabulary alone."""
 
 import re
+from bisect import bisect_right
 from collections import defaultdict
 from functools import lru_cache
 from itertools import pairwise
@@ -79,7 +80,7 @@ def _lone_phrase(scan: Scan) -> str | None:
 def _choose(key: str, scan: Scan, vocabulary: Vocabulary, subjects: tuple[str, ...]) -> Sense | None:
     senses = [one for one in vocabulary.fitting(key, subjects) if not is_generic(vocabulary.concepts[one.qid])]
     if key in cue_table() and senses and senses[0].reach is not Reach.DEFINITION:
-        first_use = scan.tokens[: scan.places[key][0].first].count(SENTENCE_END) - 1  # -1 in the title
+        first_use = bisect_right(scan.sentence_ends, scan.places[key][0].first) - 1  # -1 in the title
         meant = scan.context.likeliest(key, sentence=first_use if first_use >= 0 else None)[0]
         senses = [one for one in senses if one.qid == meant] or (senses if meant else [])
     if not senses or senses[0].reach is Reach.DEFINITION or (senses[0].reach is Reach.IN_SUBJECT and not subjects):

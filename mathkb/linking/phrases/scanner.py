@@ -12,7 +12,8 @@ from typing import NamedTuple
 import numpy as np
 from msgspec import Struct
 
-from mathkb.linking.arrays import Integers, numbered, ranges, starts_of
+from mathkb.linking.arrays import Integers, numbered, picked, ranges, starts_of
+from mathkb.linking.memo import memoized
 from mathkb.linking.vocabulary import Vocabulary
 from mathkb.linking.vocabulary.context import Context
 from mathkb.linking.vocabulary.senses import Reach
@@ -41,33 +42,9 @@ class Scan(NamedTuple):
     tokens: list[str]  # the text, split at spaces
     distinct: list[str]  # the tokens, each once
     token_of: Integers  # for each token, its index among those
+    sentence_ends: list[int]  # the places of SENTENCE_END among the tokens
     places: dict[str, list[PhraseMatch]]  # by key
     context: Context
-
-
-class _Spellings(dict[str, tuple[str, ...]]):
-    """A token as written → its words as names are spelt: `X-rays,` is `x`, `ray` and a gap."""
-
-    def __init__(self, vocabulary: Vocabulary) -> None:
-        self._run_together = vocabulary.run_together
-        self._index = vocabulary.index
-
-    def __missing__(self, token: str) -> tuple[str, ...]:
-        if len(self) > _CACHED_TOKENS:
-            self.clear()
-        first, *others = _BREAK.split(token)
-        words = self[first] if others else self._spell(token)
-        for piece in others:
-            words += (_GAP, *self[piece])
-        self[token] = words
-        return words
-
-    def _spell(self, piece: str) -> tuple[str, ...]:
-        key = name_key(piece)
-        if len(key) > 7 and key not in self._index:
-            key = self._run_together.get(key.replace(" ", ""), key)
-        # A dash or a sign between two words parts them.
-        return tuple(key.split(" ")) if key else (_GAP,) * bool(piece)
 
 
 class PhraseScanner:
@@ -82,7 +59,8 @@ class PhraseScanner:
         for key in self._keys:
             while (key := key.partition(" ")[2]) and key not in self._endings:
                 self._endings.add(key)
-        self._spellings = _Spellings(vocabulary)
+        self._vocabulary = vocabulary
+        self._spelt = memoized(_CACHED_TOKENS)(self._spell)
         self._latest: tuple[Article, Scan] | None = None
 
     def scan(self, article: Article) -> Scan:
@@ -94,15 +72,14 @@ class PhraseScanner:
 
     def _scan(self, article: Article) -> Scan:
         written = prose(article)
-        tokens = written.split()
-        distinct, token_of = numbered(tokens)
-        spelt = list(map(self._spellings.__getitem__, distinct))
+        distinct, token_of = numbered(written.split())
+        spelt = list(map(self._spelt, distinct))
         sizes = np.fromiter(map(len, spelt), np.intp)
         words, word_of = numbered(chain.from_iterable(spelt))
         at, token = ranges(starts_of(sizes)[token_of], sizes[token_of])  # for each word of the text
         text = word_of[at]
-        after_sentences = sizes[token_of].cumsum()[token_of == distinct.index(SENTENCE_END)]
-        context = Context(words, text, after_sentences[: len(article.sentences)].tolist())
+        sentence_ends = np.flatnonzero(token_of == distinct.index(SENTENCE_END))
+        context = Context(words, text, token.searchsorted(sentence_ends[:-1], "right").tolist())
 
         heads = np.flatnonzero(np.fromiter(map(self._endings.__contains__, words), bool)[text])
         found = self._matches(context.words, heads.tolist())
@@ -112,7 +89,21 @@ class PhraseScanner:
         is_whole = (is_between[starts] | is_gap[starts - 1]) & (is_between[ends] | is_gap[ends])
         matches = map(PhraseMatch, token[starts].tolist(), token[ends - 1].tolist(), is_whole.tolist())
         places = grouped(zip([key for key, _, _ in found], matches, strict=True))
-        return Scan(written, tokens, distinct, token_of, places, context)
+        return Scan(written, picked(distinct, token_of), distinct, token_of, sentence_ends.tolist(), places, context)
+
+    def _spell(self, token: str) -> tuple[str, ...]:
+        """A token as written → its words as names are spelt: `X-rays,` is `x`, `ray` and a gap."""
+        first, *others = _BREAK.split(token)
+        if others:
+            words = self._spelt(first)
+            for piece in others:
+                words += (_GAP, *self._spelt(piece))
+            return words
+        key = name_key(token)
+        if len(key) > 7 and key not in self._vocabulary.index:
+            key = self._vocabulary.run_together.get(key.replace(" ", ""), key)
+        # A dash or a sign between two words parts them.
+        return tuple(key.split(" ")) if key else (_GAP,) * bool(token)
 
     def _matches(self, words: list[str], heads: list[int]) -> list[tuple[str, int, int]]:
         """Each name with its slice of `words`, in order. `heads` are the places of the words that end some name."""

@@ -3,11 +3,11 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from functools import lru_cache
 
 import numpy as np
 
 from mathkb.linking.arrays import picked
+from mathkb.linking.memo import memoized
 from mathkb.linking.phrases.scanner import Scan
 from mathkb.linking.terms.names import is_plain
 from mathkb.linking.words import is_common_word, word_class, word_set
@@ -28,7 +28,7 @@ _NO_HEADS = word_set(
 )
 
 
-@lru_cache(maxsize=1 << 17)
+@memoized(1 << 17)
 def _read(token: str) -> tuple[str, str]:
     """A token's word and its class: N noun, n plural noun, A modifier, a comma for a noun that ends a clause."""
     word = token.strip("\"'“”‘’*").rstrip(".,;:)")

@@ -27,7 +27,7 @@ class Vocabulary:
 
     def senses(self, phrase: str) -> tuple[Concept, ...]:
         """Every concept that has this name, the most usual first."""
-        return tuple(self.concepts[sense.qid] for sense in self.index.get(self.key_of(phrase), ()))
+        return tuple([self.concepts[sense.qid] for sense in self.index.get(self.key_of(phrase), ())])
 
     def resolve(self, phrase: str, subjects: Iterable[str] = ()) -> Concept | None:
         """What a noun phrase means in a paper of these arXiv archives or categories, the primary one first."""
@@ -39,6 +39,8 @@ class Vocabulary:
         senses = self.index.get(key, [])
         # We chose the senses of a built-in name, so an imported namesake does not stand in where none of them fits.
         senses = [sense for sense in senses if sense.chosen] or senses
+        if len(senses) == 1 and senses[0].reach is Reach.ANYWHERE:
+            return senses
         if not subjects:
             undecided = sum(sense.reach is Reach.IN_SUBJECT for sense in senses) == len(senses) > 1
             return [] if undecided else senses

@@ -2,9 +2,9 @@
 
 import re
 import unicodedata
-from functools import lru_cache
 from operator import itemgetter
 
+from mathkb.linking.memo import memoized
 from mathkb.support.plurals import singular
 
 _DROPPED = re.compile(r"[\u0300-\u036f\u00ad^]|['’]s?(?!\w)")
@@ -31,21 +31,21 @@ _SPELT_OUT = {"schroedinger": "schrodinger", "kaehler": "kahler", "hoelder": "ho
 def words(text: str) -> list[str]:
     """The words of a text in lower case, without accents or possessive endings."""
     text = text.casefold()
-    if text.isascii() and text.isalpha():
-        return [text]
+    if text.isascii() and text.replace(" ", "").isalpha():
+        return text.split()
     if not text.isascii():
         text = unicodedata.normalize("NFKD", text).casefold().translate(_LETTERS)
     return _WORD.findall(_PREFIX.sub(itemgetter(1), _DROPPED.sub("", text)))
 
 
-@lru_cache(maxsize=1 << 16)
+@memoized(1 << 16)
 def lemma(word: str) -> str:
     """The singular, American form of a lower-case word. It need not be a word itself, only the same for all forms."""
     word = singular(word)
     return _SPELT_OUT.get(word) or _BRITISH.sub(lambda match: _AMERICAN.get(match.group(), ""), word)
 
 
-@lru_cache(maxsize=1 << 17)
+@memoized(1 << 17)
 def name_key(name: str) -> str:
     """`Green's Functions` and `green function` have the same key."""
     return " ".join(map(lemma, words(name)))
