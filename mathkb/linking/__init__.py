@@ -32,7 +32,7 @@ def link(
     article: Article, vocabulary: Vocabulary, phrases: PhraseOptions | None = None, formulas: Method = "default"
 ) -> Links:
     """Link an article's phrases, symbols, formulas, statements and terms. Each step uses those before."""
-    from mathkb.linking.formulas import link_formulas
+    from mathkb.linking.formulas import link_formulas, matcher_for
     from mathkb.linking.formulas.naming import namings
     from mathkb.linking.identifiers import find_identifiers
     from mathkb.linking.phrases import article_subjects, link_phrases
@@ -42,12 +42,13 @@ def link(
 
     mentions = link_phrases(article, vocabulary, phrases)
     notions = Notions(vocabulary, article_subjects(article, vocabulary))
-    identifiers = find_identifiers(article, vocabulary, notions.subjects)
+    matcher = matcher_for(vocabulary)
+    identifiers = find_identifiers(article, vocabulary, notions.subjects, matcher=matcher)
     named = namings(article, notions)
     statement_links, of_statements = link_statements(article, notions)
     return Links(
         identifiers,
-        link_formulas(article, identifiers, vocabulary, formulas, named=named),
+        link_formulas(article, identifiers, vocabulary, formulas, named=named, matcher=matcher),
         mentions,
         statement_links,
         find_terms(article, notions, scanner(vocabulary).scan(article), named, of_statements, identifiers),

@@ -5,7 +5,7 @@ import pytest
 
 from mathkb.formula import parse
 from mathkb.linking.formulas.index import built_in_index
-from mathkb.linking.formulas.matching import ENOUGH, matches
+from mathkb.linking.formulas.matching import ENOUGH, Matcher
 from mathkb.linking.laws import law_concepts, laws
 from mathkb.linking.vocabulary import name_key
 from tests.shared import shared
@@ -42,12 +42,14 @@ def test_every_form_is_one_statement_and_its_symbols_are_described():
 
 @pytest.mark.parametrize("tex", ["A=BC", "AB=CD", "A=B+C", "A=BC+D", "A=BC^2", "AB=C^2D", "A=Be^{C}", r"A\leq BC"])
 def test_no_shape_is_so_plain_that_any_paper_has_it(tex):
-    assert not any(match.points >= ENOUGH for rivals in matches(tex, [built_in_index()], {}) for match in rivals)
+    assert not any(
+        match.points >= ENOUGH for rivals in Matcher([built_in_index()]).matches(tex, {}) for match in rivals
+    )
 
 
 @pytest.mark.parametrize("concept", [c for c in law_concepts() if c.formulas], ids=lambda concept: concept.label)
 def test_every_form_is_recognised_as_its_own_law(concept):
     for tex in concept.formulas:
-        (rivals,) = matches(tex, [built_in_index()], {})
+        (rivals,) = Matcher([built_in_index()]).matches(tex, {})
         best = max(rivals, key=lambda match: match.points)
         assert (best.pattern.qid, best.points >= ENOUGH) == (concept.qid, True), (tex, best.pattern.tex, best.points)

@@ -14,6 +14,7 @@ from sklearn.linear_model import LogisticRegression
 from mathkb.errors import InputError
 from mathkb.evaluation.links.equations import LabelledPaper, is_right
 from mathkb.evaluation.links.network import fit_network
+from mathkb.linking.formulas import matcher_for
 from mathkb.linking.identifiers.candidates import Candidates
 from mathkb.linking.identifiers.choices import choose
 from mathkb.linking.identifiers.descriptions import Description
@@ -67,7 +68,7 @@ def rows_of(paper: LabelledPaper, usage: Usage, descriptions: list[Description])
     article, vocabulary = paper.article, built_in_vocabulary()
     subjects = article_subjects(article, vocabulary)
     candidates = Candidates(descriptions, vocabulary, subjects, usage, scanner(vocabulary).scan(article).context)
-    pairs = pair_up(Scopes(article), list(find_uses(article, candidates)), candidates)
+    pairs = pair_up(Scopes(article), list(find_uses(article, candidates, matcher_for(vocabulary))), candidates)
     wanted = {}
     for number, use in enumerate(pairs.uses):
         names = paper.names.get(use.equation.anchor) if use.equation else None

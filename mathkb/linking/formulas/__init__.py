@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from mathkb.linking.formulas.index import built_in_index, indexes
 from mathkb.linking.formulas.linker import Linker, score_of
-from mathkb.linking.formulas.matching import ENOUGH, matches
+from mathkb.linking.formulas.matching import ENOUGH, Matcher
 from mathkb.linking.formulas.naming import Naming, namings
 from mathkb.linking.formulas.patterns import Trust
 from mathkb.linking.formulas.window import link_by_window
@@ -16,7 +16,7 @@ from mathkb.linking.terms.names import Notions
 from mathkb.linking.vocabulary import Vocabulary
 from mathkb.model import Article, FormulaLink, Identifier
 
-__all__ = ["LawMeaning", "Method", "law_meanings", "link_formulas"]
+__all__ = ["LawMeaning", "Matcher", "Method", "law_meanings", "link_formulas", "matcher_for"]
 
 Method = Literal["default", "window"]
 
@@ -27,6 +27,11 @@ class LawMeaning(Struct, frozen=True):
     evidence: str
 
 
+def matcher_for(vocabulary: Vocabulary) -> Matcher:
+    """A matcher for one paper, which its stages may share."""
+    return Matcher(indexes(vocabulary))
+
+
 def link_formulas(
     article: Article,
     identifiers: Iterable[Identifier],
@@ -34,6 +39,7 @@ def link_formulas(
     method: Method = "default",
     *,
     named: dict[int, list[Naming]] | None = None,
+    matcher: Matcher | None = None,
 ) -> tuple[FormulaLink, ...]:
     """In the order of the equations, each one's best link first.
 
@@ -43,16 +49,13 @@ def link_formulas(
         return tuple(link_by_window(article, vocabulary))
     notions = Notions(vocabulary, article_subjects(article, vocabulary))
     named = namings(article, notions) if named is None else named
-    return tuple(Linker(article, identifiers, notions, named, indexes(vocabulary)).links())
+    return tuple(Linker(article, identifiers, notions, named, matcher or matcher_for(vocabulary)).links())
 
 
-def law_meanings(tex: str, vocabulary: Vocabulary | None = None) -> dict[str, LawMeaning]:
-    """What the symbols of a formula mean, if it is a built-in law in its usual letters: c, in E = mc².
-
-    Given the `vocabulary`, it shares its work with `link_formulas`.
-    """
+def law_meanings(tex: str, matcher: Matcher | None = None) -> dict[str, LawMeaning]:
+    """What the symbols of a formula mean, if it is a built-in law in its usual letters: c, in E = mc²."""
     meanings = {}
-    for rivals in matches(tex, indexes(vocabulary) if vocabulary else [built_in_index()], {}):
+    for rivals in (matcher or Matcher([built_in_index()])).matches(tex, {}):
         best = max(rivals, key=lambda match: match.points)
         is_ours = best.pattern.trust is Trust.OURS
         if is_ours and best.points >= ENOUGH and len(best.bound) > len(best.pattern.slots) / 2:

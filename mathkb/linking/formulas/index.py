@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cache, lru_cache
+from itertools import repeat
 from pathlib import Path
 
 import msgspec
@@ -77,7 +78,7 @@ class Index:
         return usual, distinct - pattern.may_lack, pattern
 
     def _bits(self, letters: Iterable[str]) -> int:
-        return sum({self._bit.get(name, 0) for name in letters})
+        return sum(set(map(self._bit.get, letters, repeat(0))))
 
     def __contains__(self, key: str) -> bool:
         return key in self._places

@@ -1,11 +1,10 @@
 """Puts together what an equation's structure, its symbols and the prose around it say."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from math import exp
 
-from mathkb.linking.formulas.index import Index
-from mathkb.linking.formulas.matching import ENOUGH, Match, is_step, matches
+from mathkb.linking.formulas.matching import ENOUGH, Match, Matcher, is_step
 from mathkb.linking.formulas.meanings import agrees
 from mathkb.linking.formulas.naming import Naming
 from mathkb.linking.formulas.patterns import Trust
@@ -31,9 +30,9 @@ class Linker:
         identifiers: Iterable[Identifier],
         notions: Notions,
         named: dict[int, list[Naming]],
-        indexes: Sequence[Index],
+        matcher: Matcher,
     ) -> None:
-        self.article, self.indexes = article, indexes
+        self.article, self.matcher = article, matcher
         self.vocabulary, self.subjects = notions.vocabulary, notions.subjects
         self.namings = named
         self.meanings: dict[str, dict[str, Identifier]] = defaultdict(dict)
@@ -76,7 +75,7 @@ class Linker:
         """For each statement in the equation, the known formula that fits it best, if that is well enough."""
         names = {symbol: i.name for symbol, i in meanings.items() if i.name and i.sentence is not None}
         near = {naming.notion.concept.qid: naming for naming in named if naming.notion.concept}
-        for rivals in matches(equation.latex, self.indexes, names):
+        for rivals in self.matcher.matches(equation.latex, names):
             weighed = [(self._in_context(match, equation, near), match) for match in rivals]
             points, match = max(weighed, key=lambda pair: pair[0])
             if points >= ENOUGH:

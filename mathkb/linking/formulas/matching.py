@@ -5,7 +5,7 @@ does not; structure, signs, numbers and the meanings that the paper gives its sy
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import lru_cache
+from functools import cache, partial
 from itertools import pairwise
 from math import inf
 
@@ -65,17 +65,23 @@ def is_step(article: Article, equation: Equation) -> bool:
     )
 
 
-def matches(tex: str, indexes: Sequence[Index], names: Mapping[str, str]) -> Iterator[list[Match]]:
-    """The rival matches of each statement that has any. `names` are the meanings that the paper states, by symbol."""
-    for one in _prospects(tex, tuple(indexes)):
-        rivals = _weigh_all(one.sketch, one.alike, names)
-        rivals += [_weigh_variant(one.sketch, pattern, cost, names) for pattern, cost in one.variants]
-        if not any(match.pattern.trust is Trust.OURS and match.points >= ENOUGH for match in rivals):
-            rivals += _restated(one, names)
-        if any(match.pattern.trust is Trust.OURS and match.points >= ENOUGH for match in rivals):
-            rivals = [match for match in rivals if match.pattern.trust is Trust.OURS]
-        if rivals:
-            yield rivals
+class Matcher:
+    """Matches one paper's formulas. Each is weighed before its symbols have names and after, but is read once."""
+
+    def __init__(self, indexes: Sequence[Index]) -> None:
+        self._prospects = cache(partial(_prospects, indexes=indexes))
+
+    def matches(self, tex: str, names: Mapping[str, str]) -> Iterator[list[Match]]:
+        """The rival matches of each statement that has any. `names` are the meanings that the paper gives symbols."""
+        for one in self._prospects(tex):
+            rivals = _weigh_all(one.sketch, one.alike, names)
+            rivals += [_weigh_variant(one.sketch, pattern, cost, names) for pattern, cost in one.variants]
+            if not any(match.pattern.trust is Trust.OURS and match.points >= ENOUGH for match in rivals):
+                rivals += _restated(one, names)
+            if any(match.pattern.trust is Trust.OURS and match.points >= ENOUGH for match in rivals):
+                rivals = [match for match in rivals if match.pattern.trust is Trust.OURS]
+            if rivals:
+                yield rivals
 
 
 def _weigh_all(sketch: Sketch, alike: list[Pattern], names: Mapping[str, str]) -> list[Match]:
@@ -94,9 +100,8 @@ def _restated(one: _Prospects, names: Mapping[str, str]) -> Iterator[Match]:
                 )
 
 
-@lru_cache(maxsize=1 << 13)
-def _prospects(tex: str, indexes: tuple[Index, ...]) -> tuple[_Prospects, ...]:
-    """Those of each statement that has any. A formula is weighed twice: before its symbols have names, and after."""
+def _prospects(tex: str, indexes: Sequence[Index]) -> tuple[_Prospects, ...]:
+    """Those of each statement that has any."""
     found = []
     for stated in _possible_laws(tex, indexes):
         sketch = Sketch(stated)

@@ -140,7 +140,7 @@ def _names_in(text: str, notions: Notions) -> Iterator[_Name]:
     words = _WORD.findall(text)
     laws, may_end_name = _law_names(notions.vocabulary), _may_end_name(notions.vocabulary)
     for at in compress(range(len(words)), map(may_end_name, words)):
-        keys = list(map(name_key, words[: at + 3]))
+        keys = list(map(name_key, words[: at + 3]))  # a name may go on with "of motion"
         key = keys[at].rpartition(" ")[2]
         stop = at + 1
         names = ((start, " ".join(keys[start:stop])) for start in range(max(stop - _LONGEST_NAME, 0), at))

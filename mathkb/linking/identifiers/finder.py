@@ -9,6 +9,7 @@ from itertools import chain
 from mathkb.formula import parse
 from mathkb.formula.parser import defined_by
 from mathkb.formula.symbols import join
+from mathkb.linking.formulas import Matcher, matcher_for
 from mathkb.linking.identifiers.candidates import Candidate, Candidates
 from mathkb.linking.identifiers.choices import Choice, SymbolMeaning, choose, meaning_for, with_formula_evidence
 from mathkb.linking.identifiers.conventions import found_cue, shown_cue
@@ -38,13 +39,16 @@ def find_identifiers(
     vocabulary: Vocabulary,
     subjects: tuple[str, ...] = (),
     model: IdentifierModel | None = None,
+    *,
+    matcher: Matcher | None = None,
 ) -> tuple[Identifier, ...]:
     """`subjects` are the paper's arXiv archives."""
     model = model or identifier_model()
     context = scanner(vocabulary).scan(article).context
     candidates = Candidates(find_descriptions(article), vocabulary, subjects, model.usage, context)
     finder = _Finder(article, SenseChooser(context, vocabulary, subjects, model.senses))
-    for use, choice in _choices(article, candidates, model):
+    uses = list(find_uses(article, candidates, matcher or matcher_for(vocabulary)))
+    for use, choice in zip(uses, _choices(Scopes(article), uses, candidates, model), strict=True):
         likely = choice if choice and choice.probability >= LEAST_SCORE else None
         finder.add_use(use, with_formula_evidence(use, likely, subjects))
     for symbol, descriptions in candidates.described.items():
@@ -54,16 +58,15 @@ def find_identifiers(
     return join_tensors(sorted(finder.identifiers(), key=lambda identifier: identifier.name is None))
 
 
-def _choices(article: Article, candidates: Candidates, model: IdentifierModel) -> list[tuple[Use, Choice | None]]:
-    """The best name for each use, in the order of the text. A few symbols are scored at a time, to bound memory."""
-    uses, scopes = list(find_uses(article, candidates)), Scopes(article)
+def _choices(scopes: Scopes, uses: list[Use], candidates: Candidates, model: IdentifierModel) -> list[Choice | None]:
+    """The best name for each use. A few symbols are scored at a time, to bound memory."""
     chosen: dict[int, Choice | None] = {}
     by_symbol = grouped((use.symbol, at) for at, use in enumerate(uses))
     for batch in batches(by_symbol.values(), _USES_AT_ONCE, len):
         places = sorted(chain.from_iterable(batch))
         pairs = pair_up(scopes, [uses[at] for at in places], candidates)
         chosen.update(zip(places, choose(pairs, model), strict=True))
-    return [(use, chosen[at]) for at, use in enumerate(uses)]
+    return [chosen[at] for at in range(len(uses))]
 
 
 class _Finder:

@@ -10,7 +10,7 @@ from msgspec import Struct
 from mathkb.formula import Formula, parse
 from mathkb.formula.parser import defined_by
 from mathkb.linking.arrays import Flags, Floats, Integers, flag_columns, numbered, ranges, starts_of
-from mathkb.linking.formulas import LawMeaning, law_meanings
+from mathkb.linking.formulas import LawMeaning, Matcher, law_meanings
 from mathkb.linking.formulas.matching import is_step
 from mathkb.linking.identifiers.candidates import Candidate, Candidates
 from mathkb.linking.identifiers.conventions import found_cue
@@ -53,13 +53,13 @@ class Pairs(Struct, frozen=True):
     features: Floats
 
 
-def find_uses(article: Article, candidates: Candidates) -> Iterator[Use]:
+def find_uses(article: Article, candidates: Candidates, matcher: Matcher) -> Iterator[Use]:
     seen: set[str] = set()
     for equation in article.equations:
         formula = parse(equation.latex)
         defined, called, tokens = set(map(defined_by, formula.clauses)), _called(formula), _readable(formula)
         seen.update(formula.symbols)
-        laws = law_meanings(equation.latex, candidates.vocabulary) if tokens and not is_step(article, equation) else {}
+        laws = law_meanings(equation.latex, matcher) if tokens and not is_step(article, equation) else {}
         for one in formula.symbols:
             yield Use(one, equation.sentence, formula, equation, one in defined, one in called, tokens, laws.get(one))
         for symbol in dict.fromkeys([inner for one in formula.symbols for inner in parts_of_symbol(one).inside]):
