@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from typing import Literal
 
 from msgspec import Struct
@@ -23,9 +24,8 @@ _MAY_HOLD_PLACES = re.compile(rf"(?:[\d){MATH}A-Z]|\d.)[,.]? \(?(?:of|in|from) "
 _PLACES_AFTER = re.compile(
     rf"(?:,? | ?\((?:see )?|, see | as |,? (?:their|its) )(?P<places>{PLACES})(?: there(?:in)?\b|(?= ?(?:[).;:,]|$)))"
 )
-_PLACES_THERE = re.compile(
-    rf"[^{CITATION}]{{0,120}}?(?P<places>{PLACES}) (?:therein|there(?= ?[).,;])|(?:of|in) that (?:paper|work|book))"
-)
+# No place ends in a word, as "references therein" does.
+_THERE = re.compile(r"(?<![a-z]{3}) (?:therein|there(?= ?[).,;])|(?:of|in) that (?:paper|work|book))")
 _CUES: dict[Stance, str] = {
     "contrasts": r"(?:compar(?:e|ed|ison)|in contrast|contrary|unlike|differs?|different (?:from|to|than)|as opposed"
     r"|instead of|rather than|confused|disagrees?|contradicts?)(?=(?: \S+){0,9}$)(?!.* by )",
@@ -64,7 +64,7 @@ def cited_in(sentence: Sentence) -> Iterator[Cited]:
         elif after := _PLACES_AFTER.match(text, end):
             end = after.end()
             works += [(key, place) for key in own[-1].keys[-1:] for place in _places(sentence, after)]
-        elif there := ("there" in text or " that " in text) and _PLACES_THERE.match(text, end):
+        elif there := _THERE.search(text, end) and _places_there().match(text, end):
             works += [(key, place) for key in own[-1].keys[-1:] for place in _places(sentence, there)]
         located = {key for key, place in works if place}
         works = [(key, place) for key, place in works if place or key not in located]
@@ -72,6 +72,12 @@ def cited_in(sentence: Sentence) -> Iterator[Cited]:
             pinpointed = any(place and pinpoints(place) for _, place in works)
             yield Cited(start, end, _stance(text, start, own), tuple(works), pinpointed)
         reached = end
+
+
+@cache
+def _places_there() -> re.Pattern[str]:
+    """It is slow to compile, and few papers need it."""
+    return re.compile(rf"[^{CITATION}]{{0,120}}?(?P<places>{PLACES}){_THERE.pattern}")
 
 
 def works_in(citation: Citation, note: str = "") -> list[tuple[str, str | None]]:
