@@ -12,7 +12,8 @@ from msgspec.structs import replace
 
 from mathkb import KnowledgeBase
 from mathkb.ingest import read_file
-from mathkb.kb import saving
+from mathkb.kb.stored import load_articles
+from mathkb.kb.writing import saving
 from mathkb.model.entry import Entry, StoredArticle
 from mathkb.support.batches import batches
 
@@ -68,7 +69,7 @@ def grow(kb: KnowledgeBase, size: int, source: KnowledgeBase | None = None) -> N
     source, start = source or kb, len(kb)
     if start >= size:
         return
-    originals = [stored.entry for stored in saving.load(source.store, originals_in(source)).values()]
+    originals = [stored.entry for stored in load_articles(source.store, originals_in(source)).values()]
 
     def entries() -> Iterator[Entry]:
         yield from originals[start:]

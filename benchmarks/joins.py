@@ -14,7 +14,8 @@ from benchmarks.inputs import article_id, long_paper
 from benchmarks.timing import row, seconds, table
 from mathkb import KnowledgeBase
 from mathkb.ingest import read_file
-from mathkb.kb import saving
+from mathkb.kb.stored import load_articles
+from mathkb.kb.writing import saving
 from mathkb.model import Article, BibEntry
 from mathkb.model.entry import Entry, StoredArticle
 from mathkb.store.embedded import stop
@@ -37,7 +38,7 @@ def fillers(template: Entry, real: list[BibEntry], start: int, size: int) -> Ite
 
 def fill(kb: KnowledgeBase, papers: list[Path], probes: list[Article], size: int, scratch: Path) -> None:
     ids = kb.ingest([*papers, long_paper(2, scratch / "template.tex")], jobs=1).articles
-    stored = saving.load(kb.store, ids)
+    stored = load_articles(kb.store, ids)
     probed = {name for probe in probes for name in (probe.id, probe.title.casefold())}
     entries = (entry for one in stored.values() for entry in one.entry.article.bibliography)
     real = [entry for entry in entries if probed.isdisjoint((entry.arxiv, (entry.title or "").casefold()))]

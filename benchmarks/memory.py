@@ -8,7 +8,8 @@ import psutil
 from benchmarks.inputs import distinct_pages
 from benchmarks.timing import command, row, table
 from mathkb import KnowledgeBase
-from mathkb.kb import saving
+from mathkb.kb.stored import load_articles
+from mathkb.kb.writing import saving
 from mathkb.store.embedded.folder import StoreFolder
 
 _ROUNDS = 100
@@ -19,7 +20,7 @@ def of_server(papers: Sequence[Path], scratch: Path) -> None:
     db = scratch / "replaced"
     table(f"The embedded server, as {len(papers)} papers are replaced", "times", "resident MB", "MB on disk")
     with KnowledgeBase(db) as kb:
-        stored = saving.load(kb.store, kb.ingest(papers).added)
+        stored = load_articles(kb.store, kb.ingest(papers).added)
         server = psutil.Process(StoreFolder(db).read_state().pid)
         for done in range(1, _ROUNDS + 1):
             for id in stored:

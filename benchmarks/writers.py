@@ -10,7 +10,7 @@ from typing import Any
 from benchmarks.inputs import emptied
 from benchmarks.timing import row, seconds, table
 from mathkb import KnowledgeBase
-from mathkb.kb.ingestion import Ingestion
+from mathkb.kb.writing.ingestion import Ingestion
 from mathkb.pipeline.stages import Pipeline
 from mathkb.pipeline.workers import Workers
 

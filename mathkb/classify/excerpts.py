@@ -4,7 +4,7 @@ import re
 
 from msgspec.structs import replace
 
-from mathkb.ingest.sentences import split_sentences
+from mathkb.ingest.building.sentences import split_sentences
 from mathkb.model import MARK, MATH, Article, Paragraph, Sentence
 from mathkb.model.ids import ARXIV_ARCHIVES
 

@@ -68,7 +68,7 @@ def backup(file: Path, overwrite: bool, db: str | None) -> None:
 @interruptible("the restored articles are kept, so run the same command again to go on")
 def restore(file: Path, overwrite: bool, db: str | None) -> None:
     """Load a backup into either kind of store."""
-    from mathkb.kb.backup_file import open_backup
+    from mathkb.kb.backups.backup_file import open_backup
 
     with open_backup(file) as saved, opened(db, create=True) as kb:  # a bad file must not leave an empty store behind
         contents = kb.restore(saved, overwrite=overwrite)

@@ -14,9 +14,9 @@ from mathkb.ingest.dates import find_date
 from mathkb.ingest.fetching import Absent, Fetcher
 from mathkb.ingest.finding.search import SearchPlace, guarded, in_stream
 from mathkb.ingest.formats import EMPTY_FILE, NOT_AN_ARTICLE, UNKNOWN_FORMAT
+from mathkb.ingest.markup.trees import parse_xml
 from mathkb.ingest.metadata import metadata_records
 from mathkb.ingest.source import Failure, Found, Source
-from mathkb.ingest.trees import parse_xml
 from mathkb.model import Metadata
 from mathkb.support.text import decode
 

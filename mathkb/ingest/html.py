@@ -3,10 +3,10 @@
 import re
 from abc import abstractmethod
 
-from mathkb.ingest.builder import ArticleBuilder
-from mathkb.ingest.trees import Element
-from mathkb.ingest.typeset import SCRIPTS, STYLES, is_script, typeset_tex, write_variable
-from mathkb.ingest.walker import Walker
+from mathkb.ingest.building.builder import ArticleBuilder
+from mathkb.ingest.markup.trees import Element
+from mathkb.ingest.markup.typeset import SCRIPTS, STYLES, is_script, typeset_tex, write_variable
+from mathkb.ingest.markup.walker import Walker
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _SKIPPED = frozenset({"script", "style", "nav", "button", "svg", "form", "pre", "noscript", "template", "head"})

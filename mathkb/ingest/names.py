@@ -3,7 +3,7 @@
 import re
 from itertools import takewhile
 
-from mathkb.ingest.builder import clean
+from mathkb.ingest.building.builder import clean
 
 _AFFILIATION = re.compile(r"\((?:[^()]|\([^()]*\))*\)|<[^<>]*@[^<>]*>")
 _SUFFIX = re.compile(r"(?:Jr|Sr|II|III|IV)\.?")

@@ -4,10 +4,10 @@ import re
 from pathlib import PurePosixPath
 
 from mathkb.errors import InputError
-from mathkb.ingest.builder import ArticleBuilder
+from mathkb.ingest.building.builder import ArticleBuilder
 from mathkb.ingest.latexml import write_page
+from mathkb.ingest.markup.trees import page_text
 from mathkb.ingest.source import Source
-from mathkb.ingest.trees import page_text
 from mathkb.model import Article
 from mathkb.model.ids import find_arxiv_id
 

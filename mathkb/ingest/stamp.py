@@ -2,7 +2,7 @@
 
 import re
 
-from mathkb.ingest.builder import ArticleBuilder
+from mathkb.ingest.building.builder import ArticleBuilder
 from mathkb.ingest.dates import find_date
 from mathkb.model import Category
 from mathkb.model.ids import parse_arxiv_id

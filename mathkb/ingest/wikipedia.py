@@ -4,14 +4,14 @@ import re
 
 from mathkb.errors import InputError
 from mathkb.formula.from_mathml import from_mathml, stated_tex
-from mathkb.ingest.builder import ArticleBuilder
-from mathkb.ingest.displays import Row
+from mathkb.ingest.building.builder import ArticleBuilder
+from mathkb.ingest.building.displays import Row
+from mathkb.ingest.building.references import NUMBER
 from mathkb.ingest.html import HtmlWalker
 from mathkb.ingest.latexml.equations import without_line_breaks
-from mathkb.ingest.references import NUMBER
+from mathkb.ingest.markup.trees import Element, classes, local_name, page_text, parse_html, text_of
+from mathkb.ingest.markup.typeset import with_scripts
 from mathkb.ingest.source import Source
-from mathkb.ingest.trees import Element, classes, local_name, page_text, parse_html, text_of
-from mathkb.ingest.typeset import with_scripts
 from mathkb.model import Article
 
 _FURNITURE = re.compile(

@@ -11,6 +11,7 @@ from mathkb.kb.categories import Categories
 from mathkb.kb.citations import Citations
 from mathkb.kb.papers import find_id
 from mathkb.kb.records import IngestReport, Progress
+from mathkb.kb.stored import load_articles
 from mathkb.store.transaction import Transaction
 
 if TYPE_CHECKING:
@@ -40,7 +41,7 @@ class Adding(Categories, Citations):
         An `extractor` stays with these papers until another is named. With `scheduler`, the address of a Dask
         scheduler, the papers are analysed on its workers.
         """
-        from mathkb.kb.ingestion import Ingestion
+        from mathkb.kb.writing.ingestion import Ingestion
         from mathkb.pipeline.analyze import listed, set_up
 
         stages = set_up(extractor or "default", options, phrases, jobs, timeout, scheduler)
@@ -53,7 +54,7 @@ class Adding(Categories, Citations):
 
     def ingest_bytes(self, name: str, data: bytes, *, progress: Progress | None = None) -> IngestReport:
         """Add an uploaded file. Its name is only a label."""
-        from mathkb.kb.ingestion import Ingestion
+        from mathkb.kb.writing.ingestion import Ingestion
         from mathkb.pipeline.analyze import set_up
         from mathkb.pipeline.workers.uploads import unpack_upload
 
@@ -71,7 +72,7 @@ class Adding(Categories, Citations):
         progress: Progress | None = None,
     ) -> IngestReport:
         """Link the stored texts with the present vocabulary; and find their edges anew, if an extractor is named."""
-        from mathkb.kb.ingestion import Ingestion
+        from mathkb.kb.writing.ingestion import Ingestion
         from mathkb.pipeline.analyze import set_up
 
         stages = set_up(extractor or "default", options, phrases, jobs, None)
@@ -80,13 +81,13 @@ class Adding(Categories, Citations):
 
     def remove(self, article: str, *, forget: bool = False) -> str:
         """Delete an article, and return its id. What you said of it stays, unless it is forgotten."""
-        from mathkb.kb import saving
+        from mathkb.kb.writing import saving
 
         # What was asserted of an article can still be forgotten after the article itself has gone.
         identity = (forget and find_id(self.store, article)) or self.paper(article).id
 
         def write(transaction: Transaction) -> None:
-            for stored in saving.load(transaction, [identity]).values():
+            for stored in load_articles(transaction, [identity]).values():
                 saving.save_one(transaction, replace(stored, removed=True))
             if forget:
                 saving.erase(transaction, [identity])

@@ -123,7 +123,7 @@ def relations(reader: Reader, *, to_change: bool = False) -> list[Edge]:
 
 def write_relations(transaction: Transaction, edges: Sequence[Edge], of_type: str | None = None) -> None:
     """Puts these in place of the stored relations, or of those of one type. Their concepts must be stored."""
-    from mathkb.kb.projection import category_node
+    from mathkb.kb.writing.projection import category_node
     from mathkb.store.writer import write_edges
 
     categories = {edge.start for edge in edges} | {edge.end for edge in edges if edge.end_label == "Category"}

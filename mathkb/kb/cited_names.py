@@ -2,7 +2,7 @@
 
 from mathkb.errors import NotFoundError, UsageError
 from mathkb.kb.papers import Papers, ResultName
-from mathkb.kb.reference_nodes import entries_by_identity
+from mathkb.kb.writing.reference_nodes import entries_by_identity
 from mathkb.model.assertions import Elsewhere, Pin
 from mathkb.model.paper import Paper
 

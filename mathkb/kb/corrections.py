@@ -7,9 +7,10 @@ from msgspec.structs import replace
 
 from mathkb.errors import NotFoundError, UsageError
 from mathkb.kb.concepts import Concepts
-from mathkb.kb.papers import ResultName, decode_assertions, find_id, find_paper, read_papers
+from mathkb.kb.papers import ResultName, find_id, find_paper, read_papers
 from mathkb.kb.records import Correction
 from mathkb.kb.review import meaning_of
+from mathkb.kb.stored import decode_assertions, load_articles
 from mathkb.model import Identifier, Role
 from mathkb.model.assertions import USER, Assertion, Pin, timestamp
 from mathkb.model.paper import Paper
@@ -66,7 +67,7 @@ class Corrections(Concepts):
 
     def undo(self, article: str | None = None, *, correction: str | None = None) -> Correction:
         """Take back the correction with this id, else the latest one."""
-        from mathkb.kb import saving
+        from mathkb.kb.writing import saving
 
         made = [given for given in self._made(article) if correction in (None, given.id)]
         if not made:
@@ -76,7 +77,7 @@ class Corrections(Concepts):
 
         def write(transaction: Transaction) -> Correction:
             paper = read_papers(transaction, [undone.article]).get(undone.article)
-            for stored in saving.load(transaction, [undone.article]).values():
+            for stored in load_articles(transaction, [undone.article]).values():
                 rest = tuple(given for given in stored.assertions if given.id != undone.id)
                 saving.save_one(transaction, replace(stored, assertions=rest))
             return _correction(undone, paper)
@@ -150,14 +151,14 @@ class Corrections(Concepts):
         return self._assert(article, assertion)
 
     def _assert(self, article: str, make: Callable[[Paper, Assertion], Assertion]) -> Correction:
-        from mathkb.kb import saving
+        from mathkb.kb.writing import saving
 
         time = timestamp()  # taken once, so that a repeated transaction makes the same assertion
 
         def write(transaction: Transaction) -> Correction:
             before = find_paper(transaction, article)
             given = make(before, Assertion(digest(before.id, time, length=16), before.id, "accepted", USER, time))
-            stored = saving.load(transaction, [before.id])[before.id]
+            stored = load_articles(transaction, [before.id])[before.id]
             # Saying the same again is one correction, so that one undo takes it back.
             others = tuple(
                 old for old in stored.assertions if (_gist(old), old.replaces) != (_gist(given), given.replaces)

@@ -16,7 +16,7 @@ from mathkb.support.files import replacing
 if TYPE_CHECKING:
     import networkx
 
-    from mathkb.kb.backup_file import Backup, BackupContents
+    from mathkb.kb.backups.backup_file import Backup, BackupContents
 
 Destination = str | os.PathLike[str] | TextIO
 
@@ -57,14 +57,14 @@ class Exporting(Subgraphs):
 
     def backup(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> BackupContents:
         """Write the whole knowledge base to one file."""
-        from mathkb.kb.backup import backup
+        from mathkb.kb.backups.backup import backup
 
         return backup(self.store, Path(path), overwrite=overwrite)
 
     def restore(self, path: str | os.PathLike[str] | Backup, *, overwrite: bool = False) -> BackupContents:
         """Load a backup. A damaged one changes nothing."""
-        from mathkb.kb.backup import restore
-        from mathkb.kb.backup_file import Backup, open_backup
+        from mathkb.kb.backups.backup import restore
+        from mathkb.kb.backups.backup_file import Backup, open_backup
 
         with nullcontext(path) if isinstance(path, Backup) else open_backup(path) as saved:
             return restore(self.store, saved, overwrite=overwrite)

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from mathkb.errors import NotFoundError, UsageError
 from mathkb.kb.papers import Papers, find_id, read_papers
 from mathkb.kb.records import ComparedEdge, ImportReport
+from mathkb.kb.stored import load_articles
 from mathkb.model import Equation, LabelledGraph, number_key
 from mathkb.model.assertions import USER, Assertion, Pin, timestamp
 from mathkb.model.paper import Paper
@@ -117,11 +118,11 @@ def _import(
     graphs: Sequence[LabelledGraph], name: str, time: str, transaction: Transaction
 ) -> dict[str, tuple[Paper, Paper]]:
     """Each graph's paper before and after, by the name that the graph gives it."""
-    from mathkb.kb import saving
+    from mathkb.kb.writing import saving
 
     ids = {graph.article: find_id(transaction, graph.article) or "" for graph in graphs}
     before = read_papers(transaction, ids.values())
-    stored = saving.load(transaction, before)
+    stored = load_articles(transaction, before)
     for graph in graphs:
         if paper := before.get(ids[graph.article]):
             found = _locate(paper, graph)

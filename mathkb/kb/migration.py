@@ -14,8 +14,9 @@ from msgspec.structs import replace
 
 from mathkb.cypher.declarations import OWNER
 from mathkb.cypher.schema import FORMAT_VERSION
-from mathkb.kb import indexes, projection, saving
-from mathkb.kb.backup_file import UPGRADE_NOTICE, converted
+from mathkb.kb import indexes
+from mathkb.kb.backups.backup_file import UPGRADE_NOTICE, converted
+from mathkb.kb.writing import projection, saving
 from mathkb.model.graph import Edge, Graph, Node
 from mathkb.model.overlay import believed
 from mathkb.store.store import Store

@@ -1,11 +1,9 @@
 """Finds an article by any of its names, and reads it from the graph."""
 
-import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import PurePath
-from typing import Any, TypeVar
+from typing import Any
 
-import msgspec
 from msgspec.structs import replace
 
 from mathkb.cypher.declarations import OWNER
@@ -13,9 +11,10 @@ from mathkb.cypher.schema import EDGES, NODES
 from mathkb.errors import NotFoundError, UsageError, did_you_mean
 from mathkb.kb.cited_meanings import cited_equations, equation_id, with_cited_meanings
 from mathkb.kb.records import EquationReport
+from mathkb.kb.stored import decode_assertions, unpack
 from mathkb.kb.words import name_key
 from mathkb.model import Article, FormulaLink, Identifier, Link, Mention, StatementLink, TermUse
-from mathkb.model.assertions import USER, Assertion
+from mathkb.model.assertions import USER
 from mathkb.model.ids import canonical_id
 from mathkb.model.paper import Claim, Paper, ResultSource
 from mathkb.model.results import Result
@@ -23,7 +22,6 @@ from mathkb.store.store import Store
 from mathkb.store.transaction import Reader
 from mathkb.support.batches import grouped, growing_batches
 
-T = TypeVar("T")
 ResultName = str | int  # a printed number, with or without brackets; `Theorem 2`; an anchor; a \label; or @KEY
 
 _BY_HAND: dict[str, Any] = {"source": USER, "score": 1.0, "evidence": "added in Cypher"}
@@ -116,19 +114,6 @@ def as_link(qid: str, label: str, properties: Mapping[str, Any]) -> Link:
 def set_aside_warning(properties: Mapping[str, Any]) -> str:
     what = next((properties[name] for name in ("latex", "symbol", "text", "title") if name in properties), "")
     return f"“{str(what)[:60]}” is gone, so its node is set aside with what you added to it, until it returns"
-
-
-def decode_assertions(data: Iterable[str]) -> tuple[Assertion, ...]:
-    found = (msgspec.json.decode(one, type=Assertion) for one in data)
-    return tuple(sorted(found, key=lambda given: (given.time, given.id)))
-
-
-def pack(record: object) -> bytes:
-    return zlib.compress(msgspec.json.encode(record), level=1)
-
-
-def unpack(data: bytes, kind: type[T]) -> T:
-    return msgspec.json.decode(zlib.decompress(data), type=kind)
 
 
 def _paper(row: dict[str, Any]) -> Paper:

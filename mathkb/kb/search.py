@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from mathkb.cypher import internal
-from mathkb.cypher.schema import FORMULA_KEYS
 from mathkb.errors import UsageError
 from mathkb.kb.concepts import Concepts, linked_articles
 from mathkb.kb.indexes import word_index
+from mathkb.kb.indexes.formula_keys import formula_keys
 from mathkb.kb.records import TERM, ConceptEntry, FormulaHit, Listing, Meaning, Summary, TextHit
 from mathkb.kb.words import category_word, search_words, stems, whole_name
 from mathkb.model import Category
@@ -118,13 +118,6 @@ class Search(Concepts):
         for ids in growing_batches(dict.fromkeys(id for _, id in found), min(first, _TERMS_PER_LOOKUP), 1000):
             names = {row["id"]: row["name"] for row in self.store.rows("terms", ids=ids)}
             yield from (ConceptEntry(TERM + id, names[id], "term", "") for id in ids if id in names)
-
-
-def formula_keys(latex: str) -> tuple[str, ...]:
-    """What near variants, and the chains and systems that hold the formula, have in common with it."""
-    from mathkb import formula
-
-    return (formula.outline(latex), *formula.further_keys(latex))[: len(FORMULA_KEYS)]
 
 
 def page_parameters(limit: int | None, offset: int) -> dict[str, int]:

@@ -30,7 +30,7 @@ class Terms(Concepts):
 
     def link_term(self, term: str, concept: str | None) -> Concept | None:
         """Give a term its Wikidata item for the whole library, in place of any earlier one. None takes it away."""
-        from mathkb.kb import saving
+        from mathkb.kb.writing import saving
         from mathkb.store.writer import prune
 
         item = None if concept is None else self.find_concept(concept, any_qid=True)

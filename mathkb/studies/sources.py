@@ -11,7 +11,7 @@ from pathlib import Path
 from mathkb.errors import InputError
 from mathkb.formula import canonical_symbol
 from mathkb.ingest.archives import decompressed, explained
-from mathkb.ingest.builder import clean
+from mathkb.ingest.building.builder import clean
 from mathkb.ingest.categories import canonical_category, msc_codes
 from mathkb.ingest.limits import MAX_PAPER_BYTES, read_at_most
 from mathkb.ingest.metadata.tables import REMARK

@@ -18,8 +18,8 @@ PATIENCE = 200  # seconds, for a heavily loaded machine
 
 # The real command line, but with a few articles a transaction, so that a small library has many moments to fail in.
 _IN_SMALL_BATCHES = """
-import mathkb.cli, mathkb.kb.saving, mathkb.support.pool
-mathkb.kb.saving.NODES_PER_TRANSACTION = 100
+import mathkb.cli, mathkb.kb.writing.saving, mathkb.support.pool
+mathkb.kb.writing.saving.NODES_PER_TRANSACTION = 100
 mathkb.support.pool._PAPERS_AHEAD = 4
 {}
 mathkb.cli.main()

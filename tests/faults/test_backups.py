@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from mathkb import KnowledgeBase
 from mathkb.errors import InputError
-from mathkb.kb.backup_file import open_backup
+from mathkb.kb.backups.backup_file import open_backup
 from tests.commands import mathkb
 from tests.papers import snapshot
 

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from threadpoolctl import threadpool_info
 
 from mathkb.ingest import find_sources
-from mathkb.kb.ingestion import Ingestion
+from mathkb.kb.writing.ingestion import Ingestion
 from mathkb.pipeline.stages import Pipeline
 from mathkb.pipeline.workers import Workers
 from tests.papers import write

@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mathkb.ingest.builder import ArticleBuilder
+from mathkb.ingest.building.builder import ArticleBuilder
+from mathkb.ingest.building.displays import Row, equations_of, join_cells
+from mathkb.ingest.building.sentences import split_sentences
 from mathkb.ingest.dates import find_date
-from mathkb.ingest.displays import Row, equations_of, join_cells
-from mathkb.ingest.sentences import split_sentences
 from mathkb.model import CITATION, DISPLAY, MATH
 from tests.ingest.pages import maths, references, sentences, source
 

@@ -2,7 +2,7 @@ import pytest
 
 from mathkb.errors import InputError
 from mathkb.ingest import jats
-from mathkb.ingest.trees import MAX_DEPTH
+from mathkb.ingest.markup.trees import MAX_DEPTH
 from mathkb.model import Section
 from tests.ingest.pages import equations, kinds, maths, references, sentences, source
 

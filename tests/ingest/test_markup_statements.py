@@ -3,7 +3,7 @@
 import pytest
 
 from mathkb.ingest import latexml
-from mathkb.ingest.statement_titles import StatementTitle, split_title
+from mathkb.ingest.building.statement_titles import StatementTitle, split_title
 from tests.ingest.pages import citations, link, math, page, proofs, sentences, source, statements
 from tests.ingest.test_jats import read as read_jats
 

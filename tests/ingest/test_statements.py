@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mathkb.ingest.builder import ArticleBuilder
-from mathkb.ingest.displays import Row
+from mathkb.ingest.building.builder import ArticleBuilder
+from mathkb.ingest.building.displays import Row
 from tests.ingest.pages import source
 
 CALLS = re.compile(r"(\n\n|\n# [^\n]*|</?[a-z]+[^>]*>|\$\$.*?\$\$|\$.*?\$|[{}]|@\w+)")

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from mathkb.errors import NotFoundError, StoreError
 from mathkb.ingest import read, sources_from_bytes
-from mathkb.kb.matching import match, traces, with_keys
+from mathkb.kb.writing.matching import match, traces, with_keys
 from tests.commands import mathkb
 from tests.papers import believed, cypher, gold, latex, snapshot, write
 

@@ -3,7 +3,7 @@
 import pytest
 
 from mathkb import KnowledgeBase
-from mathkb.kb import saving
+from mathkb.kb.writing import saving
 from tests.kb.test_citations import PAPERS
 from tests.papers import latex, snapshot, write
 from tests.servers import emptied

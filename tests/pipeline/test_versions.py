@@ -11,7 +11,7 @@ import pytest
 
 from mathkb import analyze
 from mathkb.demo import PAPERS
-from mathkb.kb.entries import with_formula_keys
+from mathkb.kb.writing.entries import with_formula_keys
 from mathkb.model.entry import Entry
 from mathkb.pipeline import versions
 from mathkb.support.digest import digest

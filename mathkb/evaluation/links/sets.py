@@ -11,8 +11,8 @@ from msgspec import Struct
 from mathkb.errors import InputError
 from mathkb.formula import canonical_symbol
 from mathkb.ingest import Source, read
-from mathkb.ingest.builder import ArticleBuilder
-from mathkb.ingest.displays import Row
+from mathkb.ingest.building.builder import ArticleBuilder
+from mathkb.ingest.building.displays import Row
 from mathkb.linking.identifiers.subjects import subject_of
 from mathkb.model import Article
 from mathkb.support.text import decode

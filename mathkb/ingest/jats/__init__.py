@@ -7,12 +7,12 @@ from lxml import etree
 from msgspec.structs import replace
 
 from mathkb.errors import InputError
-from mathkb.ingest.builder import ArticleBuilder
+from mathkb.ingest.building.builder import ArticleBuilder
 from mathkb.ingest.jats.bibliography import join_citations, write_entries
 from mathkb.ingest.jats.body import JatsWalker
 from mathkb.ingest.jats.front import journal_reference, read_front
+from mathkb.ingest.markup.trees import Element, local_name, parse_xml
 from mathkb.ingest.source import Source
-from mathkb.ingest.trees import Element, local_name, parse_xml
 from mathkb.model import Article
 
 # IOP Publishing puts a formula's TeX in a processing instruction.

@@ -3,8 +3,8 @@
 import re
 
 from mathkb.ingest.jats.front import XLINK_HREF, person_name
-from mathkb.ingest.trees import Element, text_before, text_of
-from mathkb.ingest.walker import Walker, linked_ids
+from mathkb.ingest.markup.trees import Element, text_before, text_of
+from mathkb.ingest.markup.walker import Walker, linked_ids
 
 _CITATIONS = ("mixed-citation", "element-citation", "nlm-citation", "citation")
 _PEOPLE = ("name", "string-name", "collab")

@@ -5,16 +5,16 @@ from itertools import groupby
 
 from msgspec.structs import replace
 
-from mathkb.ingest.builder import ArticleBuilder
-from mathkb.ingest.displays import Row
+from mathkb.ingest.building.builder import ArticleBuilder
+from mathkb.ingest.building.displays import Row
+from mathkb.ingest.building.references import NUMBER
+from mathkb.ingest.building.statement_titles import split_title, unbracketed
 from mathkb.ingest.jats.formulas import formula_tex, number_beside
-from mathkb.ingest.references import NUMBER
-from mathkb.ingest.statement_titles import split_title, unbracketed
+from mathkb.ingest.markup.tex_display import numbered, parts_of_display
+from mathkb.ingest.markup.trees import Element, local_name, text_of
+from mathkb.ingest.markup.typeset import SCRIPTS, STYLES, is_script, typeset_tex, write_variable
+from mathkb.ingest.markup.walker import Walker
 from mathkb.ingest.statements.kinds import KINDS, is_proof_heading, kind_of
-from mathkb.ingest.tex_display import numbered, parts_of_display
-from mathkb.ingest.trees import Element, local_name, text_of
-from mathkb.ingest.typeset import SCRIPTS, STYLES, is_script, typeset_tex, write_variable
-from mathkb.ingest.walker import Walker
 from mathkb.model import Citation
 
 _SKIPPED = frozenset(

@@ -4,11 +4,11 @@ import re
 
 from mathkb.formula.from_mathml import from_mathml, stated_tex
 from mathkb.formula.mathml_characters import characters_to_tex, concatenate
-from mathkb.ingest.references import NUMBER
-from mathkb.ingest.tex_display import ENVIRONMENTS, braced
-from mathkb.ingest.tex_macros import DEFINITION, with_macros_expanded
-from mathkb.ingest.trees import Element, local_name, text_of
-from mathkb.ingest.typeset import typeset_tex
+from mathkb.ingest.building.references import NUMBER
+from mathkb.ingest.markup.tex_display import ENVIRONMENTS, braced
+from mathkb.ingest.markup.tex_macros import DEFINITION, with_macros_expanded
+from mathkb.ingest.markup.trees import Element, local_name, text_of
+from mathkb.ingest.markup.typeset import typeset_tex
 
 # What publishers put before a formula: comments, set-up commands, and the braces that close a command of their own.
 _LEADING = re.compile(

@@ -1,9 +1,9 @@
 """A JATS article's front matter."""
 
 from mathkb.ingest.dates import stated_date
+from mathkb.ingest.markup.trees import Element, local_name, text_of
+from mathkb.ingest.markup.walker import Walker
 from mathkb.ingest.names import people_in
-from mathkb.ingest.trees import Element, local_name, text_of
-from mathkb.ingest.walker import Walker
 from mathkb.model import BibEntry
 from mathkb.model.ids import parse_arxiv_id
 

@@ -5,7 +5,7 @@ import re
 from msgspec import Struct
 from msgspec.structs import replace
 
-from mathkb.ingest.displays import Row, join_lines
+from mathkb.ingest.building.displays import Row, join_lines
 from mathkb.ingest.latex import counters
 from mathkb.ingest.latex.events import Display, LabelTarget, Subequations
 from mathkb.ingest.latex.expander import HandlerTable

@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from mathkb.ingest.displays import Row
+from mathkb.ingest.building.displays import Row
 from mathkb.model import ParagraphKind
 
 LABEL_FENCE = "\0"  # stands on both sides of a label that a formula or a number refers to

@@ -1,7 +1,7 @@
 """A display's tokens, split into lines and cells."""
 
 from mathkb.errors import InputError
-from mathkb.ingest.displays import join_cells
+from mathkb.ingest.building.displays import join_cells
 from mathkb.ingest.latex.maths import ROW_END
 from mathkb.ingest.latex.reader import LatexReader
 from mathkb.ingest.latex.tokens import Tokens, braced, untokenize

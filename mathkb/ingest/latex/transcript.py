@@ -5,7 +5,7 @@ from itertools import chain
 
 from msgspec.structs import replace
 
-from mathkb.ingest.builder import ArticleBuilder
+from mathkb.ingest.building.builder import ArticleBuilder
 from mathkb.ingest.dates import find_date, stated_date
 from mathkb.ingest.latex import title_page
 from mathkb.ingest.latex.bibliography.entries import write_entries

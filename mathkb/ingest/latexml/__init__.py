@@ -1,11 +1,11 @@
 """LaTeXML's HTML and XHTML: arxiv.org/html, ar5iv, arXMLiv, and those pages as a browser saves them."""
 
 from mathkb.errors import InputError
-from mathkb.ingest.builder import ArticleBuilder
+from mathkb.ingest.building.builder import ArticleBuilder
 from mathkb.ingest.latexml.body import BodyWalker
 from mathkb.ingest.latexml.front import read_page_metadata
+from mathkb.ingest.markup.trees import Element, classes, page_text, parse_html
 from mathkb.ingest.source import Source
-from mathkb.ingest.trees import Element, classes, page_text, parse_html
 from mathkb.model import Article
 
 

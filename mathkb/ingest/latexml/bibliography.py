@@ -3,8 +3,8 @@
 import re
 from urllib.parse import unquote
 
-from mathkb.ingest.trees import Element, classes
-from mathkb.ingest.walker import Walker, linked_ids
+from mathkb.ingest.markup.trees import Element, classes
+from mathkb.ingest.markup.walker import Walker, linked_ids
 from mathkb.model import Citation
 
 _ENTRY_ID = re.compile(r"(?:^|\.)bibx?\d+$")

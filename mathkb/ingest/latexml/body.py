@@ -5,15 +5,15 @@ from collections.abc import Callable
 from functools import lru_cache
 from urllib.parse import unquote
 
+from mathkb.ingest.building.displays import Row
+from mathkb.ingest.building.statement_titles import split_title, unbracketed
 from mathkb.ingest.categories import stated_categories
 from mathkb.ingest.dates import find_date
-from mathkb.ingest.displays import Row
 from mathkb.ingest.latexml.bibliography import citation_of, write_entry
 from mathkb.ingest.latexml.equations import parts_of, tex_of
 from mathkb.ingest.latexml.front import names_in
-from mathkb.ingest.statement_titles import split_title, unbracketed
-from mathkb.ingest.trees import Element, classes, text_before, text_of
-from mathkb.ingest.walker import Walker
+from mathkb.ingest.markup.trees import Element, classes, text_before, text_of
+from mathkb.ingest.markup.walker import Walker
 
 _SKIPPED_TAGS = frozenset({"script", "style", "nav", "button", "form", "header", "footer", "template"})
 _SKIPPED_CLASS = re.compile(

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from mathkb.formula.from_mathml import from_mathml, stated_tex
 from mathkb.formula.mathml_characters import text_to_tex
-from mathkb.ingest.displays import Row, join_cells, join_lines
-from mathkb.ingest.trees import Element, classes, text_of
+from mathkb.ingest.building.displays import Row, join_cells, join_lines
+from mathkb.ingest.markup.trees import Element, classes, text_of
 
 _LINE_BREAK = re.compile(r"(\\[\\%])|%(?:[ \t]*\n| )")
 _PARAGRAPH_LAYOUT = re.compile(r"\\(?:@add@)?(?:centering|raggedright|raggedleft)(?![a-zA-Z])")

@@ -2,10 +2,10 @@
 
 import re
 
-from mathkb.ingest.builder import ArticleBuilder
+from mathkb.ingest.building.builder import ArticleBuilder
 from mathkb.ingest.dates import find_date
+from mathkb.ingest.markup.trees import Element, classes, text_of
 from mathkb.ingest.stamp import STAMP, note_stamp
-from mathkb.ingest.trees import Element, classes, text_of
 from mathkb.model.ids import parse_arxiv_id
 
 _ID_IN_TITLE = re.compile(r"\[([^\]]+)\]\s*")

@@ -12,7 +12,7 @@ from lxml import etree
 from markdown_it import MarkdownIt
 
 from mathkb.errors import InputError
-from mathkb.ingest.builder import ArticleBuilder
+from mathkb.ingest.building.builder import ArticleBuilder
 from mathkb.ingest.html import HEADINGS
 from mathkb.ingest.markdown.bibliography import take_reference_lists
 from mathkb.ingest.markdown.blocks import MAX_NESTING
@@ -27,10 +27,10 @@ from mathkb.ingest.markdown.pieces import PLACEHOLDER, Keys, MarkdownLink, Maths
 from mathkb.ingest.markdown.places import numbered_places
 from mathkb.ingest.markdown.prose import as_commonmark
 from mathkb.ingest.markdown.title import take_title
+from mathkb.ingest.markup.tex_macros import with_macros_expanded
+from mathkb.ingest.markup.trees import Element, parse_html
 from mathkb.ingest.source import Source
 from mathkb.ingest.stamp import STAMP, note_stamp
-from mathkb.ingest.tex_macros import with_macros_expanded
-from mathkb.ingest.trees import Element, parse_html
 from mathkb.model import Article
 
 # A code span inside an HTML block is not escaped, and these tags would swallow the text after them or pose as ours.

@@ -7,8 +7,8 @@ from itertools import takewhile
 from msgspec import Struct
 
 from mathkb.ingest.html import HEADINGS, is_bibliography_title
-from mathkb.ingest.trees import Element
-from mathkb.ingest.walker import Walker, linked_ids
+from mathkb.ingest.markup.trees import Element
+from mathkb.ingest.markup.walker import Walker, linked_ids
 from mathkb.model import BibEntry
 
 _LABEL = re.compile(

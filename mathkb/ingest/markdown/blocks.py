@@ -8,6 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from mathkb.errors import InputError
+from mathkb.ingest.building.statement_titles import split_title
 from mathkb.ingest.limits import MAX_PAPER_BYTES, too_large
 from mathkb.ingest.markdown import containers
 from mathkb.ingest.markdown.containers import Opening, Role
@@ -17,9 +18,8 @@ from mathkb.ingest.markdown.pieces import Anchor, Marker, Maths, Pieces, ProofSt
 from mathkb.ingest.markdown.places import float_mark
 from mathkb.ingest.markdown.settings import MarkdownSettings, mathjax_macros
 from mathkb.ingest.markdown.tokens import NEW_THEOREM, line_before, next_token, opens_line
-from mathkb.ingest.statement_titles import split_title
+from mathkb.ingest.markup.tex_macros import DEFINITION
 from mathkb.ingest.statements.kinds import KINDS, is_proof_heading, kind_of
-from mathkb.ingest.tex_macros import DEFINITION
 
 MAX_NESTING = 60
 _COST_OF_A_FILE = 10_000  # counted against the size limit, so that small files cannot include each other without end

@@ -6,8 +6,8 @@ from itertools import islice
 
 from msgspec.structs import replace
 
-from mathkb.ingest.builder import ArticleBuilder
-from mathkb.ingest.displays import Row
+from mathkb.ingest.building.builder import ArticleBuilder
+from mathkb.ingest.building.displays import Row
 from mathkb.ingest.html import HEADINGS, HtmlWalker
 from mathkb.ingest.markdown.citations import Bibliography, cites_in_brackets
 from mathkb.ingest.markdown.labels import Labels
@@ -15,8 +15,8 @@ from mathkb.ingest.markdown.lexer import Lexer
 from mathkb.ingest.markdown.pieces import Keys, MarkdownLink, Marker, Maths, Piece, ProofStart, StatementStart, Verbatim
 from mathkb.ingest.markdown.places import Place
 from mathkb.ingest.markdown.typed_numbers import has_number
-from mathkb.ingest.tex_display import Numbering, numbered, parts_of_display
-from mathkb.ingest.trees import Element, text_of
+from mathkb.ingest.markup.tex_display import Numbering, numbered, parts_of_display
+from mathkb.ingest.markup.trees import Element, text_of
 from mathkb.model import BibEntry, ParagraphKind
 
 _TIE = re.compile(r"~(?<=[A-Za-z.]~)(?=[(\[]|\Z)")  # Fig.~(2), by the habit of LaTeX

@@ -5,13 +5,13 @@ import re
 from msgspec.structs import replace
 
 from mathkb.ingest.bibliography import CitationFinder
-from mathkb.ingest.builder import ArticleBuilder
+from mathkb.ingest.building.builder import ArticleBuilder
 from mathkb.ingest.markdown.csl import csl_entries, load_records
 from mathkb.ingest.markdown.files import CSL_SUFFIXES, locate
 from mathkb.ingest.markdown.pieces import Keys, Pieces
 from mathkb.ingest.markdown.settings import MarkdownSettings
+from mathkb.ingest.markup.trees import Element, text_before
 from mathkb.ingest.source import Source
-from mathkb.ingest.trees import Element, text_before
 from mathkb.model import BibEntry, Citation
 from mathkb.model.names import surname
 

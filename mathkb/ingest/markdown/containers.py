@@ -5,9 +5,9 @@ from typing import Literal
 
 from msgspec import Struct
 
+from mathkb.ingest.building.statement_titles import split_title, unbracketed
 from mathkb.ingest.markdown.pieces import Maths, StatementStart
 from mathkb.ingest.markdown.settings import MarkdownSettings
-from mathkb.ingest.statement_titles import split_title, unbracketed
 from mathkb.ingest.statements.kinds import KINDS, is_proof_heading, kind_of
 
 Role = Literal["code", "math", "latex", "include", "hidden", "abstract", "statement", "proof", "prose"]

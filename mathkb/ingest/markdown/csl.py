@@ -5,8 +5,8 @@ import re
 import msgspec
 
 from mathkb.ingest.markdown.settings import load_yaml
+from mathkb.ingest.markup.walker import linked_ids
 from mathkb.ingest.names import people_in
-from mathkb.ingest.walker import linked_ids
 from mathkb.model import BibEntry
 
 

@@ -4,7 +4,7 @@ import datetime
 import re
 import tomllib
 
-from mathkb.ingest.builder import ArticleBuilder
+from mathkb.ingest.building.builder import ArticleBuilder
 from mathkb.ingest.dates import stated_date
 from mathkb.ingest.markdown.settings import Fields, load_yaml
 from mathkb.ingest.names import people_in

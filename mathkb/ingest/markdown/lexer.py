@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from pathlib import PurePosixPath
 from textwrap import dedent
 
+from mathkb.ingest.building.references import NUMBER
 from mathkb.ingest.markdown.blocks import BlockLexer
 from mathkb.ingest.markdown.containers import is_hidden_span, parse_opening
 from mathkb.ingest.markdown.links import ATTRIBUTES, lift_link
@@ -21,9 +22,8 @@ from mathkb.ingest.markdown.tokens import (
     line_before,
 )
 from mathkb.ingest.markdown.typed_numbers import PRINTED
-from mathkb.ingest.references import NUMBER
-from mathkb.ingest.trees import parse_html
-from mathkb.ingest.typeset import typeset_tex
+from mathkb.ingest.markup.trees import parse_html
+from mathkb.ingest.markup.typeset import typeset_tex
 
 _AFTER_DISPLAY = re.compile(
     rf"(?P<stop>[ \t]*\n?[ \t]*[,.](?!\S))?(?:[ \t]*\n?[ \t>]*(?P<attributes>(?=\{{\s*#){ATTRIBUTES})"

@@ -5,13 +5,13 @@ It works on text whose maths and code are lifted out.
 
 import re
 
-from mathkb.ingest.builder import ArticleBuilder
+from mathkb.ingest.building.builder import ArticleBuilder
 from mathkb.ingest.dates import stated_date
 from mathkb.ingest.markdown.links import ATTRIBUTES
 from mathkb.ingest.markdown.pieces import PLACEHOLDER
 from mathkb.ingest.markdown.tables import with_html_tabulars
+from mathkb.ingest.markup.tex_display import braced
 from mathkb.ingest.names import people_in
-from mathkb.ingest.tex_display import braced
 
 _FORMS = {
     "title": "\n\n# {}\n\n",

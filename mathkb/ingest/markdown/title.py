@@ -5,9 +5,9 @@ from copy import deepcopy
 from itertools import islice
 
 from mathkb.ingest.html import HEADINGS
+from mathkb.ingest.markup.trees import Element
+from mathkb.ingest.markup.walker import Walker
 from mathkb.ingest.names import people_in_byline
-from mathkb.ingest.trees import Element
-from mathkb.ingest.walker import Walker
 
 _SECTION = re.compile(
     r"(?:\d+(?:\.\d+)*\.?|[IVX]+\.|§ ?\d+\.?) |(?i:(?:abstract|introduction|(?:table of )?contents|summary|preface"

@@ -3,8 +3,8 @@
 import re
 
 from mathkb.ingest.markdown.links import LINKS
-from mathkb.ingest.tex_display import ENVIRONMENTS
-from mathkb.ingest.tex_macros import DEFINITION
+from mathkb.ingest.markup.tex_display import ENVIRONMENTS
+from mathkb.ingest.markup.tex_macros import DEFINITION
 
 _SAME_PARAGRAPH = r"\n(?![ \t]*\n)"
 _KEPT_TAGS = (

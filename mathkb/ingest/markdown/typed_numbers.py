@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from itertools import accumulate
 
-from mathkb.ingest.displays import layout_body, split_alignment
+from mathkb.ingest.building.displays import layout_body, split_alignment
+from mathkb.ingest.building.references import NUMBER
 from mathkb.ingest.markdown.pieces import Maths
-from mathkb.ingest.references import NUMBER
 
 PRINTED = rf"(?:\d{{1,2}}-\d{{1,3}}|{NUMBER})"
 _FONT = r"\\(?:text(?:rm|bf|up)?|math(?:rm|bf|it)|mbox|hbox|rm)"

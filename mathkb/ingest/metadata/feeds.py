@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from mathkb.errors import InputError
+from mathkb.ingest.markup.trees import Element, local_name, parse_xml, text_of
 from mathkb.ingest.metadata.fields import metadata_of
-from mathkb.ingest.trees import Element, local_name, parse_xml, text_of
 from mathkb.model import Metadata
 from mathkb.model.ids import parse_arxiv_id
 

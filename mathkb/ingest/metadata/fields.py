@@ -7,7 +7,7 @@ from functools import lru_cache
 from html import unescape
 
 from mathkb.errors import InputError
-from mathkb.ingest.builder import clean
+from mathkb.ingest.building.builder import clean
 from mathkb.ingest.categories import stated_categories
 from mathkb.ingest.dates import find_date, numeric_readings, stated_date
 from mathkb.ingest.metadata.subjects import tagged_categories

@@ -9,7 +9,7 @@ Formulas are parsed by structures.py, matrices.py and scripts.py, and written as
 from collections.abc import Iterable
 
 from mathkb.errors import InputError
-from mathkb.ingest.builder import ArticleBuilder
+from mathkb.ingest.building.builder import ArticleBuilder
 from mathkb.ingest.formats import SCAN_ADVICE
 from mathkb.ingest.limits import MAX_PAPER_BYTES, too_large
 from mathkb.ingest.pdf.bibliography import mark_references

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
-from mathkb.ingest.builder import ArticleBuilder
+from mathkb.ingest.building.builder import ArticleBuilder
 from mathkb.ingest.names import ADDRESS, FULL_NAME
 from mathkb.ingest.pdf.headings import number_and_title
 from mathkb.ingest.pdf.lines import Line

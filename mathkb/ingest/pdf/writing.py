@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from mathkb.ingest.builder import ArticleBuilder
-from mathkb.ingest.displays import Row, join_lines
+from mathkb.ingest.building.builder import ArticleBuilder
+from mathkb.ingest.building.displays import Row, join_lines
 from mathkb.ingest.pdf.bibliography import label_of, without_label
 from mathkb.ingest.pdf.boxes import ITALIC
 from mathkb.ingest.pdf.displays import ITEM

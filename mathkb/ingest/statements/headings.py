@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from mathkb.ingest.drafts import LINK, MarkedText
+from mathkb.ingest.building.drafts import LINK, MarkedText
 from mathkb.ingest.statements.blocks import PROOF, Block
 from mathkb.ingest.statements.kinds import KINDS, PROOF_WORDS, PROVABLE, STATEMENT_NUMBER, kind_of
 from mathkb.model import CITATION, DISPLAY, MATH

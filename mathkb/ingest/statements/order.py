@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from mathkb.ingest.drafts import MarkedText, OpenParagraph, joined_around_displays
+from mathkb.ingest.building.drafts import MarkedText, OpenParagraph, joined_around_displays
 from mathkb.ingest.statements.blocks import Block
 from mathkb.model import Section
 

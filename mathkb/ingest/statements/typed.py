@@ -6,7 +6,7 @@ from itertools import islice
 
 from msgspec.structs import replace
 
-from mathkb.ingest.drafts import ASIDES, MarkedText
+from mathkb.ingest.building.drafts import ASIDES, MarkedText
 from mathkb.ingest.statements.blocks import Block
 from mathkb.ingest.statements.headings import heading_at_start, heading_in_title, split_at_headings
 from mathkb.ingest.statements.kinds import STEPS

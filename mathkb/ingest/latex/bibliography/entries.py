@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from urllib.parse import unquote
 
-from mathkb.ingest.builder import ArticleBuilder, clean
+from mathkb.ingest.building.builder import ArticleBuilder, clean
 from mathkb.ingest.latex.bibliography.citations import CitationPrinter
 from mathkb.ingest.latex.bibliography.items import LINK
 from mathkb.ingest.latex.events import BOLD, ITALIC, BibItem, Event, EventSpan, SpanEnd, words

@@ -6,8 +6,8 @@ from string import ascii_lowercase
 
 from msgspec.structs import replace
 
-from mathkb.ingest.displays import Row, join_cells, join_lines, layout_body, split_alignment
-from mathkb.ingest.references import NUMBER
+from mathkb.ingest.building.displays import Row, join_cells, join_lines, layout_body, split_alignment
+from mathkb.ingest.building.references import NUMBER
 
 ENVIRONMENTS = r"(?:equation|displaymath|multline|align|alignat|flalign|gather|(?:IEEE)?eqnarray|dmath)\*?"
 _ARGUMENT = r"\s*\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+)\}"

@@ -9,11 +9,11 @@ import msgspec
 from msgspec.structs import replace
 
 from mathkb.cypher.schema import FORMULA_KEYS
-from mathkb.kb.identity import lookup_keys
-from mathkb.kb.lent_names import NAMED, named_fingerprints
-from mathkb.kb.papers import pack
-from mathkb.kb.reference_nodes import front_matter, reference_elements
+from mathkb.kb.joining.lent_names import NAMED, named_fingerprints
+from mathkb.kb.stored import pack
 from mathkb.kb.words import category_words, searchable, whole_name
+from mathkb.kb.writing.identity import lookup_keys
+from mathkb.kb.writing.reference_nodes import front_matter, reference_elements
 from mathkb.model import Article, Concept, Equation, Link, Statement, TermUse
 from mathkb.model.entry import Entry, StoredArticle
 from mathkb.model.graph import Edge, Graph, Node

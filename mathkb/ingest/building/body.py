@@ -7,9 +7,9 @@ from itertools import islice
 
 from msgspec.structs import replace
 
-from mathkb.ingest.drafts import ASIDES, LINK, MarkedText, single_spaced
-from mathkb.ingest.references import ReferenceResolver, WrittenLink
-from mathkb.ingest.sentences import split_sentences
+from mathkb.ingest.building.drafts import ASIDES, LINK, MarkedText, single_spaced
+from mathkb.ingest.building.references import ReferenceResolver, WrittenLink
+from mathkb.ingest.building.sentences import split_sentences
 from mathkb.ingest.statements.blocks import Block
 from mathkb.ingest.statements.index import StatementIndex
 from mathkb.ingest.statements.mentions import TAG, FoundReference, between, mentions_in

@@ -6,7 +6,7 @@ from typing import Any
 
 from mathkb.cypher.declarations import EdgeType, NodeType
 from mathkb.cypher.schema import EDGES, NODES
-from mathkb.kb.entries import LONGEST_ID
+from mathkb.kb.writing.entries import LONGEST_ID
 from mathkb.model import CITATION, DISPLAY, MATH, REFERENCE, Article
 from mathkb.model.analysis import links_among
 from mathkb.model.assertions import Assertion

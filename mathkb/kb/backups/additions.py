@@ -10,7 +10,7 @@ from neo4j import spatial, time
 from mathkb.cypher import generated
 from mathkb.cypher.declarations import OWNER
 from mathkb.cypher.schema import NODES, SET_ASIDE, SET_ASIDE_EDGE
-from mathkb.kb.projection import node as new_node
+from mathkb.kb.writing.projection import node as new_node
 from mathkb.model.graph import Edge, Node
 from mathkb.store.transaction import Reader, Transaction, our_label
 from mathkb.store.writer import identity, users_properties

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable
 from unicodedata import normalize
 
-from mathkb.ingest.displays import Row, trimmed
-from mathkb.ingest.drafts import EMPHASIS_OFF, EMPHASIS_ON, LINK, OpenParagraph, single_spaced
-from mathkb.ingest.references import NUMBER, WrittenLink
+from mathkb.ingest.building.displays import Row, trimmed
+from mathkb.ingest.building.drafts import EMPHASIS_OFF, EMPHASIS_ON, LINK, OpenParagraph, single_spaced
+from mathkb.ingest.building.references import NUMBER, WrittenLink
 from mathkb.ingest.statements.blocks import PROOF, Block
 from mathkb.ingest.statements.kinds import is_proof_heading, kind_of, split_number
 from mathkb.model import CITATION, MATH, Citation, Equation, Paragraph, ParagraphKind, Section

@@ -5,8 +5,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from urllib.parse import unquote
 
-from mathkb.ingest.builder import ArticleBuilder, clean
-from mathkb.ingest.trees import Element
+from mathkb.ingest.building.builder import ArticleBuilder, clean
+from mathkb.ingest.markup.trees import Element
 from mathkb.model import CELL_SEPARATOR, ParagraphKind
 from mathkb.model.ids import parse_arxiv_id
 

@@ -20,9 +20,9 @@ from msgspec import Struct
 from mathkb.cypher.migrations import upgraded
 from mathkb.cypher.schema import FORMAT_VERSION
 from mathkb.errors import InputError
-from mathkb.kb import consistency
-from mathkb.kb.additions import Addition, fault_of
-from mathkb.kb.entries import with_formula_keys
+from mathkb.kb.backups import consistency
+from mathkb.kb.backups.additions import Addition, fault_of
+from mathkb.kb.writing.entries import with_formula_keys
 from mathkb.model.assertions import Assertion, timestamp
 from mathkb.model.entry import Entry, StoredArticle
 from mathkb.model.graph import Edge, Node

@@ -6,11 +6,12 @@ from itertools import count
 from msgspec.structs import replace
 
 from mathkb.ingest import format_rank
-from mathkb.kb import identity, saving, versions
-from mathkb.kb.catalogue import with_record
-from mathkb.kb.projection import addresses
 from mathkb.kb.records import Outcome
+from mathkb.kb.stored import load_articles
 from mathkb.kb.words import name_key
+from mathkb.kb.writing import identity, saving, versions
+from mathkb.kb.writing.catalogue import with_record
+from mathkb.kb.writing.projection import addresses
 from mathkb.model import Article, Metadata
 from mathkb.model.entry import Entry, StoredArticle
 from mathkb.store.transaction import Transaction
@@ -141,5 +142,5 @@ class Placement:
     def _load(self, ids: Iterable[str]) -> list[StoredArticle]:
         ids = list(dict.fromkeys(ids))
         if unknown := [id for id in ids if id not in self._articles]:
-            self._articles |= dict.fromkeys(unknown) | saving.load(self._transaction, unknown)
+            self._articles |= dict.fromkeys(unknown) | load_articles(self._transaction, unknown)
         return [stored for id in ids if (stored := self._articles[id])]

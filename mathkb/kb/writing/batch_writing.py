@@ -6,9 +6,9 @@ from functools import partial
 
 from mathkb.errors import ServiceError
 from mathkb.ingest import Failure
-from mathkb.kb import saving
-from mathkb.kb.parallel_writing import SaveNew, attempts
 from mathkb.kb.records import Outcome
+from mathkb.kb.writing import saving
+from mathkb.kb.writing.parallel_writing import SaveNew, attempts
 from mathkb.model.entry import Entry
 from mathkb.pipeline.workers import failure_of
 from mathkb.store.failures import is_outage

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from mathkb.ingest.tex_display import braced
+from mathkb.ingest.markup.tex_display import braced
 
 _NAME = r"(?:\{\s*\\[a-zA-Z]+\s*\}|\\[a-zA-Z]+)"
 DEFINITION = (

@@ -8,10 +8,10 @@ from msgspec.structs import replace
 from mathkb import formula
 from mathkb.errors import InputError
 from mathkb.ingest import Source
-from mathkb.kb.catalogue import laid_over
-from mathkb.kb.matching import with_keys
-from mathkb.kb.search import formula_keys
-from mathkb.kb.versions import with_predictions
+from mathkb.kb.indexes.formula_keys import formula_keys
+from mathkb.kb.writing.catalogue import laid_over
+from mathkb.kb.writing.matching import with_keys
+from mathkb.kb.writing.versions import with_predictions
 from mathkb.linking.citations.twins import formula_traits
 from mathkb.model import Analysis, Metadata
 from mathkb.model.entry import Entry, ExtractorChoice

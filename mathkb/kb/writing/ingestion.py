@@ -10,15 +10,15 @@ from pathlib import PurePath
 from msgspec.structs import replace
 
 from mathkb.ingest import Failure, Source
-from mathkb.kb import entries, saving
-from mathkb.kb.batch_writing import write_all
-from mathkb.kb.catalogue import with_record
-from mathkb.kb.identity import is_gone
-from mathkb.kb.papers import decode_assertions
-from mathkb.kb.placing import Placement
 from mathkb.kb.records import IngestReport, Outcome, Progress
-from mathkb.kb.versions import with_other_file
+from mathkb.kb.stored import decode_assertions, load_articles
 from mathkb.kb.words import name_key
+from mathkb.kb.writing import entries, saving
+from mathkb.kb.writing.batch_writing import write_all
+from mathkb.kb.writing.catalogue import with_record
+from mathkb.kb.writing.identity import is_gone
+from mathkb.kb.writing.placing import Placement
+from mathkb.kb.writing.versions import with_other_file
 from mathkb.model import Metadata
 from mathkb.model.entry import Entry, StoredArticle
 from mathkb.pipeline.catalogue import Catalogue, likely_ids, merged
@@ -173,7 +173,7 @@ class Ingestion:
         """Gives the stored articles those records that they do not have yet."""
 
         def write(records: dict[str, Metadata | None], transaction: Transaction) -> None:
-            stored = saving.load(transaction, records).items()
+            stored = load_articles(transaction, records).items()
             changes = [(with_record(article, records[id]), [id]) for id, article in stored if not article.removed]
             saving.save(transaction, changes)
 
@@ -197,7 +197,7 @@ class Ingestion:
         def tell(outcomes: Iterable[Outcome]) -> None:
             self._tell(outcome for outcome in outcomes if link or outcome.status == "failed")
 
-        loaded = (self._store.read(partial(saving.load, ids=some)) for some in growing_batches(ids))
+        loaded = (self._store.read(partial(load_articles, ids=some)) for some in growing_batches(ids))
         stored = ((id, article.entry) for some in loaded for id, article in some.items())
         task = partial(entries.analyse_again, self._pipeline, extract, link)
         self._begin("Linking articles", len(ids))
@@ -208,7 +208,7 @@ def _save_again(batch: Sequence[Entry], transaction: Transaction) -> list[Outcom
     def basis(entry: Entry) -> tuple[object, ...]:
         return entry.file, entry.record, entry.article.aliases, entry.article.source
 
-    stored = saving.load(transaction, (entry.article.id for entry in batch))
+    stored = load_articles(transaction, (entry.article.id for entry in batch))
     # An article that another command has removed or changed in the meantime is left as it is.
     changes = [
         (replace(old, entry=entry), [old.id])
@@ -222,7 +222,7 @@ def _save_again(batch: Sequence[Entry], transaction: Transaction) -> list[Outcom
 def _note_paths(paths: dict[str, str], transaction: Transaction) -> None:
     """Remembers where unchanged papers lie now, so that a later edit there is known for what it is."""
     changes = []
-    for id, stored in saving.load(transaction, paths).items():
+    for id, stored in load_articles(transaction, paths).items():
         entry = stored.entry
         if is_gone(entry.article.source):
             changes.append((replace(stored, entry=entry.with_article(source=paths[id])), [id]))

@@ -5,10 +5,10 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from mathkb.kb.lookups import Library
-from mathkb.kb.projection import addresses
-from mathkb.kb.reference_nodes import CITES, WORK, believed_claims, reference_id
-from mathkb.kb.resolving import Resolution
+from mathkb.kb.joining.lookups import Library
+from mathkb.kb.joining.resolving import Resolution
+from mathkb.kb.writing.projection import addresses
+from mathkb.kb.writing.reference_nodes import CITES, WORK, believed_claims, reference_id
 from mathkb.linking.citations.targets import find_targets, target_rank
 from mathkb.linking.citations.works import WorkMatch
 from mathkb.model import Article

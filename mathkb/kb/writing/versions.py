@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from mathkb.kb.identity import is_gone
-from mathkb.kb.matching import match, traces, with_keys
+from mathkb.kb.writing.identity import is_gone
+from mathkb.kb.writing.matching import match, traces, with_keys
 from mathkb.model import Article, Derivation
 from mathkb.model.entry import Entry, StoredArticle
 from mathkb.support.digest import digest

@@ -2,9 +2,9 @@
 
 from collections.abc import Collection, Iterable
 
-from mathkb.kb.lookups import Library, Place
-from mathkb.kb.reference_nodes import entries_by_identity, entry_keys
-from mathkb.kb.vouchers import journal_of, only_guessed, read_vouchers, write_vouchers
+from mathkb.kb.joining.lookups import Library, Place
+from mathkb.kb.joining.vouchers import journal_of, only_guessed, read_vouchers, write_vouchers
+from mathkb.kb.writing.reference_nodes import entries_by_identity, entry_keys
 from mathkb.linking.citations.vouching import Voucher, vouched_for
 from mathkb.linking.citations.works import BY_AUTHORS, WorkMatch, match_work, names_work, publication_key, works_listed
 from mathkb.model import BibEntry

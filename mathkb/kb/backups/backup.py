@@ -10,9 +10,8 @@ from msgspec.structs import replace
 from mathkb.cypher.declarations import OWNER
 from mathkb.cypher.schema import FORMAT_VERSION, NODES, SET_ASIDE_EDGE
 from mathkb.errors import InputError, StoreError
-from mathkb.kb import saving
-from mathkb.kb.additions import Addition, read_additions, write_additions, write_set_aside
-from mathkb.kb.backup_file import (
+from mathkb.kb.backups.additions import Addition, read_additions, write_additions, write_set_aside
+from mathkb.kb.backups.backup_file import (
     UPGRADE_NOTICE,
     AdditionsLine,
     ArticleLine,
@@ -25,9 +24,11 @@ from mathkb.kb.backup_file import (
 )
 from mathkb.kb.categories import relations, write_relations
 from mathkb.kb.graph_stream import GraphStream
-from mathkb.kb.identity import is_same_paper
-from mathkb.kb.versions import absorbed
+from mathkb.kb.stored import load_articles
 from mathkb.kb.words import name_key
+from mathkb.kb.writing import saving
+from mathkb.kb.writing.identity import is_same_paper
+from mathkb.kb.writing.versions import absorbed
 from mathkb.model.entry import StoredArticle
 from mathkb.model.graph import Edge
 from mathkb.model.overlay import believed
@@ -91,14 +92,14 @@ def _counterparts(
     """Each saved article with the stored one of its name. A removed one gives up a name that another paper has now."""
     for article in saved:
         names = (article.id, *article.entry.article.aliases)
-        found = saving.load(
+        found = load_articles(
             reader, (row["article"] for row in reader.rows("keyed", keys=list(map(name_key, names)), limit=10))
         ).values()
         alike = (one for one in found if not {one.id, *one.entry.article.aliases}.isdisjoint(names))
         stored = min(alike, key=lambda one: one.id != article.id, default=None)
         if stored and article.removed and stored.entry != article.entry and not is_same_paper(article, stored.entry):
             article = article.renamed(f"{article.id}-{digest(article.entry.article.title, length=6)}")
-            stored = saving.load(reader, [article.id]).get(article.id)
+            stored = load_articles(reader, [article.id]).get(article.id)
         yield article, stored
 
 
@@ -114,7 +115,7 @@ def _lines_of_store(store: Store) -> Iterator[Line]:
     additions = read_additions(store, None)
 
     def read(ids: list[str], reader: Reader) -> tuple[list[StoredArticle], list[Addition]]:
-        return list(saving.load(reader, ids).values()), read_additions(reader, ids)
+        return list(load_articles(reader, ids).values()), read_additions(reader, ids)
 
     def shared(addresses: Iterable[tuple[str, str]]) -> ConceptsLine:
         graph = stream.with_broader(addresses)
@@ -163,7 +164,7 @@ def _load(lines: Sequence[Line], overwrite: bool, transaction: Transaction) -> N
     write_set_aside(transaction, additions)
     write_additions(transaction, additions)
     noted = {one.node.article for one in additions for kind, _, _ in one.edges if kind == SET_ASIDE_EDGE}
-    again = saving.load(transaction, filter(None, noted)).values()
+    again = load_articles(transaction, filter(None, noted)).values()
     saving.save(transaction, [(article, [article.id]) for article in again], refresh_concepts=False)
 
 

@@ -3,8 +3,8 @@
 import re
 
 from mathkb.formula.mathml_characters import characters_to_tex, concatenate, in_font
-from mathkb.ingest.builder import ArticleBuilder
-from mathkb.ingest.trees import Element, classes, text_before, text_of
+from mathkb.ingest.building.builder import ArticleBuilder
+from mathkb.ingest.markup.trees import Element, classes, text_before, text_of
 
 SCRIPTS = {"sub": "_", "sup": "^"}
 _BOLD = frozenset({"b", "strong", "bold"})

@@ -8,15 +8,15 @@ from msgspec.structs import replace
 
 from mathkb.errors import InputError
 from mathkb.ingest.bibliography import CitationFinder, parse_bibliography
-from mathkb.ingest.body import Body
-from mathkb.ingest.displays import Row, equations_of
-from mathkb.ingest.drafts import MarkedText
-from mathkb.ingest.numbering import numbering_warnings
-from mathkb.ingest.references import ReferenceResolver
+from mathkb.ingest.building.body import Body
+from mathkb.ingest.building.displays import Row, equations_of
+from mathkb.ingest.building.drafts import MarkedText
+from mathkb.ingest.building.numbering import numbering_warnings
+from mathkb.ingest.building.references import ReferenceResolver
+from mathkb.ingest.building.writer import TextWriter, clean
 from mathkb.ingest.source import ArxivId, Source
 from mathkb.ingest.statements.order import in_reading_order
 from mathkb.ingest.statements.typed import with_typed_headings
-from mathkb.ingest.writer import TextWriter, clean
 from mathkb.model import (
     DISPLAY,
     Article,

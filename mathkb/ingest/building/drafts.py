@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from msgspec import Struct
 from msgspec.structs import replace
 
-from mathkb.ingest.references import WrittenLink
+from mathkb.ingest.building.references import WrittenLink
 from mathkb.ingest.statements.blocks import Block
 from mathkb.model import CITATION, DISPLAY, MATH, Citation, Paragraph
 

@@ -7,7 +7,8 @@ import msgspec
 
 from mathkb.cypher import generated, internal
 from mathkb.cypher.schema import REFERENCE_KEYS
-from mathkb.kb.reference_nodes import CITES, WORK, name_key
+from mathkb.kb.stored import load_articles
+from mathkb.kb.writing.reference_nodes import CITES, WORK, name_key
 from mathkb.linking.citations.targets import CitedPaper
 from mathkb.model import Article
 from mathkb.model.entry import StoredArticle
@@ -35,11 +36,9 @@ class Library:
 
     def load(self, ids: Iterable[str]) -> dict[str, StoredArticle]:
         """Those of the articles that are in the library."""
-        from mathkb.kb.saving import load
-
         ids = sorted(set(ids))
         if unknown := [id for id in ids if id not in self._stored]:
-            self._stored |= load(self.transaction, unknown)
+            self._stored |= load_articles(self.transaction, unknown)
         return {id: self._stored[id] for id in ids if id in self._stored and not self._stored[id].removed}
 
     def searchable(self, cited: StoredArticle) -> CitedPaper:

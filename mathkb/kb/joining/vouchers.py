@@ -6,8 +6,8 @@ that thousands cite costs no more to look up than any other.
 
 from collections.abc import Collection, Iterable
 
-from mathkb.kb.lookups import Library, Place
-from mathkb.kb.reference_nodes import stored_key
+from mathkb.kb.joining.lookups import Library, Place
+from mathkb.kb.writing.reference_nodes import stored_key
 from mathkb.linking.citations.vouching import Voucher
 from mathkb.linking.citations.works import publication_key
 from mathkb.model import BibEntry

@@ -1,20 +1,20 @@
-"""Loads stored articles, and saves changed ones. Every write of an article, whatever its cause, goes through `save`."""
+"""Saves changed articles. Every write of an article, whatever its cause, goes through `save`."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
 from mathkb.cypher.schema import ARTICLE_NODES, BROADER_EDGES, NODES, SET_ASIDE
-from mathkb.kb import indexes, joins, lent_names, projection
-from mathkb.kb.papers import decode_assertions, set_aside_warning, unpack
-from mathkb.model import Article, Concept
+from mathkb.kb import indexes
+from mathkb.kb.joining import joins, lent_names
+from mathkb.kb.papers import set_aside_warning
+from mathkb.kb.writing import projection
+from mathkb.model import Concept
 from mathkb.model.entry import Entry, StoredArticle
 from mathkb.model.graph import Edge, Graph, Node
 from mathkb.model.overlay import believed
 from mathkb.model.paper import Paper
 from mathkb.store import writer
-from mathkb.store.transaction import Reader, Transaction
+from mathkb.store.transaction import Transaction
 
 NODES_PER_TRANSACTION = 5000
 _NODES_PER_ARTICLE = 20  # stands for its text and mentions, so that tiny papers do not make endless batches
@@ -35,16 +35,6 @@ class Begun(NamedTuple):
 def weight(entry: Entry) -> int:
     """About how many nodes it has."""
     return _NODES_PER_ARTICLE + len(entry.article.equations) + len(entry.analysis.identifiers)
-
-
-def load(reader: Reader, ids: Iterable[str]) -> dict[str, StoredArticle]:
-    """Those of the articles that are kept, removed ones too."""
-    found = {}
-    for row in reader.rows("entries", ids=list(ids)):
-        entry = unpack(row["entry"], Entry)
-        entry = replace(entry, analysis=replace(entry.analysis, article=unpack(row["text"], Article)))
-        found[row["id"]] = StoredArticle(entry, decode_assertions(row["assertions"]), bool(row["removed"]))
-    return found
 
 
 def save(

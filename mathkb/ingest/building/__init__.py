@@ -1,0 +1,1 @@
+"""What every reader writes into, and the steps that make an Article of it."""

@@ -1,0 +1,1 @@
+"""What the readers of HTML, XML and Markdown share."""

@@ -1,0 +1,1 @@
+"""The whole knowledge base into one file, and back."""

@@ -1,0 +1,1 @@
+"""The edges between papers, mended whenever a paper is written."""

@@ -1,0 +1,1 @@
+"""Newly analysed papers and corrections → changes to the graph."""
