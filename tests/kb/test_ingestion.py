@@ -31,7 +31,7 @@ def test_an_edited_file_replaces_its_article_and_leaves_nothing_behind(kb, sprin
 def test_a_failed_write_leaves_the_old_article_whole(kb, spring, monkeypatch):
     before = snapshot(kb)
 
-    def lose_the_disk(self, edges):
+    def lose_the_disk(self, *_):
         raise StoreError("the disk is gone")
 
     monkeypatch.setattr(Transaction, "connect", lose_the_disk)
