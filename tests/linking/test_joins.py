@@ -1,15 +1,18 @@
 """The rules that join papers: an entry to an article, a citation to a result, and a formula to its twin."""
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from mathkb.formula import fingerprint
 from mathkb.ingest.bibliography import parse_entry, parse_journal_reference
 from mathkb.linking.citations.taken import taken_from
 from mathkb.linking.citations.targets import CitedPaper, find_targets
-from mathkb.linking.citations.twins import traits, twin_evidence, twin_score
+from mathkb.linking.citations.twins import traits, twin_evidence, twin_places, twin_score
 from mathkb.linking.citations.works import article_keys, match_work, reference_keys
 from mathkb.model import Article, BibEntry, Identifier, Link
+from mathkb.model.entry import Traits
 from tests.latex import paper
 
 TITLE = "Teleporting an unknown quantum state via dual classical and EPR channels"
@@ -143,3 +146,12 @@ def test_the_less_a_formula_says_the_more_its_twin_must_share():
         long.replace("S", "T").replace(r"\theta", r"\phi").replace("x", "y").replace("a^2", "b^2").replace("-a", "-b")
     )
     assert twin_score(traits(long), traits(other)) > twin_score(newton, twin)
+
+
+MARKS = st.sets(st.sampled_from("abcde")).map(lambda marks: tuple(sorted(marks)))
+
+
+@given(st.lists(st.builds(Traits, st.sampled_from([-2.0, -0.4, 0.0, 1.0, 1.3, 2.0, 3.1]), MARKS, MARKS), max_size=8))
+def test_twins_found_in_bulk_are_those_with_a_score(every):
+    expected = [[at for at, other in enumerate(every) if twin_score(one, other)] for one in every]
+    assert list(twin_places(every, range(len(every)))) == expected

@@ -1,6 +1,7 @@
 """For each fingerprint that several articles have, the equations that have it, and which of them are twins."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
 from typing import Any
 
 import msgspec
@@ -107,21 +108,16 @@ def _tally(held: list[_Held]) -> Tally:
 
 def _formulas_among(parts: list[Alike], centres: list[int]) -> Iterator[Twins]:
     """Each time, the centre with twins in most articles takes those."""
-    from mathkb.linking.citations.twins import twin_score
+    from mathkb.linking.citations.twins import twin_places
 
-    bits: dict[str, int] = {}
-    marks = [sum({bits.setdefault(mark, 1 << len(bits)) for mark in traits.marks}) for traits, _ in parts]
     articles = [{one.article for one in alike} for _, alike in parts]
 
-    def twins_of(centre: int) -> set[int]:
-        traits, own = parts[centre][0], marks[centre]
-        near = (at for at, other in enumerate(marks) if (own & other).bit_count() >= traits.needs)  # most are not
-        return {centre, *(at for at in near if twin_score(traits, parts[at][0]))}
+    @cache  # many centres have the same twins
+    def size(some: frozenset[int]) -> int:
+        return len(set().union(*map(articles.__getitem__, some)))
 
-    def size(some: set[int]) -> int:
-        return len(set().union(*(articles[at] for at in some)))
-
-    twins = {centre: twins_of(centre) for centre in centres}
+    found = twin_places([traits for traits, _ in parts], centres)
+    twins = {centre: frozenset([centre, *places]) for centre, places in zip(centres, found, strict=True)}
     sizes = {centre: size(own) for centre, own in twins.items()}
     while sizes and sizes[centre := max(sizes, key=sizes.__getitem__)] > 1:
         yield Twins(centre, sorted(taken := twins[centre]), sizes[centre])

@@ -5,7 +5,7 @@ that is worked out once, as `Traits`, so that a query only has to count what two
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from math import exp
 from zlib import crc32
 
@@ -75,6 +75,23 @@ def twin_score(one: Traits, other: Traits) -> float | None:
     shared = len(set(one.marks) & set(other.marks)) - len(set(one.offsets) & set(other.offsets))
     margin = shared - max(one.needs, other.needs)
     return min(0.99, round(1 / (1 + exp(-_SLOPE * margin - _OFFSET)), 2)) if margin >= 0 else None
+
+
+def twin_places(every: Sequence[Traits], chosen: Iterable[int]) -> Iterator[list[int]]:
+    """For each chosen place, the places of the traits that have a `twin_score` with its own. Much quicker than that."""
+    bits: dict[str, int] = {}
+
+    def mask(marks: tuple[str, ...]) -> int:
+        return sum({bits.setdefault(mark, 1 << len(bits)) for mark in marks})
+
+    masks = [(at, mask(one.marks), mask(one.offsets), one.needs) for at, one in enumerate(every)]
+    for _, own_marks, own_offsets, own_needs in map(masks.__getitem__, chosen):
+        yield [
+            at
+            for at, marks, offsets, needs in masks
+            if (shared := (own_marks & marks).bit_count()) >= own_needs
+            and own_needs <= shared - (own_offsets & offsets).bit_count() >= needs
+        ]
 
 
 def twin_evidence(one: Traits, other: Traits) -> str:
