@@ -121,9 +121,12 @@ def address_of(qid: str) -> tuple[str, str]:
 def occurrences(reader: Reader, concept: Concept, *, by_score: bool = False) -> Iterator[Occurrence]:
     """The results that are about the concept, then those that merely have a symbol for it."""
     label, key = address_of(concept.qid)
+    # The embedded server runs each part of a UNION to its end, unless that part has a limit of its own.
+    cypher = internal("term-occurrences" if label == "Term" else "occurrences")
+    cypher = cypher.replace(" AS symbol\n", " AS symbol LIMIT $limit\n")
 
     def fetch(limit: int) -> list[Occurrence]:
-        (rows,) = reader.column("term-occurrences" if label == "Term" else "occurrences", qid=key, limit=limit)
+        rows = reader.run(cypher, {"qid": key, "limit": limit})[0]["uses"]
         return [
             Occurrence.of(Result(*result), to.qid, to.label, role or "law", symbol, to.score, to.evidence)
             for result, role, symbol, link in rows
