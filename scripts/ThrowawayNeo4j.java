@@ -21,7 +21,8 @@ public class ThrowawayNeo4j {
         // From a file, since older versions have no constant for this setting.
         String cypher = System.getenv().getOrDefault("MATHKB_TEST_NEO4J_CYPHER", "");
         Path settings = Files.createDirectories(home).resolve("neo4j.conf");
-        Files.writeString(settings, cypher.isEmpty() ? "" : "db.query.default_language=CYPHER_" + cypher);
+        String language = cypher.isEmpty() ? "" : "db.query.default_language=CYPHER_" + cypher + "\n";
+        Files.writeString(settings, language + System.getenv().getOrDefault("MATHKB_TEST_NEO4J_SETTINGS", ""));
         var builder = new DatabaseManagementServiceBuilder(home)
                 .loadPropertiesFromFile(settings)
                 .setConfig(BoltConnector.enabled, true)

@@ -13,6 +13,14 @@ import pytest
 SCRIPT = Path(__file__).parent.parent / "scripts" / "neo4j"
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """One worker takes all tests of Neo4j, so that one server plans each query. The others go out file by file."""
+    for item in items:
+        on_neo4j = "neo4j_server" in item.fixturenames or "neo4j" in item.name.partition("[")[2]
+        item.add_marker(pytest.mark.xdist_group("neo4j" if on_neo4j else item.nodeid.partition("::")[0]))
+
+
 def free_port():
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
@@ -42,7 +50,10 @@ def running_neo4j(port, folder=None, password=""):
             **os.environ,
             "MATHKB_TEST_NEO4J_PASSWORD": password,
             "MATHKB_TEST_PARENT": str(os.getpid()),
-            "JDK_JAVA_OPTIONS": "-XX:TieredStopAtLevel=1",
+            # Each test empties the store, which would have every query planned again and again.
+            "MATHKB_TEST_NEO4J_SETTINGS": "dbms.cypher.min_replan_interval=1h",
+            "JDK_JAVA_OPTIONS": "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m -Xms1g "
+            "-XX:+IgnoreUnrecognizedVMOptions -XX:+UseTransparentHugePages",
         },
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
