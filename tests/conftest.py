@@ -11,6 +11,15 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_pyfunc_call():
+    """A worker is used again only in the same environment, and a new one for each test would take minutes in all."""
+    os.environ.pop("PYTEST_CURRENT_TEST", None)
+
+
+pytest_fixture_setup = pytest_pyfunc_call
+
+
 @pytest.fixture(scope="session", autouse=True)
 def _isolated_from_the_user(tmp_path_factory):
     """No test reads the developer's vocabulary, store or keys."""

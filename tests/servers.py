@@ -1,6 +1,7 @@
 """Real graph servers for tests. `db` is the `--db` string of an empty store, on each of the two in turn."""
 
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -17,7 +18,7 @@ SCRIPT = Path(__file__).parent.parent / "scripts" / "neo4j"
 def pytest_collection_modifyitems(items):
     """One worker takes all tests of Neo4j, so that one server plans each query. The others go out file by file."""
     for item in items:
-        on_neo4j = "neo4j_server" in item.fixturenames or "neo4j" in item.name.partition("[")[2]
+        on_neo4j = "neo4j_server" in item.fixturenames or "neo4j" in re.split(r"[][-]", item.name)
         item.add_marker(pytest.mark.xdist_group("neo4j" if on_neo4j else item.nodeid.partition("::")[0]))
 
 

@@ -22,7 +22,8 @@ SECONDS_PER_PAPER = 120.0
 _ATTEMPTS = 3
 _PAPERS_AHEAD = 96  # enough to keep the workers busy while a batch is being written
 
-# A finished run leaves one worker here, so that a notebook or server does not load the models for every paper.
+# A finished run leaves its workers here, so that a notebook or server does not load the models for every call.
+# They end by themselves once they have been idle for a while.
 _spares: list[Worker] = []
 
 
@@ -50,7 +51,7 @@ def run(task: Task, items: Iterable[tuple[str, Any]], jobs: int | None) -> Gener
                 yield running.popleft().result()
         while running:
             yield running.popleft().result()
-        _spares.extend(pool.workers.pop(place) for place in list(pool.workers)[:1])
+        _spares.extend(pool.workers.pop(place) for place in list(pool.workers))
 
 
 class _Pool:
