@@ -12,11 +12,14 @@ from pathlib import Path
 import pytest
 
 SCRIPT = Path(__file__).parent.parent / "scripts" / "neo4j"
+SLOW = ("cli", "faults", "fixtures", "kb", "mcp", "store", "studies", "test_docs", "web")
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """One worker takes all tests of Neo4j, so that one server plans each query. The others go out file by file."""
+    # Quick tests come last, so that the workers end together.
+    items.sort(key=lambda item: not item.nodeid.removeprefix("tests/").startswith(SLOW))
     for item in items:
         on_neo4j = "neo4j_server" in item.fixturenames or "neo4j" in re.split(r"[][-]", item.name)
         item.add_marker(pytest.mark.xdist_group("neo4j" if on_neo4j else item.nodeid.partition("::")[0]))
@@ -40,13 +43,13 @@ def in_background(server):
 
 
 @contextmanager
-def running_neo4j(port, folder=None, password=""):
-    """Run scripts/neo4j, and give its URI once it is ready."""
+def running_neo4j(port, folder, password="", stop=subprocess.Popen.kill):
+    """Run scripts/neo4j, and give its URI once it is ready. An orderly stop takes ten seconds."""
     missing = [tool for tool in ("java", "mvn", "bash") if not shutil.which(tool)]
     if missing:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"Neo4j needs {' and '.join(missing)}")
     with subprocess.Popen(
-        ["bash", SCRIPT, str(port), *([folder] if folder else [])],
+        ["bash", SCRIPT, str(port), folder],
         env={
             **os.environ,
             "MATHKB_TEST_NEO4J_PASSWORD": password,
@@ -70,7 +73,7 @@ def running_neo4j(port, folder=None, password=""):
                 pytest.fail(f"Neo4j did not start:\n{output[-3000:]}")
             yield f"bolt://127.0.0.1:{port}"
         finally:
-            process.terminate()
+            stop(process)
             process.communicate()
 
 
@@ -89,8 +92,8 @@ def embedded_server(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def neo4j_server():
-    with running_neo4j(free_port()) as uri:
+def neo4j_server(tmp_path_factory):
+    with running_neo4j(free_port(), tmp_path_factory.mktemp("neo4j")) as uri:
         yield uri
 
 

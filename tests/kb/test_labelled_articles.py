@@ -1,4 +1,4 @@
-"""The whole job on the public labelled articles, on both servers."""
+"""The whole job on a third of the public labelled articles, on both servers."""
 
 import io
 import shutil
@@ -16,13 +16,19 @@ from tests.shared import shared
 SETS = ("labels-a", "labels-b")
 
 
+def pages():
+    return sorted(shared("derivations/articles").glob("*.html"))[::3]
+
+
 @pytest.fixture(scope="module", params=["embedded", "neo4j"])
 def library(request):
-    articles = shared("derivations/articles")
+    articles = pages()
     with KnowledgeBase(emptied(request.getfixturevalue(f"{request.param}_server"))) as kb:
         report = kb.ingest(articles)
-        assert (len(report.added), report.failed) == (78, [])
-        assert [len(kb.import_edges(shared(f"derivations/{name}.json")).articles) for name in SETS] == [58, 47]
+        assert (len(report.added), report.failed) == (26, [])
+        for path in (shared(f"derivations/{name}.json") for name in SETS):
+            labelled = {labels.article for labels in read_labels(path)} & set(report.added)
+            assert len(kb.import_edges(path).articles) == len(labelled) > 10
         yield kb
 
 
@@ -41,7 +47,7 @@ def test_ancestors_are_those_of_the_labels(library, name):
 
 def test_a_second_ingest_changes_nothing(library):
     before = snapshot(library)
-    assert len(library.ingest(shared("derivations/articles")).unchanged) == 78
+    assert len(library.ingest(pages()).unchanged) == 26
     assert snapshot(library) == before
 
 

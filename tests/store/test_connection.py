@@ -282,7 +282,7 @@ def test_a_missing_database_is_named(neo4j_server, monkeypatch):
 
 def test_passwords_and_a_restart_of_neo4j(tmp_path, monkeypatch):
     port = free_port()
-    with running_neo4j(port, tmp_path, "right-password") as uri:
+    with running_neo4j(port, tmp_path, "right-password", stop=subprocess.Popen.terminate) as uri:
         with pytest.raises(StoreError, match="needs a password; set NEO4J_USERNAME"):
             connect(uri, create=True)
         monkeypatch.setenv("NEO4J_PASSWORD", "wrong-password")
