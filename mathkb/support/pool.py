@@ -51,7 +51,8 @@ def run(task: Task, items: Iterable[tuple[str, Any]], jobs: int | None) -> Gener
                 yield running.popleft().result()
         while running:
             yield running.popleft().result()
-        _spares.extend(pool.workers.pop(place) for place in list(pool.workers))
+        _spares.extend(pool.workers.values())
+        pool.workers.clear()  # or closing the pool would kill them
 
 
 class _Pool:

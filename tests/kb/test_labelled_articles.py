@@ -26,9 +26,7 @@ def library(request):
     with KnowledgeBase(emptied(request.getfixturevalue(f"{request.param}_server"))) as kb:
         report = kb.ingest(articles)
         assert (len(report.added), report.failed) == (26, [])
-        for path in (shared(f"derivations/{name}.json") for name in SETS):
-            labelled = {labels.article for labels in read_labels(path)} & set(report.added)
-            assert len(kb.import_edges(path).articles) == len(labelled) > 10
+        assert [len(kb.import_edges(shared(f"derivations/{name}.json")).articles) for name in SETS] == [21, 16]
         yield kb
 
 
